@@ -1,0 +1,7 @@
+//! Everything known about the faults of particular drivers, one file a topic.
+
+pub(crate) mod driver;
+pub(crate) mod events;
+pub(crate) mod images;
+pub(crate) mod memory;
+pub(crate) mod programs;

@@ -1,0 +1,1 @@
+//! Reads and checks OpenCL SPIR-V modules, and lowers them to OpenCL C.

@@ -1,0 +1,1 @@
+//! The raw OpenCL API, loaded at run time.

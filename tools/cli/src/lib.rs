@@ -1,0 +1,1 @@
+//! Lists OpenCL devices, diagnoses an installation, builds kernels and lowers SPIR-V.

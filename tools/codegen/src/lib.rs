@@ -1,0 +1,1 @@
+//! Generates the raw bindings from the Khronos registry.

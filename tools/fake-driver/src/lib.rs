@@ -1,0 +1,1 @@
+//! An OpenCL library for tests.

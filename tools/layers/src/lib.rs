@@ -1,0 +1,1 @@
+//! Trace, leak and timeline layers for any OpenCL program.
