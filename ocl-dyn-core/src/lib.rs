@@ -6,9 +6,11 @@ mod context;
 mod device;
 mod enqueue;
 mod enums;
+mod error;
 mod event;
 mod flags;
 mod gl;
+mod handle;
 mod image;
 mod info;
 mod kernel;
@@ -29,7 +31,7 @@ mod version;
 
 pub use ocl_dyn_sys as ffi;
 
-pub use callback::*;
+pub use error::{ApiError, Error, ErrorKind, ProgramBuildError, Result};
 pub use context::*;
 pub use device::*;
 pub use enums::*;

@@ -4,6 +4,7 @@
 mod buffer;
 mod context;
 mod device;
+pub mod error;
 mod event;
 mod future;
 mod gl;
@@ -25,6 +26,8 @@ mod svm;
 pub use ocl_dyn_core as core;
 pub use ocl_dyn_core::ffi;
 
+pub use crate::core::Error as OclCoreError;
+pub use error::{Error, ErrorKind, Result};
 pub use buffer::*;
 pub use context::*;
 pub use device::*;

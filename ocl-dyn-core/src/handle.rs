@@ -1,0 +1,167 @@
+//! One owned reference to an object of a context, and the rule for when it is released.
+
+use std::ffi::c_void;
+use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use parking_lot::Mutex;
+
+use crate::error::{Result, check};
+use crate::{Context, Error, ffi};
+
+/// The C functions that count references to one type of object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Queue,
+    Mem,
+    Sampler,
+    Program,
+    Kernel,
+    Event,
+}
+
+type Count = unsafe fn(*mut c_void) -> ffi::cl_int;
+
+impl Kind {
+    /// The name of the retaining function, that function, and the releasing one.
+    fn functions(self) -> (&'static str, Count, Count) {
+        match self {
+            Self::Queue => ("clRetainCommandQueue", ffi::clRetainCommandQueue, ffi::clReleaseCommandQueue),
+            Self::Mem => ("clRetainMemObject", ffi::clRetainMemObject, ffi::clReleaseMemObject),
+            Self::Sampler => ("clRetainSampler", ffi::clRetainSampler, ffi::clReleaseSampler),
+            Self::Program => ("clRetainProgram", ffi::clRetainProgram, ffi::clReleaseProgram),
+            Self::Kernel => ("clRetainKernel", ffi::clRetainKernel, ffi::clReleaseKernel),
+            Self::Event => ("clRetainEvent", ffi::clRetainEvent, ffi::clReleaseEvent),
+        }
+    }
+}
+
+/// A driver's pointer that any thread may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub(crate) struct Raw(pub(crate) *mut c_void);
+
+// SAFETY: this is only an address. Every use of it is a separate unsafe block, and the OpenCL API is thread-safe
+// except for a kernel's arguments, which `Kernel` locks.
+unsafe impl Send for Raw {}
+// SAFETY: as above.
+unsafe impl Sync for Raw {}
+
+/// One reference to a driver's object, released on drop. It keeps the object's context alive.
+pub(crate) struct Handle {
+    raw: Raw,
+    kind: Kind,
+    context: Context,
+}
+
+impl Handle {
+    /// Takes over a reference.
+    ///
+    /// # Safety
+    /// `raw` is a live object of `kind` in `context`, and the caller owns one reference to it.
+    pub(crate) unsafe fn adopt(kind: Kind, raw: *mut c_void, context: &Context) -> Self {
+        Self { raw: Raw(raw), kind, context: context.clone() }
+    }
+
+    /// Adds a reference.
+    ///
+    /// # Safety
+    /// `raw` is a live object of `kind` in `context`.
+    pub(crate) unsafe fn retain(kind: Kind, raw: *mut c_void, context: &Context) -> Result<Self> {
+        let (call, retain, _) = kind.functions();
+        // SAFETY: the caller promises a live object of this kind.
+        check(call, unsafe { retain(raw) })?;
+        // SAFETY: the reference just added is ours.
+        Ok(unsafe { Self::adopt(kind, raw, context) })
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_ptr(&self) -> *mut c_void {
+        self.raw.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
+    }
+}
+
+/// Refuses a null handle before any query is made of it.
+pub(crate) fn non_null(kind: Kind, raw: *mut c_void) -> Result<()> {
+    if raw.is_null() {
+        return Err(Error::invalid(kind.functions().0, "the handle is null"));
+    }
+    Ok(())
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        let (raw, (_, _, release)) = (self.raw, self.kind.functions());
+        self.context.releases().run(move || {
+            let raw = raw;
+            // SAFETY: we own this reference and give it up once. Nothing can be done about a failure.
+            unsafe { release(raw.0) };
+        });
+    }
+}
+
+impl fmt::Debug for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}({:p})", self.kind, self.raw.0)
+    }
+}
+
+type Release = Box<dyn FnOnce() + Send>;
+
+/// The releases that a context holds back.
+///
+/// The specification leaves it undefined to release anything but an event while a command waits on an unset user
+/// event. Some drivers also block in such a release. Each such user event is a gate, and releases wait until no gate
+/// is shut. A shut gate holds its context, so nothing is left here when the context goes.
+#[derive(Default)]
+pub(crate) struct Releases {
+    /// Changed only with `deferred` locked.
+    shut_gates: AtomicUsize,
+    deferred: Mutex<Vec<Release>>,
+}
+
+impl Releases {
+    /// Runs `release` now, or when the last gate opens.
+    pub(crate) fn run(&self, release: impl FnOnce() + Send + 'static) {
+        if self.is_gated() {
+            let mut deferred = self.deferred.lock();
+            if self.is_gated() {
+                deferred.push(Box::new(release));
+                return;
+            }
+        }
+        release();
+    }
+
+    /// Whether some command waits on an unset user event.
+    pub(crate) fn is_gated(&self) -> bool {
+        self.shut_gates.load(Ordering::Acquire) != 0
+    }
+
+    /// Notes that a command is about to wait on an unset user event.
+    pub(crate) fn shut_gate(&self) {
+        let _deferred = self.deferred.lock();
+        self.shut_gates.fetch_add(1, Ordering::AcqRel);
+    }
+
+    /// Notes that such an event has been set.
+    pub(crate) fn open_gate(&self) {
+        let mut deferred = self.deferred.lock();
+        if self.shut_gates.fetch_sub(1, Ordering::AcqRel) == 1 {
+            let releases = std::mem::take(&mut *deferred);
+            drop(deferred);
+            releases.into_iter().for_each(|release| release());
+        }
+    }
+}
+
+impl fmt::Debug for Releases {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Releases").field("shut_gates", &self.shut_gates).finish_non_exhaustive()
+    }
+}
