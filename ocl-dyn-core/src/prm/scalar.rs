@@ -1,0 +1,98 @@
+//! The traits of values that can live on a device, and the scalars that have them.
+
+use std::fmt::{Debug, Display};
+use std::iter::{Product, Sum};
+
+use num_traits::{FromPrimitive, NumAssignOps, NumCast, NumOps, One, ToPrimitive, Zero};
+
+use super::{DataType, ScalarType};
+
+/// Plain data that can be copied to and from a device: a buffer's element or a kernel's argument.
+///
+/// The scalars and vectors have it, and [`ocl_struct!`](crate::ocl_struct) gives it to a struct
+/// without `unsafe`.
+///
+/// # Safety
+///
+/// Every bit pattern, all zeros included, must be a valid value, so the type cannot hold a
+/// reference, a `bool`, a `char` or an enum. It must have no padding bytes: they are uninitialised,
+/// and the device can hand them back as data.
+pub unsafe trait OclPrm:
+    Debug + Clone + Copy + Default + PartialEq + Send + Sync + 'static
+{
+    /// The OpenCL C type that kernel arguments are checked against; `None` for a struct.
+    const DATA_TYPE: Option<DataType> = None;
+}
+
+/// A scalar or vector with arithmetic.
+///
+/// # Safety
+///
+/// As for [`OclPrm`].
+pub unsafe trait OclNum:
+    Debug
+    + Display
+    + Copy
+    + Default
+    + PartialOrd
+    + Zero
+    + One
+    + NumOps
+    + NumAssignOps
+    + Sum
+    + Product
+    + Send
+    + Sync
+    + 'static
+{
+}
+
+/// A scalar number.
+///
+/// # Safety
+///
+/// As for [`OclPrm`].
+pub unsafe trait OclScl: OclPrm + OclNum + NumCast + FromPrimitive + ToPrimitive {}
+
+/// A vector of numbers, such as [`Float4`](crate::Float4).
+///
+/// # Safety
+///
+/// As for [`OclPrm`].
+pub unsafe trait OclVec: OclPrm + OclNum {}
+
+macro_rules! scalars {
+    ($($ty:ty => $scalar:expr,)+) => {$(
+        // SAFETY: a primitive number has no padding, and every bit pattern is one of its values.
+        unsafe impl OclPrm for $ty {
+            const DATA_TYPE: Option<DataType> = Some(DataType::new($scalar, 1));
+        }
+        // SAFETY: as above.
+        unsafe impl OclNum for $ty {}
+        // SAFETY: as above.
+        unsafe impl OclScl for $ty {}
+    )+};
+}
+
+const WIDE_HOST: bool = size_of::<usize>() == 8;
+
+scalars! {
+    i8 => ScalarType::Char,
+    u8 => ScalarType::Uchar,
+    i16 => ScalarType::Short,
+    u16 => ScalarType::Ushort,
+    i32 => ScalarType::Int,
+    u32 => ScalarType::Uint,
+    i64 => ScalarType::Long,
+    u64 => ScalarType::Ulong,
+    isize => if WIDE_HOST { ScalarType::Long } else { ScalarType::Int },
+    usize => if WIDE_HOST { ScalarType::Ulong } else { ScalarType::Uint },
+    f32 => ScalarType::Float,
+    f64 => ScalarType::Double,
+}
+
+// SAFETY: `f16` is a transparent wrapper of `u16`, with no invalid value.
+#[cfg(feature = "half")]
+unsafe impl OclPrm for half::f16 {
+    const DATA_TYPE: Option<DataType> = Some(DataType::new(ScalarType::Half, 1));
+}
