@@ -1,0 +1,77 @@
+//! What a kernel takes.
+
+use crate::DataType;
+
+/// A kernel's name and parameters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KernelSignature {
+    /// The name that the source or the SPIR-V module gives the kernel.
+    pub name: String,
+    /// The parameters, in order.
+    pub params: Vec<Param>,
+}
+
+impl KernelSignature {
+    #[doc(hidden)]
+    pub fn new(name: String, params: Vec<Param>) -> Self {
+        Self { name, params }
+    }
+}
+
+/// One parameter of a kernel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Param {
+    /// The parameter's name, if the driver or the module kept it.
+    pub name: Option<String>,
+    /// The type in OpenCL C, without qualifiers: `float4*`.
+    pub type_name: String,
+    /// Which arguments it accepts.
+    pub kind: ParamKind,
+}
+
+impl Param {
+    #[doc(hidden)]
+    pub fn new(name: Option<String>, type_name: String, kind: ParamKind) -> Self {
+        Self { name, type_name, kind }
+    }
+}
+
+/// Which arguments a parameter accepts.
+///
+/// A type is `None` when it is a struct, `void`, or a typedef that the driver did not resolve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ParamKind {
+    /// A scalar, vector or struct passed by value.
+    Value {
+        /// The value's type.
+        ty: Option<DataType>,
+        /// The value's size on the device in bytes, where it is known.
+        size: Option<usize>,
+    },
+    /// A pointer to global or constant memory.
+    Global {
+        /// The type pointed to.
+        pointee: Option<DataType>,
+        /// Whether the pointer is `const` or `constant`.
+        read_only: bool,
+    },
+    /// A pointer to local memory.
+    Local {
+        /// The type pointed to.
+        pointee: Option<DataType>,
+    },
+    /// An image of any type.
+    Image {
+        /// Whether the image is `read_only`.
+        read_only: bool,
+    },
+    /// A sampler.
+    Sampler,
+    /// A pipe.
+    Pipe,
+    /// An on-device queue.
+    Queue,
+}
