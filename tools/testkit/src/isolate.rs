@@ -1,0 +1,205 @@
+//! Runs part of a test in a child process.
+//!
+//! The child is the test binary again, told to run this one test and which of its isolated bodies
+//! to enter. For the bodies before that one, it is handed the outcomes that the parent saw.
+
+use std::cell::RefCell;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::Write;
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::{self, Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use tempfile::TempDir;
+
+use crate::watchdog::scaled;
+
+const FOLDER_VARIABLE: &str = "TESTKIT_OUTCOMES";
+const BODY_VARIABLE: &str = "TESTKIT_BODY";
+/// Separates what the harness and the start of the test print from what the body prints.
+const START: &str = "\n-- isolated body --\n";
+
+thread_local! {
+    /// How many bodies this test has met, and the folder that holds their outcomes.
+    static BODIES: RefCell<(usize, Option<TempDir>)> = const { RefCell::new((0, None)) };
+}
+
+/// Runs `body` in a child process with these variables set, and fails the test if it fails.
+///
+/// Call it from the test's own thread, as often as you like. The code before it runs again in the
+/// child, so pass a value that differs between runs, such as a temporary path, as a variable.
+#[track_caller]
+pub fn isolated(variables: &[(&str, &str)], body: impl FnOnce()) {
+    let child = variables
+        .iter()
+        .fold(Isolated::new(), |child, (name, value)| {
+            child.env(name, value)
+        });
+    child.run(body).assert_success();
+}
+
+/// [`isolated`] with more control, and access to the child's exit status and output.
+pub struct Isolated {
+    command: Command,
+    seconds: u64,
+}
+
+/// How a child process ended.
+#[derive(Debug)]
+#[must_use = "check the status, or call `assert_success`"]
+pub struct Outcome {
+    /// The exit status: 0 if the body returned, 101 if it panicked.
+    pub status: ExitStatus,
+    /// What was written to standard output from the start of the body on.
+    pub stdout: String,
+    /// What was written to standard error from the start of the body on.
+    pub stderr: String,
+}
+
+impl Default for Isolated {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Isolated {
+    /// A child with this process's environment and a time limit of two minutes.
+    pub fn new() -> Self {
+        let command = Command::new(env::current_exe().expect("the test binary's path"));
+        Self {
+            command,
+            seconds: 120,
+        }
+    }
+
+    /// Sets a variable in the child.
+    pub fn env(mut self, name: impl AsRef<OsStr>, value: impl AsRef<OsStr>) -> Self {
+        self.command.env(name, value);
+        self
+    }
+
+    /// Removes a variable from the child.
+    pub fn env_remove(mut self, name: impl AsRef<OsStr>) -> Self {
+        self.command.env_remove(name);
+        self
+    }
+
+    /// Sets the child's working folder.
+    pub fn current_dir(mut self, folder: impl AsRef<Path>) -> Self {
+        self.command.current_dir(folder);
+        self
+    }
+
+    /// Sets the time after which the child is killed and the test fails.
+    pub fn limit(mut self, seconds: u64) -> Self {
+        self.seconds = seconds;
+        self
+    }
+
+    /// Runs `body` in the child, which then calls `exit(0)`.
+    #[track_caller]
+    pub fn run(self, body: impl FnOnce()) -> Outcome {
+        let index = BODIES.with_borrow_mut(|(met, _)| std::mem::replace(met, *met + 1));
+        let Some(folder) = env::var_os(FOLDER_VARIABLE) else {
+            return self.spawn(index);
+        };
+        let wanted: usize = env::var(BODY_VARIABLE).unwrap().parse().unwrap();
+        assert!(index <= wanted, "isolated bodies cannot be nested");
+        if index < wanted {
+            return Outcome::read(&Path::new(&folder).join(index.to_string()));
+        }
+        print!("{START}");
+        eprint!("{START}");
+        body();
+        std::io::stdout().flush().expect("flushing standard output");
+        process::exit(0)
+    }
+
+    #[track_caller]
+    fn spawn(mut self, index: usize) -> Outcome {
+        let folder = BODIES.with_borrow_mut(|(_, folder)| {
+            let folder = folder.get_or_insert_with(|| TempDir::new().expect("a temporary folder"));
+            folder.path().to_owned()
+        });
+        let stem = folder.join(index.to_string());
+        let create = |stream| File::create(stem.with_extension(stream)).expect("an output file");
+        let thread = thread::current();
+        let test = thread.name().expect("to be on the test's own thread");
+        let mut child = self
+            .command
+            .args([test, "--exact", "--nocapture", "--include-ignored"])
+            .env(FOLDER_VARIABLE, &folder)
+            .env(BODY_VARIABLE, index.to_string())
+            .stdin(Stdio::null())
+            .stdout(create("stdout"))
+            .stderr(create("stderr"))
+            .spawn()
+            .expect("starting the child");
+
+        let limit = scaled(self.seconds);
+        let in_time = ends_within(&mut child, limit);
+        if !in_time {
+            child.kill().expect("killing the child");
+        }
+        let status = child.wait().expect("waiting for the child").into_raw();
+        fs::write(stem.with_extension("status"), status.to_string()).expect("saving the status");
+        let outcome = Outcome::read(&stem);
+        assert!(
+            in_time,
+            "the child hung: not done after {limit:?}\n{}",
+            outcome.stderr
+        );
+        outcome
+    }
+}
+
+fn ends_within(child: &mut Child, limit: Duration) -> bool {
+    let start = Instant::now();
+    while child.try_wait().expect("waiting for the child").is_none() {
+        if start.elapsed() > limit {
+            return false;
+        }
+        thread::sleep(Duration::from_millis(2));
+    }
+    true
+}
+
+impl Outcome {
+    #[track_caller]
+    fn read(stem: &Path) -> Self {
+        let [status, stdout, stderr] = ["status", "stdout", "stderr"].map(|part| {
+            let bytes = fs::read(stem.with_extension(part)).expect("the child's outcome");
+            String::from_utf8_lossy(&bytes).into_owned()
+        });
+        let status = ExitStatus::from_raw(status.parse().expect("a status"));
+        let (Some((_, out)), Some((_, err))) = (stdout.split_once(START), stderr.split_once(START))
+        else {
+            panic!("the child never reached the body ({status})\n{stdout}\n{stderr}");
+        };
+        Self {
+            status,
+            stdout: out.to_owned(),
+            stderr: err.to_owned(),
+        }
+    }
+
+    /// Fails the test, showing the child's output, unless the child exited with status 0.
+    #[track_caller]
+    pub fn assert_success(&self) {
+        let Self {
+            status,
+            stdout,
+            stderr,
+        } = self;
+        assert!(
+            status.success(),
+            "the child ended with {status}\n{stdout}\n{stderr}"
+        );
+        for skip in stderr.lines().filter(|line| line.starts_with("SKIP ")) {
+            let _ = writeln!(std::io::stderr(), "{skip}");
+        }
+    }
+}
