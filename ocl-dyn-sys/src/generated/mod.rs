@@ -1,0 +1,18 @@
+//! The output of `tools/codegen`.
+#![allow(
+    clippy::approx_constant,
+    clippy::excessive_precision,
+    clippy::type_complexity
+)]
+
+#[rustfmt::skip]
+pub(crate) mod constants;
+#[rustfmt::skip]
+#[macro_use]
+mod functions;
+#[rustfmt::skip]
+pub(crate) mod pointers;
+#[rustfmt::skip]
+pub(crate) mod tables;
+#[rustfmt::skip]
+pub(crate) mod types;

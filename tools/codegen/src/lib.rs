@@ -1,1 +1,0 @@
-//! Generates the raw bindings from the Khronos registry.
