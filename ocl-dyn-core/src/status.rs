@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::enums::code_enums;
-use crate::enums::literals::*;
+use crate::ffi::*;
 
 /// What NVIDIA's driver answers after a kernel has accessed memory out of bounds.
 const CL_NV_INVALID_MEM_ACCESS: i32 = -9999;

@@ -1,6 +1,6 @@
 //! Codes of commands and their arguments.
 
-use crate::enums::literals::*;
+use crate::ffi::*;
 
 code_enums! {
     /// The kind of command that an event belongs to.

@@ -1,6 +1,6 @@
 //! Codes of devices and contexts.
 
-use crate::enums::literals::*;
+use crate::ffi::*;
 
 /// Apple's framework has its own key, which the Khronos registry does not list.
 const CGL_SHAREGROUP: isize = if cfg!(target_os = "macos") {

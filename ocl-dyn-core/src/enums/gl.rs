@@ -1,6 +1,6 @@
 //! Codes of objects shared with OpenGL.
 
-use crate::enums::literals::*;
+use crate::ffi::*;
 
 // These belong to OpenGL, so the OpenCL registry does not have them.
 const GL_TEXTURE_1D: u32 = 0x0DE0;

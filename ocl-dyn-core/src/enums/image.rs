@@ -1,6 +1,6 @@
 //! Codes of memory objects, image formats and samplers.
 
-use crate::enums::literals::*;
+use crate::ffi::*;
 
 code_enums! {
     /// The kind of a memory object.

@@ -60,7 +60,6 @@ mod command;
 mod device;
 mod gl;
 mod image;
-pub(crate) mod literals;
 mod program;
 
 pub use command::*;

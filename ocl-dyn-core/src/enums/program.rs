@@ -1,6 +1,6 @@
 //! Codes of programs and kernel parameters.
 
-use crate::enums::literals::*;
+use crate::ffi::*;
 
 code_enums! {
     /// The state of the last build for one device.

@@ -1,6 +1,6 @@
 //! Flags that describe devices.
 
-use crate::enums::literals::*;
+use crate::ffi::*;
 
 flag_sets! {
     /// Kinds of device. The default is [`ALL`](Self::ALL).

@@ -1,6 +1,6 @@
 //! Flags of memory objects and the commands on them.
 
-use crate::enums::literals::*;
+use crate::ffi::*;
 
 flag_sets! {
     /// How memory is allocated, and who may access it. The default is

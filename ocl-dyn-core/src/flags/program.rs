@@ -1,6 +1,6 @@
 //! Flags that describe programs and kernel parameters.
 
-use crate::enums::literals::*;
+use crate::ffi::*;
 
 flag_sets! {
     /// What kind of binary a program holds.
