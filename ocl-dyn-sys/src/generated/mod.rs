@@ -1,5 +1,6 @@
 //! The output of `tools/codegen`.
 #![allow(
+    non_upper_case_globals,
     clippy::approx_constant,
     clippy::excessive_precision,
     clippy::type_complexity
