@@ -1,1 +1,13 @@
-//! Placeholder.
+//! Contexts: making them, sharing them, and hearing from them.
+
+mod callbacks;
+mod create;
+mod handle;
+mod info;
+mod properties;
+mod slots;
+
+pub use callbacks::{CreateContextCallbackFn, ErrorCallback, UserDataPtr};
+pub use handle::Context;
+pub use info::{ContextInfo, ContextInfoResult};
+pub use properties::{ContextProperties, ContextPropertyValue};

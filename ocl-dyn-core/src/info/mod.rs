@@ -4,6 +4,6 @@ mod answer;
 mod query;
 mod table;
 
-pub(crate) use answer::{Answer, Fault, code, optional_text};
+pub(crate) use answer::{Answer, Fault, code, optional_text, text};
 pub(crate) use query::{Query, query, query_bytes};
 pub(crate) use table::{check_since, info_table, show};

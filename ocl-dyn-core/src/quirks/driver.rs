@@ -1,1 +1,56 @@
-//! Placeholder.
+//! Which driver a platform is, and the version that it is held to.
+
+use crate::version::leading_numbers;
+use crate::{Context, DeviceId, OpenclVersion};
+
+/// A driver that some quirk is known of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Driver {
+    Pocl,
+    IntelCpu,
+    Rusticl,
+    Clover,
+    Oclgrind,
+    Nvidia,
+    Other,
+}
+
+/// Each driver's `CL_PLATFORM_NAME`, and the highest version that it is trusted with.
+const DRIVERS: &[(&str, Driver, Option<OpenclVersion>)] = &[
+    ("Portable Computing Language", Driver::Pocl, None),
+    ("Intel(R) OpenCL", Driver::IntelCpu, None),
+    ("Intel(R) CPU Runtime for OpenCL(TM) Applications", Driver::IntelCpu, None),
+    ("rusticl", Driver::Rusticl, None),
+    // Clover is a 1.1 driver that claims whatever `CLOVER_PLATFORM_VERSION_OVERRIDE` says.
+    ("Clover", Driver::Clover, Some(OpenclVersion::V1_1)),
+    ("Oclgrind", Driver::Oclgrind, None),
+    ("NVIDIA CUDA", Driver::Nvidia, None),
+];
+
+/// The driver behind a platform of this name, and the highest version that it is trusted with.
+pub(crate) fn identify(platform_name: &str) -> (Driver, Option<OpenclVersion>) {
+    let row = DRIVERS.iter().find(|row| row.0 == platform_name.trim());
+    row.map_or((Driver::Other, None), |&(_, driver, cap)| (driver, cap))
+}
+
+/// The first `major.minor` in a `CL_DRIVER_VERSION`, or zeros.
+pub(crate) fn release(driver_version: &str) -> [u16; 2] {
+    driver_version.split_whitespace().find_map(leading_numbers).unwrap_or_default()
+}
+
+impl DeviceId {
+    pub(crate) fn driver(&self) -> Driver {
+        self.platform_id().driver()
+    }
+}
+
+impl Context {
+    pub(crate) fn driver(&self) -> Driver {
+        self.platform_id().driver()
+    }
+
+    /// The driver's own version, such as `[3, 1]` for PoCL 3.1.
+    pub(crate) fn driver_release(&self) -> [u16; 2] {
+        self.device_ids().first().map(DeviceId::driver_release).unwrap_or_default()
+    }
+}

@@ -1,0 +1,77 @@
+//! Whether a function may be called.
+//!
+//! A new loader exports symbols that an old driver leaves null, so the symbol alone proves nothing:
+//! the version in effect must have the function too.
+
+use std::sync::OnceLock;
+
+use super::OpenclVersion;
+use crate::ffi::{self, Function};
+use crate::{Error, Result};
+
+const VARIABLE: &str = "OCL_DYN_MAX_VERSION";
+
+/// The version that `OCL_DYN_MAX_VERSION` holds every driver to. It is read once.
+pub(crate) fn max_version() -> Result<Option<OpenclVersion>> {
+    static TEXT: OnceLock<Option<String>> = OnceLock::new();
+    let Some(text) = TEXT.get_or_init(|| crate::platform::variable(VARIABLE)) else {
+        return Ok(None);
+    };
+    use OpenclVersion as V;
+    let known = [V::V1_1, V::V1_2, V::V2_0, V::V2_1, V::V2_2, V::V3_0, V::V3_1];
+    match text.parse() {
+        Ok(version) if known.contains(&version) => Ok(Some(version)),
+        _ => Err(Error::invalid(VARIABLE, format!("{text:?} is not one of {known:?}"))),
+    }
+}
+
+impl OpenclVersion {
+    fn of(function: Function) -> Self {
+        let (major, minor) = function.version();
+        Self::new(major.into(), minor.into())
+    }
+
+    #[inline]
+    pub(crate) fn allows(self, function: Function) -> bool {
+        self >= Self::of(function) && ffi::library().is_ok_and(|library| library.has(function))
+    }
+
+    /// Says why [`allows`](Self::allows) is false.
+    #[cold]
+    pub(crate) fn refusal(self, function: Function) -> Error {
+        let needed = Self::of(function);
+        if self >= needed {
+            return Error::api(function.name(), ffi::CL_DYN_FUNCTION_MISSING);
+        }
+        let cause = match max_version() {
+            Err(error) => return error,
+            Ok(Some(max)) if max == self => format!("{VARIABLE} is {self}"),
+            Ok(_) => format!("the driver offers {self}"),
+        };
+        Error::unsupported(function.name(), format!("it needs OpenCL {needed}, and {cause}"))
+    }
+}
+
+/// The gate's methods, for a type that has `effective_version`.
+macro_rules! gate_methods {
+    () => {
+        /// Whether `function` may be called: the library has it, and so has the
+        /// [version in effect](Self::effective_version). This makes no driver call.
+        #[inline]
+        pub fn supports(&self, function: $crate::ffi::Function) -> bool {
+            self.effective_version().allows(function)
+        }
+
+        /// Like [`supports`](Self::supports), with an error that names the function and what is
+        /// missing.
+        #[inline]
+        pub fn require(&self, function: $crate::ffi::Function) -> $crate::Result<()> {
+            if self.supports(function) {
+                Ok(())
+            } else {
+                Err(self.effective_version().refusal(function))
+            }
+        }
+    };
+}
+pub(crate) use gate_methods;
