@@ -77,7 +77,7 @@ impl PlatformId {
     pub fn extension_functions(&self) -> &'static ffi::Extensions {
         let look_up = |name: &CStr| self.extension_address(name).unwrap_or(ptr::null_mut());
         // SAFETY: each address is null or what the driver gives for the function of that name.
-        self.facts().functions.get_or_init(|| unsafe { ffi::Extensions::load_with(look_up) })
+        self.facts().functions.get_or_init(|| unsafe { ffi::Extensions::from_lookup(look_up) })
     }
 
     /// The address of the extension function `name` on this platform, which is never null.

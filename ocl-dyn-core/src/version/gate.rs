@@ -27,8 +27,8 @@ pub(crate) fn max_version() -> Result<Option<OpenclVersion>> {
 
 impl OpenclVersion {
     fn of(function: Function) -> Self {
-        let (major, minor) = function.version();
-        Self::new(major.into(), minor.into())
+        let (major, minor) = function.since();
+        Self::new(major, minor)
     }
 
     #[inline]
