@@ -100,7 +100,11 @@ impl Context {
         let destructor = Box::into_raw(Box::<Destructor>::new(Box::new(callback)));
         // SAFETY: the context is live and has the function, and the box is `on_destroyed`'s to free.
         let status = unsafe {
-            ffi::clSetContextDestructorCallback(self.as_ptr(), Some(on_destroyed), destructor.cast())
+            ffi::clSetContextDestructorCallback(
+                self.as_ptr(),
+                Some(on_destroyed),
+                destructor.cast(),
+            )
         };
         // SAFETY: a driver that refused the callback never calls it, so the box is still ours.
         check(function.name(), status).inspect_err(|_| drop(unsafe { Box::from_raw(destructor) }))

@@ -57,9 +57,13 @@ impl Context {
             return Err(Error::invalid("clRetainContext", "the handle is null"));
         }
         // SAFETY: the caller promises a live context, and `value` is null or has `size` bytes.
-        let devices = query("clGetContextInfo", "CL_CONTEXT_DEVICES", |size, value, ret| unsafe {
-            ffi::clGetContextInfo(raw, ffi::CL_CONTEXT_DEVICES, size, value, ret)
-        })?;
+        let devices = query(
+            "clGetContextInfo",
+            "CL_CONTEXT_DEVICES",
+            |size, value, ret| unsafe {
+                ffi::clGetContextInfo(raw, ffi::CL_CONTEXT_DEVICES, size, value, ret)
+            },
+        )?;
         // SAFETY: the caller promises a live context.
         check("clRetainContext", unsafe { ffi::clRetainContext(raw) })?;
         // SAFETY: these are its devices, and the reference just added is ours.
@@ -84,7 +88,9 @@ impl Context {
 /// The platform of all `devices`. A driver that is handed another's device may crash.
 fn common_platform(named: Option<PlatformId>, devices: &[DeviceId]) -> Result<PlatformId> {
     named.as_ref().map(PlatformId::live).transpose()?;
-    let first = devices.first().ok_or_else(|| Error::invalid(CALL, "the list of devices is empty"))?;
+    let first = devices
+        .first()
+        .ok_or_else(|| Error::invalid(CALL, "the list of devices is empty"))?;
     let platform = named.unwrap_or_else(|| first.platform_id());
     for device in devices {
         device.live()?;

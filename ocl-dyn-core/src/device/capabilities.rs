@@ -21,7 +21,9 @@ impl DeviceId {
     /// Whether kernels can compute with `double`.
     pub fn supports_fp64(&self) -> bool {
         self.has_extension("cl_khr_fp64")
-            || self.double_fp_config().is_ok_and(|config| !config.is_empty())
+            || self
+                .double_fp_config()
+                .is_ok_and(|config| !config.is_empty())
     }
 
     /// Whether it has shared virtual memory, coarse-grained at least.
@@ -36,14 +38,15 @@ impl DeviceId {
 
     fn has_svm(&self, kind: DeviceSvmCapabilities) -> bool {
         self.supports(Function::clSVMAlloc)
-            && self.svm_capabilities().is_ok_and(|kinds| kinds.contains(kind))
+            && self
+                .svm_capabilities()
+                .is_ok_and(|kinds| kinds.contains(kind))
     }
 
     /// Whether it has Intel's unified shared memory, which builds on OpenCL 2.0.
     pub fn supports_usm(&self) -> bool {
         self.effective_version() >= OpenclVersion::V2_0
-            && self.has_extension("cl_intel_unified_shared_memory")
-            && self.extension_functions().clMemBlockingFreeINTEL.is_some()
+            && self.supports(Function::clMemBlockingFreeINTEL)
     }
 
     /// Whether it has pipes.
@@ -76,9 +79,11 @@ impl DeviceId {
     fn usable_ils(&self) -> String {
         let has_entry_point = self.supports(Function::clCreateProgramWithIL)
             || (self.effective_version() >= OpenclVersion::V1_2
-                && self.has_extension("cl_khr_il_program")
-                && self.extension_functions().clCreateProgramWithILKHR.is_some());
-        has_entry_point.then(|| self.il_version().ok()).flatten().unwrap_or_default()
+                && self.supports(Function::clCreateProgramWithILKHR));
+        has_entry_point
+            .then(|| self.il_version().ok())
+            .flatten()
+            .unwrap_or_default()
     }
 
     /// Whether it has sub-groups, and the queries about them.
@@ -87,8 +92,7 @@ impl DeviceId {
             return self.max_num_sub_groups().is_ok_and(|count| count > 0);
         }
         self.effective_version() >= OpenclVersion::V2_0
-            && self.has_extension("cl_khr_subgroups")
-            && self.extension_functions().clGetKernelSubGroupInfoKHR.is_some()
+            && self.supports(Function::clGetKernelSubGroupInfoKHR)
     }
 
     /// Whether a launch's local size need not divide its global size, in a program built for
@@ -96,14 +100,17 @@ impl DeviceId {
     pub fn supports_non_uniform_work_groups(&self) -> bool {
         // 2.x requires them. A 3.0 device that is held to 2.x still has to be asked.
         self.effective_version() >= OpenclVersion::V2_0
-            && (self.version().is_ok_and(|version| version < OpenclVersion::V3_0)
+            && (self
+                .version()
+                .is_ok_and(|version| version < OpenclVersion::V3_0)
                 || self.is_nonzero(DeviceInfo::NonUniformWorkGroupSupport))
     }
 
     /// Whether a queue may run commands out of order.
     pub fn supports_out_of_order_queues(&self) -> bool {
         let out_of_order = CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE;
-        self.queue_properties().is_ok_and(|properties| properties.contains(out_of_order))
+        self.queue_properties()
+            .is_ok_and(|properties| properties.contains(out_of_order))
     }
 
     /// Whether it has queues on the device, through which kernels launch kernels.
@@ -115,14 +122,21 @@ impl DeviceId {
     /// Whether it can be [split](Self::partition) into sub-devices.
     pub fn supports_partitioning(&self) -> bool {
         self.supports(Function::clCreateSubDevices)
-            && self.partition_max_sub_devices().is_ok_and(|count| count > 0)
-            && self.partition_properties().is_ok_and(|schemes| !schemes.is_empty())
+            && self
+                .partition_max_sub_devices()
+                .is_ok_and(|count| count > 0)
+            && self
+                .partition_properties()
+                .is_ok_and(|schemes| !schemes.is_empty())
     }
 
     /// Whether its timer can be [read together](Self::device_and_host_timer) with the host's.
     pub fn supports_timers(&self) -> bool {
         self.supports(Function::clGetDeviceAndHostTimer)
-            && self.platform_id().host_timer_resolution().is_ok_and(|nanoseconds| nanoseconds > 0)
+            && self
+                .platform_id()
+                .host_timer_resolution()
+                .is_ok_and(|nanoseconds| nanoseconds > 0)
     }
 
     /// Whether it can compile and link programs as separate steps.
@@ -132,6 +146,7 @@ impl DeviceId {
 
     /// Whether the driver answers `info` with other than zeros, whatever the version in effect.
     pub(super) fn is_nonzero(&self, info: DeviceInfo) -> bool {
-        self.info_raw(info as u32).is_ok_and(|bytes| bytes.iter().any(|&byte| byte != 0))
+        self.info_raw(info as u32)
+            .is_ok_and(|bytes| bytes.iter().any(|&byte| byte != 0))
     }
 }

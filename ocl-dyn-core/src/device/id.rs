@@ -87,7 +87,10 @@ impl DeviceId {
 
     /// Whether the device lists the extension `name`. Names are compared whole.
     pub fn has_extension(&self, name: &str) -> bool {
-        self.facts().extensions.split_whitespace().any(|listed| listed == name)
+        self.facts()
+            .extensions
+            .split_whitespace()
+            .any(|listed| listed == name)
     }
 
     /// [Its platform's](PlatformId::extension_functions) extension functions.
@@ -103,7 +106,10 @@ impl DeviceId {
     /// Goes by the version that the driver reports: a limit of ours does not stop others' partitions.
     fn is_sub_device(&self) -> bool {
         ffi::library().is_ok_and(|library| library.has(Function::clRetainDevice))
-            && self.platform_id().version().is_ok_and(|version| version >= OpenclVersion::V1_2)
+            && self
+                .platform_id()
+                .version()
+                .is_ok_and(|version| version >= OpenclVersion::V1_2)
             && self.is_nonzero(DeviceInfo::ParentDevice)
     }
 

@@ -214,7 +214,9 @@ pub(crate) fn check_since(
     if version >= since {
         return Ok(());
     }
-    let alternative = extension.map(|name| format!(" or {name}")).unwrap_or_default();
+    let alternative = extension
+        .map(|name| format!(" or {name}"))
+        .unwrap_or_default();
     Err(Error::unsupported(
         name,
         format!("it needs OpenCL {since}{alternative}, and the version in effect is {version}"),

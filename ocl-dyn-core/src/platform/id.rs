@@ -68,7 +68,10 @@ impl PlatformId {
 
     /// Whether the platform lists the extension `name`. Names are compared whole.
     pub fn has_extension(&self, name: &str) -> bool {
-        self.facts().extensions.split_whitespace().any(|listed| listed == name)
+        self.facts()
+            .extensions
+            .split_whitespace()
+            .any(|listed| listed == name)
     }
 
     /// This platform's extension functions. Those that it lacks are `None`.
@@ -77,7 +80,9 @@ impl PlatformId {
     pub fn extension_functions(&self) -> &'static ffi::Extensions {
         let look_up = |name: &CStr| self.extension_address(name).unwrap_or(ptr::null_mut());
         // SAFETY: each address is null or what the driver gives for the function of that name.
-        self.facts().functions.get_or_init(|| unsafe { ffi::Extensions::from_lookup(look_up) })
+        self.facts()
+            .functions
+            .get_or_init(|| unsafe { ffi::Extensions::from_lookup(look_up) })
     }
 
     /// The address of the extension function `name` on this platform, which is never null.
@@ -106,7 +111,9 @@ impl PlatformId {
             return Ok(());
         }
         // SAFETY: the platform is valid and has the function.
-        check("clUnloadPlatformCompiler", unsafe { ffi::clUnloadPlatformCompiler(platform) })
+        check("clUnloadPlatformCompiler", unsafe {
+            ffi::clUnloadPlatformCompiler(platform)
+        })
     }
 
     pub(crate) fn driver(&self) -> Driver {
@@ -119,7 +126,8 @@ impl PlatformId {
             // Asking the stand-in anything looks for a platform, to say why there is none.
             let real = Some(self).filter(|platform| !platform.as_ptr().is_null());
             let text = |get: fn(&Self) -> Result<String>| {
-                real.and_then(|platform| get(platform).ok()).unwrap_or_default()
+                real.and_then(|platform| get(platform).ok())
+                    .unwrap_or_default()
             };
             let (driver, trusted) = identify(&text(Self::name));
             let reported = OpenclVersion::from_info_str(&text(Self::version_text));

@@ -47,9 +47,13 @@ impl PlatformId {
     pub fn info_raw(&self, param_name: u32) -> Result<Vec<u8>> {
         let platform = self.live()?;
         // SAFETY: the platform is valid, and `value` is null or has `size` bytes.
-        query_bytes("clGetPlatformInfo", &format!("{param_name:#x}"), |size, value, ret| unsafe {
-            ffi::clGetPlatformInfo(platform, param_name, size, value, ret)
-        })
+        query_bytes(
+            "clGetPlatformInfo",
+            &format!("{param_name:#x}"),
+            |size, value, ret| unsafe {
+                ffi::clGetPlatformInfo(platform, param_name, size, value, ret)
+            },
+        )
     }
 }
 
@@ -58,14 +62,17 @@ impl PlatformInfoResult {
     pub fn as_opencl_version(&self) -> Result<OpenclVersion> {
         match self {
             Self::Version(text) => OpenclVersion::from_info_str(text),
-            _ => Err(Error::invalid("as_opencl_version", "this answers another query")),
+            _ => Err(Error::invalid(
+                "as_opencl_version",
+                "this answers another query",
+            )),
         }
     }
 }
 
 impl Answer for PlatformId {
     fn read(query: &Query<'_>) -> std::result::Result<Self, Fault> {
-        match ffi::cl_platform_id::read(query)? {
+        match <ffi::cl_platform_id as Answer>::read(query)? {
             raw if raw.is_null() => Err(query.bad_answer("a null platform").into()),
             // SAFETY: the driver gave this handle as a platform.
             raw => Ok(unsafe { Self::from_raw(raw) }),

@@ -32,7 +32,10 @@ pub(crate) fn list_handles(
         status => check(call, status)?,
     }
     if count > MOST_HANDLES {
-        return Err(Error::bad_answer(call, format_args!("the driver counts {count} handles")));
+        return Err(Error::bad_answer(
+            call,
+            format_args!("the driver counts {count} handles"),
+        ));
     }
     let mut handles = vec![ptr::null_mut(); count as usize];
     if count != 0 {
@@ -55,7 +58,10 @@ impl PlatformId {
             ffi::clGetPlatformIDs(count, array, available)
         })?;
         // SAFETY: the library gave these handles as platforms.
-        Ok(handles.into_iter().map(|raw| unsafe { Self::from_raw(raw) }).collect())
+        Ok(handles
+            .into_iter()
+            .map(|raw| unsafe { Self::from_raw(raw) })
+            .collect())
     }
 
     /// This platform's devices of the given types, which may be none.
@@ -65,11 +71,12 @@ impl PlatformId {
         let platform = self.live()?;
         let types = types.map_or_else(default_device_type, Ok)?;
         // Before 1.2 the bit for custom devices is an invalid type.
-        let types = if types != DeviceType::ALL && self.effective_version() < crate::OpenclVersion::V1_2 {
-            types - DeviceType::CUSTOM
-        } else {
-            types
-        };
+        let types =
+            if types != DeviceType::ALL && self.effective_version() < crate::OpenclVersion::V1_2 {
+                types - DeviceType::CUSTOM
+            } else {
+                types
+            };
         if types.is_empty() {
             return Ok(Vec::new());
         }
@@ -81,6 +88,9 @@ impl PlatformId {
         })?;
         drop(discovery);
         // SAFETY: the platform gave these handles as its root devices, which are never freed.
-        Ok(handles.into_iter().map(|raw| unsafe { DeviceId::adopt(raw, *self) }).collect())
+        Ok(handles
+            .into_iter()
+            .map(|raw| unsafe { DeviceId::adopt(raw, *self) })
+            .collect())
     }
 }

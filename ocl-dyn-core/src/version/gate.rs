@@ -18,10 +18,21 @@ pub(crate) fn max_version() -> Result<Option<OpenclVersion>> {
         return Ok(None);
     };
     use OpenclVersion as V;
-    let known = [V::V1_1, V::V1_2, V::V2_0, V::V2_1, V::V2_2, V::V3_0, V::V3_1];
+    let known = [
+        V::V1_1,
+        V::V1_2,
+        V::V2_0,
+        V::V2_1,
+        V::V2_2,
+        V::V3_0,
+        V::V3_1,
+    ];
     match text.parse() {
         Ok(version) if known.contains(&version) => Ok(Some(version)),
-        _ => Err(Error::invalid(VARIABLE, format!("{text:?} is not one of {known:?}"))),
+        _ => Err(Error::invalid(
+            VARIABLE,
+            format!("{text:?} is not one of {known:?}"),
+        )),
     }
 }
 
@@ -31,9 +42,23 @@ impl OpenclVersion {
         Self::new(major, minor)
     }
 
+    /// The gate, for an object of this version with these extensions and extension functions.
     #[inline]
-    pub(crate) fn allows(self, function: Function) -> bool {
-        self >= Self::of(function) && ffi::library().is_ok_and(|library| library.has(function))
+    pub(crate) fn allows(
+        self,
+        function: Function,
+        has_extension: impl Fn(&str) -> bool,
+        extension_functions: impl Fn() -> &'static ffi::Extensions,
+    ) -> bool {
+        let is_exported = || ffi::library().is_ok_and(|library| library.has(function));
+        self >= Self::of(function)
+            && match function.extension() {
+                None => is_exported(),
+                Some("cl_khr_gl_sharing") if has_extension("cl_APPLE_gl_sharing") => is_exported(),
+                Some(name) => {
+                    has_extension(name) && (is_exported() || extension_functions().has(function))
+                }
+            }
     }
 
     /// Says why [`allows`](Self::allows) is false.
@@ -41,14 +66,22 @@ impl OpenclVersion {
     pub(crate) fn refusal(self, function: Function) -> Error {
         let needed = Self::of(function);
         if self >= needed {
-            return Error::api(function.name(), ffi::CL_DYN_FUNCTION_MISSING);
+            return match function.extension() {
+                Some(name) if ffi::library().is_ok() => {
+                    Error::unsupported(function.name(), format!("the driver does not offer {name}"))
+                }
+                _ => Error::api(function.name(), ffi::CL_DYN_FUNCTION_MISSING),
+            };
         }
         let cause = match max_version() {
             Err(error) => return error,
             Ok(Some(max)) if max == self => format!("{VARIABLE} is {self}"),
             Ok(_) => format!("the driver offers {self}"),
         };
-        Error::unsupported(function.name(), format!("it needs OpenCL {needed}, and {cause}"))
+        Error::unsupported(
+            function.name(),
+            format!("it needs OpenCL {needed}, and {cause}"),
+        )
     }
 }
 
@@ -56,10 +89,13 @@ impl OpenclVersion {
 macro_rules! gate_methods {
     () => {
         /// Whether `function` may be called: the library has it, and so has the
-        /// [version in effect](Self::effective_version). This makes no driver call.
+        /// [version in effect](Self::effective_version). The function of an extension needs that
+        /// extension too. The answer comes from facts that are gathered once.
         #[inline]
         pub fn supports(&self, function: $crate::ffi::Function) -> bool {
-            self.effective_version().allows(function)
+            let has_extension = |name: &str| self.has_extension(name);
+            self.effective_version()
+                .allows(function, has_extension, || self.extension_functions())
         }
 
         /// Like [`supports`](Self::supports), with an error that names the function and what is

@@ -97,8 +97,11 @@ impl fmt::Debug for OpenclVersion {
 impl Answer for OpenclVersion {
     fn read(query: &Query<'_>) -> std::result::Result<Self, Fault> {
         let text = String::read(query)?;
-        Self::from_info_str(&text)
-            .map_err(|_| query.bad_answer(format_args!("{text:?}, which names no version")).into())
+        Self::from_info_str(&text).map_err(|_| {
+            query
+                .bad_answer(format_args!("{text:?}, which names no version"))
+                .into()
+        })
     }
 }
 
