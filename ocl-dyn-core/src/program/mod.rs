@@ -1,5 +1,239 @@
 //! Programs and the signatures of their kernels.
 
+mod arg_info;
+mod info;
+mod link;
+mod log;
+mod options;
+mod provenance;
 mod signature;
+mod unbuilt;
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+
+pub use info::{ProgramBuildInfo, ProgramBuildInfoResult, ProgramInfo, ProgramInfoResult};
+pub use options::CompilerOptions;
+pub use provenance::{DeclaredKernel, IlRoute, Provenance};
 pub use signature::{KernelSignature, Param, ParamKind};
+pub use unbuilt::UnbuiltProgram;
+
+use crate::error::{check, create};
+use crate::ffi::{self, Function, cl_device_id, cl_program, cl_uint};
+use crate::handle::{Handle, Kind, non_null};
+use crate::{Context, DeviceId, Error, Result};
+
+/// A program that has been built, compiled or linked. Clones share it.
+///
+/// It is never built again, so its kernels and their signatures cannot change.
+#[derive(Clone)]
+pub struct Program(Arc<Shared>);
+
+struct Shared {
+    handle: Handle,
+    provenance: OnceLock<Provenance>,
+    /// The signatures read from the driver so far.
+    signatures: Mutex<HashMap<String, Arc<KernelSignature>>>,
+}
+
+impl Program {
+    fn new(handle: Handle) -> Self {
+        Self(Arc::new(Shared { handle, provenance: OnceLock::new(), signatures: Mutex::default() }))
+    }
+
+    /// Makes a call that creates a program in `context`.
+    ///
+    /// # Safety
+    /// `make` returns null or a reference, which it gives up, to a program in `context`.
+    unsafe fn create(
+        call: &'static str,
+        context: &Context,
+        make: impl FnOnce(*mut ffi::cl_int) -> cl_program,
+    ) -> Result<Self> {
+        let raw = create(call, make)?;
+        // SAFETY: `raw` is not null, so the caller's promise applies.
+        Ok(Self::new(unsafe { Handle::adopt(Kind::Program, raw, context) }))
+    }
+
+    /// A program of kernels that `devices` have built in. Needs OpenCL 1.2.
+    pub fn with_built_in_kernels(
+        context: &Context,
+        devices: &[DeviceId],
+        names: &[&str],
+    ) -> Result<Self> {
+        const CALL: &str = "clCreateProgramWithBuiltInKernels";
+        context.require(Function::clCreateProgramWithBuiltInKernels)?;
+        let raw_devices = DeviceList::new(CALL, context, devices)?;
+        for device in devices {
+            let offered = device.built_in_kernels()?;
+            if let Some(name) =
+                names.iter().find(|name| !offered.split(';').any(|it| it.trim() == **name))
+            {
+                let why = format!("the device's built-in kernels are {offered:?}");
+                return Err(Error::unsupported(format!("the built-in kernel {name:?}"), why));
+            }
+        }
+        let names = std::ffi::CString::new(names.join(";"))?;
+        if names.is_empty() {
+            return Err(Error::invalid(CALL, "no kernel is named"));
+        }
+        // SAFETY: the context and its devices are live, and `names` ends in a NUL.
+        unsafe {
+            Self::create(CALL, context, |status| {
+                let (count, list) = raw_devices.parts();
+                ffi::clCreateProgramWithBuiltInKernels(
+                    context.as_ptr(),
+                    count,
+                    list,
+                    names.as_ptr(),
+                    status,
+                )
+            })
+        }
+    }
+
+    /// Shares a program that other code made, by adding a reference to it.
+    ///
+    /// # Safety
+    /// `raw` is null or a live program, which is not built or compiled again while the result lives.
+    pub unsafe fn from_raw_copied_ptr(raw: cl_program) -> Result<Self> {
+        // SAFETY: the caller promises a live program, and that is the context it belongs to.
+        unsafe { Ok(Self::new(Handle::retain(Kind::Program, raw, &context_of(raw)?)?)) }
+    }
+
+    /// Takes over a reference to a program that other code made. On an error the reference is still the caller's.
+    ///
+    /// # Safety
+    /// As for [`from_raw_copied_ptr`](Self::from_raw_copied_ptr), and the caller owns a reference to `raw`.
+    pub unsafe fn from_raw_create_ptr(raw: cl_program) -> Result<Self> {
+        // SAFETY: the caller promises a live program and a reference, and that is the context it belongs to.
+        unsafe { Ok(Self::new(Handle::adopt(Kind::Program, raw, &context_of(raw)?))) }
+    }
+
+    /// The driver's handle, valid while this program lives. It must not be built or compiled again.
+    pub fn as_ptr(&self) -> cl_program {
+        self.0.handle.as_ptr()
+    }
+
+    /// The context that the program belongs to.
+    pub fn context(&self) -> &Context {
+        self.0.handle.context()
+    }
+
+    /// The parameters of the kernel `kernel_name`.
+    ///
+    /// They come from the SPIR-V module, the container, or the driver's argument info. `None` when there is no such
+    /// kernel, or when the driver does not tell, as before OpenCL 1.2 and often for bare binaries.
+    pub fn signature(&self, kernel_name: &str) -> Option<Arc<KernelSignature>> {
+        if let Some(declared) = self.declared_kernels() {
+            return declared.get(kernel_name)?.signature.clone();
+        }
+        let mut signatures = self.0.signatures.lock();
+        if !signatures.contains_key(kernel_name) {
+            signatures.insert(kernel_name.into(), Arc::new(arg_info::read(self, kernel_name)?));
+        }
+        signatures.get(kernel_name).cloned()
+    }
+
+    /// The name that the driver knows the kernel `name` by. Lowering renames kernels whose names OpenCL C forbids.
+    pub fn driver_kernel_name<'a>(&'a self, name: &'a str) -> Cow<'a, str> {
+        let declared = self.declared_kernels().and_then(|kernels| kernels.get(name));
+        Cow::Borrowed(declared.map_or(name, |kernel| &kernel.driver_name))
+    }
+
+    /// How the program's SPIR-V reached the driver, or `None` if it was not made from SPIR-V.
+    pub fn il_route(&self) -> Option<IlRoute> {
+        self.provenance()?.route
+    }
+
+    /// Whether the program was loaded from the program cache instead of being compiled.
+    pub fn is_from_cache(&self) -> bool {
+        self.provenance().is_some_and(|provenance| provenance.cached)
+    }
+
+    #[doc(hidden)]
+    pub fn provenance(&self) -> Option<&Provenance> {
+        self.0.provenance.get()
+    }
+
+    /// Records where a new program came from. Only the first call has an effect.
+    ///
+    /// # Safety
+    /// Each signature is that of the kernel which it is declared for.
+    #[doc(hidden)]
+    pub unsafe fn set_provenance(&self, provenance: Provenance) {
+        let _ = self.0.provenance.set(provenance);
+    }
+
+    fn declared_kernels(&self) -> Option<&std::collections::BTreeMap<String, DeclaredKernel>> {
+        self.provenance()?.kernels.as_ref()
+    }
+}
+
+/// # Safety
+/// `raw` is null or a live program.
+unsafe fn context_of(raw: cl_program) -> Result<Context> {
+    non_null(Kind::Program, raw)?;
+    let mut context: ffi::cl_context = std::ptr::null_mut();
+    // SAFETY: the program is live, and the answer fits `context`. A program keeps its context alive.
+    unsafe {
+        let (size, value) = (size_of_val(&context), (&raw mut context).cast());
+        check(
+            "clGetProgramInfo",
+            ffi::clGetProgramInfo(raw, ffi::CL_PROGRAM_CONTEXT, size, value, std::ptr::null_mut()),
+        )?;
+        Context::from_raw_copied_ptr(context)
+    }
+}
+
+impl PartialEq for Program {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_ptr() == other.as_ptr()
+    }
+}
+
+impl Eq for Program {}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.handle.fmt(f)
+    }
+}
+
+/// Distinct devices of one context, at least one, as the driver takes them.
+struct DeviceList(Vec<cl_device_id>);
+
+impl DeviceList {
+    fn new(call: &str, context: &Context, devices: &[DeviceId]) -> Result<Self> {
+        if devices.is_empty() {
+            return Err(Error::invalid(call, "the list of devices is empty"));
+        }
+        for (index, device) in devices.iter().enumerate() {
+            let problem = if !context.device_ids().contains(device) {
+                "is not in the context"
+            } else if devices[..index].contains(device) {
+                "is in the list twice"
+            } else {
+                continue;
+            };
+            let name = device.name().unwrap_or_default();
+            return Err(Error::invalid(call, format!("the device {name:?} {problem}")));
+        }
+        Ok(Self(devices.iter().map(|device| device.as_ptr()).collect()))
+    }
+
+    fn parts(&self) -> (cl_uint, *const cl_device_id) {
+        // The list is no longer than the context's, whose length the driver gave as a `cl_uint`.
+        (self.0.len() as cl_uint, self.0.as_ptr())
+    }
+}
+
+fn count(call: &str, length: usize) -> Result<cl_uint> {
+    length
+        .try_into()
+        .map_err(|_| Error::invalid(call, format!("a list of {length} programs is too long")))
+}

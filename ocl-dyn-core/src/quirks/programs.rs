@@ -1,1 +1,102 @@
-//! Placeholder.
+//! Faults of drivers' compilers.
+
+use std::env;
+
+use super::driver::Driver;
+use crate::{Error, Result};
+
+/// Where a driver understands double quotes in compiler options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quoting {
+    /// Anywhere.
+    Anywhere,
+    /// rusticl starts a new word at every quote, so `-D X="a b"` leaves a stray word.
+    WholeWords,
+    /// PoCL takes the quotes of `-I "a b"` as part of the folder's name.
+    NotInPaths,
+}
+
+pub(crate) fn quoting(driver: Driver) -> Quoting {
+    match driver {
+        Driver::Rusticl => Quoting::WholeWords,
+        Driver::Pocl => Quoting::NotInPaths,
+        _ => Quoting::Anywhere,
+    }
+}
+
+/// Whether a word that is no option reaches Clang as a second input file, which kills the process.
+pub(crate) fn crashes_on_stray_words(driver: Driver) -> bool {
+    matches!(driver, Driver::Rusticl | Driver::Clover | Driver::Oclgrind)
+}
+
+/// Whether the driver may keep a cache of its own that does not notice a change to an included file.
+///
+/// rusticl's key is the source and the options. The drivers excepted here preprocess first or keep no cache.
+pub(crate) fn may_cache_stale_includes(driver: Driver) -> bool {
+    !matches!(driver, Driver::Pocl | Driver::IntelCpu | Driver::Oclgrind)
+}
+
+/// Whether the environment gives some driver compiler options that we do not see.
+pub(crate) fn environment_adds_options() -> bool {
+    [
+        "POCL_EXTRA_BUILD_FLAGS",
+        "OCLGRIND_BUILD_OPTIONS",
+        "AMD_OCL_BUILD_OPTIONS",
+        "AMD_OCL_BUILD_OPTIONS_APPEND",
+        "CLOVER_EXTRA_BUILD_OPTIONS",
+    ]
+    .iter()
+    .any(|name| env::var_os(name).is_some_and(|value| !value.is_empty()))
+}
+
+/// What the driver's log calls the source, if it ignores `#line` and counts the lines that it was given.
+pub(crate) fn ignores_line_directives(driver: Driver) -> Option<&'static str> {
+    matches!(driver, Driver::Oclgrind).then_some("input.cl")
+}
+
+/// A name without spaces for a folder that has them, valid while this lives.
+pub(crate) struct FolderAlias {
+    folder: String,
+    path: String,
+    _open: std::fs::File,
+}
+
+impl FolderAlias {
+    /// Gives `None` when there is no such folder, which compilers pass over.
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    pub(crate) fn open(folder: &str) -> Result<Option<Self>> {
+        use std::os::fd::AsRawFd;
+        use std::path::Path;
+
+        if !Path::new(folder).is_dir() {
+            return Ok(None);
+        }
+        let open = std::fs::File::open(folder).map_err(|_| Self::unsupported(folder))?;
+        let path = format!("/proc/self/fd/{}", open.as_raw_fd());
+        if !Path::new(&path).is_dir() {
+            return Err(Self::unsupported(folder));
+        }
+        Ok(Some(Self { folder: folder.into(), path, _open: open }))
+    }
+
+    #[cfg(not(any(target_os = "linux", target_os = "android")))]
+    pub(crate) fn open(folder: &str) -> Result<Option<Self>> {
+        Err(Self::unsupported(folder))
+    }
+
+    fn unsupported(folder: &str) -> Error {
+        Error::unsupported(
+            format!("the include path {folder:?}"),
+            "this driver cannot take a path with spaces; move the folder, or give the files as headers",
+        )
+    }
+
+    pub(crate) fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// Puts the folder's own name back in `log`.
+    pub(crate) fn restore(&self, log: &str) -> String {
+        log.replace(&format!("{}/", self.path), &format!("{}/", self.folder))
+    }
+}

@@ -1,0 +1,139 @@
+//! Reading a kernel's signature from the driver's argument info.
+
+use std::ffi::CString;
+
+use super::{KernelSignature, Param, ParamKind, Program};
+use crate::DataType;
+use crate::error::create;
+use crate::ffi::{self, Function, cl_uint};
+use crate::handle::{Handle, Kind};
+use crate::info::query;
+
+/// More parameters than any device allows, so that a wild count costs nothing.
+const MAX_PARAMS: cl_uint = 1 << 16;
+
+/// The signature of the kernel `name`, if the driver describes every parameter beyond doubt.
+pub(super) fn read(program: &Program, name: &str) -> Option<KernelSignature> {
+    let context = program.context();
+    if !context.supports(Function::clGetKernelArgInfo) {
+        return None;
+    }
+    let c_name = CString::new(name).ok()?;
+    // SAFETY: the program is live and `c_name` ends in a NUL. The new kernel's reference is ours.
+    let kernel = unsafe {
+        let raw = create("clCreateKernel", |status| {
+            ffi::clCreateKernel(program.as_ptr(), c_name.as_ptr(), status)
+        });
+        Handle::adopt(Kind::Kernel, raw.ok()?, context)
+    };
+    // SAFETY: the kernel is live, and `query` passes a null `value` or one of `size` bytes.
+    let count: cl_uint =
+        query("clGetKernelInfo", "CL_KERNEL_NUM_ARGS", |size, value, size_ret| unsafe {
+            ffi::clGetKernelInfo(kernel.as_ptr(), ffi::CL_KERNEL_NUM_ARGS, size, value, size_ret)
+        })
+        .ok()
+        .filter(|&count| count <= MAX_PARAMS)?;
+    let params = (0..count).map(|index| read_param(&kernel, index)).collect::<Option<_>>()?;
+    Some(KernelSignature::new(name.into(), params))
+}
+
+fn read_param(kernel: &Handle, index: cl_uint) -> Option<Param> {
+    macro_rules! ask {
+        ($constant:ident) => {
+            // SAFETY: the kernel is live, and `query` passes a null `value` or one of `size` bytes.
+            query("clGetKernelArgInfo", stringify!($constant), |size, value, size_ret| unsafe {
+                ffi::clGetKernelArgInfo(
+                    kernel.as_ptr(),
+                    index,
+                    ffi::$constant,
+                    size,
+                    value,
+                    size_ret,
+                )
+            })
+            .ok()
+        };
+    }
+    let type_name: String = ask!(CL_KERNEL_ARG_TYPE_NAME)?;
+    let kind = classify(
+        &type_name,
+        ask!(CL_KERNEL_ARG_ADDRESS_QUALIFIER)?,
+        ask!(CL_KERNEL_ARG_ACCESS_QUALIFIER)?,
+        ask!(CL_KERNEL_ARG_TYPE_QUALIFIER)?,
+    )?;
+    let name = ask!(CL_KERNEL_ARG_NAME).filter(|name: &String| !name.is_empty());
+    Some(Param::new(name, type_name.trim().into(), kind))
+}
+
+/// What the four answers say that a parameter is, or `None` when they contradict each other.
+fn classify(
+    type_name: &str,
+    address: cl_uint,
+    access: cl_uint,
+    qualifiers: u64,
+) -> Option<ParamKind> {
+    let type_name = type_name.trim();
+    let pointed_to = type_name.strip_suffix('*');
+    let pointee = pointed_to.and_then(|name| DataType::parse(name.trim()));
+    let has_access = matches!(
+        access,
+        ffi::CL_KERNEL_ARG_ACCESS_READ_ONLY
+            | ffi::CL_KERNEL_ARG_ACCESS_WRITE_ONLY
+            | ffi::CL_KERNEL_ARG_ACCESS_READ_WRITE
+    );
+    let ty = DataType::parse(type_name);
+    Some(match address {
+        _ if type_name.is_empty() => return None,
+        _ if qualifiers & ffi::CL_KERNEL_ARG_TYPE_PIPE != 0 => ParamKind::Pipe,
+        _ if type_name == "sampler_t" => ParamKind::Sampler,
+        _ if type_name == "queue_t" => ParamKind::Queue,
+        // Only images and pipes have an access qualifier, so this also finds an image behind a typedef.
+        _ if has_access && pointed_to.is_none() && ty.is_none() => {
+            ParamKind::Image { read_only: access == ffi::CL_KERNEL_ARG_ACCESS_READ_ONLY }
+        }
+        _ if IMAGE_TYPES.contains(&type_name) => ParamKind::Image { read_only: false },
+        ffi::CL_KERNEL_ARG_ADDRESS_PRIVATE if pointed_to.is_none() => {
+            ParamKind::Value { ty, size: ty.map(DataType::size) }
+        }
+        _ if ty.is_some() => return None,
+        ffi::CL_KERNEL_ARG_ADDRESS_GLOBAL => ParamKind::Global {
+            pointee,
+            read_only: qualifiers & ffi::CL_KERNEL_ARG_TYPE_CONST != 0,
+        },
+        ffi::CL_KERNEL_ARG_ADDRESS_CONSTANT => ParamKind::Global { pointee, read_only: true },
+        ffi::CL_KERNEL_ARG_ADDRESS_LOCAL => ParamKind::Local { pointee },
+        _ => return None,
+    })
+}
+
+const IMAGE_TYPES: &[&str] = &[
+    "image1d_t",
+    "image1d_array_t",
+    "image1d_buffer_t",
+    "image2d_t",
+    "image2d_array_t",
+    "image3d_t",
+];
+
+#[cfg(test)]
+mod tests {
+    use ffi::{
+        CL_KERNEL_ARG_ACCESS_NONE as NONE, CL_KERNEL_ARG_ADDRESS_GLOBAL as GLOBAL,
+        CL_KERNEL_ARG_ADDRESS_PRIVATE as PRIVATE,
+    };
+
+    use super::*;
+
+    #[test]
+    fn contradictory_answers_give_no_signature() {
+        for (type_name, address) in
+            [("float*", PRIVATE), ("ulong", GLOBAL), ("", PRIVATE), ("int*", 0), ("T", 7)]
+        {
+            assert_eq!(
+                classify(type_name, address, NONE, 0),
+                None,
+                "{type_name:?} in {address:#x}"
+            );
+        }
+    }
+}

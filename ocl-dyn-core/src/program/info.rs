@@ -1,0 +1,130 @@
+//! The queries of a program and of its builds.
+
+use std::ptr;
+
+use super::{Program, log};
+use crate::error::check;
+use crate::info::{Answer, Fault, Query, info_table, optional_text};
+use crate::{Context, DeviceId, Error, ProgramBinaryType, ProgramBuildStatus, Result, ffi};
+
+info_table! {
+    /// What can be asked about a program.
+    ProgramInfo => ProgramInfoResult;
+    Program::info() = |program| clGetProgramInfo(program.as_ptr()), gate program.context();
+
+    /// The driver's count of references, which is of use only in finding leaks.
+    ReferenceCount(u32) = CL_PROGRAM_REFERENCE_COUNT;
+    /// The context that the program belongs to.
+    Context(Context) = CL_PROGRAM_CONTEXT, with |program, _| Ok(program.context().clone());
+    /// How many devices the program is associated with.
+    NumDevices(u32) = CL_PROGRAM_NUM_DEVICES;
+    /// The devices that the program is associated with. It may be built for only some of them.
+    Devices(Vec<DeviceId>) = CL_PROGRAM_DEVICES, fn devices;
+    /// The OpenCL C that the driver was given. It may be empty for SPIR-V and for binaries.
+    Source(String) = CL_PROGRAM_SOURCE, fn source, with |_, query| optional_text(query);
+    /// The size of each device's binary in bytes, and 0 where there is none.
+    BinarySizes(Vec<usize>) = CL_PROGRAM_BINARY_SIZES, fn binary_sizes;
+    /// Each device's binary, and an empty one where there is none.
+    Binaries(Vec<Vec<u8>>) = CL_PROGRAM_BINARIES, with |program, _| Ok(program.all_binaries()?);
+    /// How many kernels the program has.
+    NumKernels(usize) = CL_PROGRAM_NUM_KERNELS, since V1_2, with |program, _| Ok(program.kernel_names()?.len());
+    /// The names of the kernels, separated by semicolons.
+    KernelNames(String) = CL_PROGRAM_KERNEL_NAMES, since V1_2, with names;
+    /// The intermediate language that the driver was given, if any.
+    Il(Vec<u8>) = CL_PROGRAM_IL, fn il, since V2_1 or "cl_khr_il_program", with |_, query| query.bytes();
+    /// Whether program-scope variables have constructors.
+    ScopeGlobalCtorsPresent(bool) = CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, since V2_2;
+    /// Whether program-scope variables have destructors.
+    ScopeGlobalDtorsPresent(bool) = CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, since V2_2;
+}
+
+info_table! {
+    /// What can be asked about a program's build for one device.
+    ProgramBuildInfo => ProgramBuildInfoResult;
+    Program::build_info(device: DeviceId) = |program|
+        clGetProgramBuildInfo(program.as_ptr(), program.member(device)?), gate device;
+
+    /// How the build ended.
+    BuildStatus(ProgramBuildStatus) = CL_PROGRAM_BUILD_STATUS, fn build_status;
+    /// The options that the driver was given.
+    BuildOptions(String) = CL_PROGRAM_BUILD_OPTIONS, fn build_options, with |_, query| optional_text(query);
+    /// The compiler's messages.
+    BuildLog(String) = CL_PROGRAM_BUILD_LOG, fn build_log,
+        with |program, query| Ok(log::readable(program, &query.bytes()?));
+    /// Whether the build made an executable, a compiled object or a library.
+    BinaryType(ProgramBinaryType) = CL_PROGRAM_BINARY_TYPE, fn binary_type, since V1_2;
+    /// The bytes of storage that program-scope variables in global memory take.
+    GlobalVariableTotalSize(usize) = CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE,
+        fn global_variable_total_size, since V2_0;
+}
+
+fn names(program: &Program, query: &Query<'_>) -> std::result::Result<String, Fault> {
+    match program.declared_names() {
+        Some(names) => Ok(names.join(";")),
+        None => optional_text(query),
+    }
+}
+
+impl Program {
+    /// The names of the program's kernels. Needs OpenCL 1.2, unless the program was made from SPIR-V.
+    pub fn kernel_names(&self) -> Result<Vec<String>> {
+        if let Some(names) = self.declared_names() {
+            return Ok(names);
+        }
+        let names = self.info(ProgramInfo::KernelNames)?.to_string();
+        Ok(names.split(';').filter(|name| !name.is_empty()).map(String::from).collect())
+    }
+
+    /// The driver's binary for each device that the program is built for.
+    pub fn binaries(&self) -> Result<Vec<(DeviceId, Vec<u8>)>> {
+        let pairs = self.devices()?.into_iter().zip(self.all_binaries()?);
+        Ok(pairs.filter(|(_, binary)| !binary.is_empty()).collect())
+    }
+
+    fn declared_names(&self) -> Option<Vec<String>> {
+        Some(self.declared_kernels()?.keys().cloned().collect())
+    }
+
+    /// The handle of `device`, which some drivers would use as an index without checking it.
+    fn member(&self, device: DeviceId) -> Result<ffi::cl_device_id> {
+        Ok(super::DeviceList::new("clGetProgramBuildInfo", self.context(), &[device])?.0[0])
+    }
+
+    /// One binary for each of [`devices`](Self::devices).
+    fn all_binaries(&self) -> Result<Vec<Vec<u8>>> {
+        const CALL: &str = "clGetProgramInfo";
+        let (sizes, devices) = (self.binary_sizes()?, self.devices()?.len());
+        if sizes.len() != devices {
+            return Err(Error::bad_answer(
+                CALL,
+                format!("{} binary sizes for {devices} devices", sizes.len()),
+            ));
+        }
+        let mut binaries = Vec::new();
+        for size in sizes {
+            let mut binary = Vec::new();
+            binary
+                .try_reserve_exact(size)
+                .map_err(|_| Error::bad_answer(CALL, format!("a binary of {size} bytes")))?;
+            binary.resize(size, 0);
+            binaries.push(binary);
+        }
+        let mut starts: Vec<*mut u8> = binaries
+            .iter_mut()
+            .map(|binary| if binary.is_empty() { ptr::null_mut() } else { binary.as_mut_ptr() })
+            .collect();
+        let (size, value) = (size_of_val(starts.as_slice()), starts.as_mut_ptr().cast());
+        // SAFETY: there is a pointer for each device, to as many bytes as the driver said. The sizes still hold,
+        // because a program is never built again.
+        check(CALL, unsafe {
+            ffi::clGetProgramInfo(
+                self.as_ptr(),
+                ffi::CL_PROGRAM_BINARIES,
+                size,
+                value,
+                ptr::null_mut(),
+            )
+        })?;
+        Ok(binaries)
+    }
+}

@@ -1,0 +1,257 @@
+//! The one path from a builder to a program, whatever the program is made from.
+
+use std::path::PathBuf;
+
+use super::build_opt::include_option;
+use super::cache::{self, Key};
+use super::source::{self, Source};
+use super::{BuildOpt, Program, ProgramContainer, includes};
+use crate::core::{self, CompilerOptions, DeviceId, Provenance, UnbuiltProgram};
+use crate::{Context, DeviceSpecifier, Error, Result};
+
+/// All that a builder has been given.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Recipe {
+    pub(super) options: Vec<BuildOpt>,
+    pub(super) files: Vec<PathBuf>,
+    pub(super) headers: Vec<(String, String)>,
+    #[cfg(feature = "opencl_version_2_1")]
+    pub(super) il: super::il::Il,
+    pub(super) binaries: Option<Vec<Vec<u8>>>,
+    pub(super) container: Option<ProgramContainer>,
+    pub(super) built_in: Vec<String>,
+    pub(super) objects: Vec<core::Program>,
+    pub(super) linker_options: Vec<String>,
+    pub(super) devices: Option<DeviceSpecifier>,
+    pub(super) cache: cache::Settings,
+}
+
+/// What a build is to make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Goal {
+    Executable,
+    Object,
+    Library,
+}
+
+/// One build of a recipe.
+pub(super) struct Build<'a> {
+    pub(super) recipe: &'a Recipe,
+    pub(super) context: &'a core::Context,
+    pub(super) devices: Vec<DeviceId>,
+    pub(super) goal: Goal,
+}
+
+/// Something loaded into the driver, and what it still needs.
+pub(super) enum Unit {
+    /// Source or SPIR-V.
+    Uncompiled(UnbuiltProgram),
+    /// Binaries, of an executable unless they are to be linked.
+    Binary(UnbuiltProgram),
+    /// The binaries of an object or a library.
+    Object(UnbuiltProgram),
+}
+
+pub(super) fn refuse(problem: impl std::fmt::Display) -> Error {
+    Error::invalid("ProgramBuilder", problem)
+}
+
+impl Recipe {
+    pub(super) fn make(&self, context: &Context, goal: Goal) -> Result<Program> {
+        let context = context.as_core();
+        let mut devices = context.device_ids().to_vec();
+        if let Some(specifier) = &self.devices {
+            devices.clear();
+            for device in
+                specifier.to_device_list(Some(crate::Platform::from(context.platform_id())))?
+            {
+                if self.binaries.is_some() || !devices.contains(&device) {
+                    devices.push(*device);
+                }
+            }
+        }
+        Build { recipe: self, context, devices, goal }.run().map(Program::from)
+    }
+
+    pub(super) fn compiler_options(&self) -> String {
+        self.options.iter().filter_map(BuildOpt::as_option).collect::<Vec<_>>().join(" ")
+    }
+
+    fn strings(&self) -> impl Iterator<Item = &String> {
+        self.options.iter().filter_map(|option| match option {
+            BuildOpt::IncludeRawEof(text) => Some(text),
+            _ => None,
+        })
+    }
+
+    /// The prelude, the files and the strings, in that order.
+    pub(super) fn read_sources(&self) -> Result<Vec<Source>> {
+        let prelude = self.options.iter().filter_map(BuildOpt::as_prelude).zip(1..);
+        let prelude = prelude.map(|(text, n)| Source::from_text(format!("<prelude {n}>"), &text));
+        let files = self.files.iter().map(|path| Source::from_file(path));
+        let strings = self
+            .strings()
+            .zip(1..)
+            .map(|(text, n)| Source::from_text(format!("<source {n}>"), text));
+        prelude.chain(files).chain(strings).collect()
+    }
+}
+
+impl Build<'_> {
+    fn run(&self) -> Result<core::Program> {
+        let recipe = self.recipe;
+        let has_source = !recipe.files.is_empty() || recipe.strings().next().is_some();
+        let inputs = [
+            (has_source, "source"),
+            #[cfg(feature = "opencl_version_2_1")]
+            (recipe.il.is_given(), "SPIR-V"),
+            (recipe.binaries.is_some(), "binaries"),
+            (recipe.container.is_some(), "a container"),
+            (!recipe.built_in.is_empty(), "built-in kernels"),
+        ];
+        let given: Vec<_> =
+            inputs.iter().filter(|(given, _)| *given).map(|(_, name)| *name).collect();
+        if given.len() > 1 {
+            return Err(refuse(format!(
+                "a program is made from one kind of input, and this has {}",
+                given.join(" and ")
+            )));
+        }
+        if self.goal == Goal::Object && self.links() {
+            return Err(refuse("compile does not link; use build or build_library"));
+        }
+
+        #[cfg(feature = "opencl_version_2_1")]
+        if recipe.il.is_given() {
+            return self.make_from_il();
+        }
+        if let Some(container) = &recipe.container {
+            container.load(self, false)
+        } else if let Some(binaries) = &recipe.binaries {
+            self.make_from_binaries(binaries)
+        } else if !recipe.built_in.is_empty() {
+            self.only_executable("built-in kernels")?;
+            let names: Vec<_> = recipe.built_in.iter().map(String::as_str).collect();
+            Ok(core::Program::with_built_in_kernels(self.context, &self.devices, &names)?)
+        } else if has_source
+            || recipe.options.iter().any(|option| matches!(option, BuildOpt::IncludeRaw(_)))
+        {
+            self.make_from_source()
+        } else if !recipe.objects.is_empty() {
+            self.finish(Vec::new(), &[], Provenance::default())
+        } else {
+            Err(refuse("there is nothing to build; give it source, SPIR-V or binaries"))
+        }
+    }
+
+    fn links(&self) -> bool {
+        !self.recipe.objects.is_empty() || !self.recipe.linker_options.is_empty()
+    }
+
+    /// Refuses to compile or link what can only be built whole.
+    pub(super) fn only_executable(&self, input: &str) -> Result<()> {
+        if self.goal != Goal::Executable || !self.recipe.objects.is_empty() {
+            return Err(refuse(format!(
+                "{input} cannot be compiled separately or linked with compiled objects"
+            )));
+        }
+        Ok(())
+    }
+
+    fn make_from_binaries(&self, binaries: &[Vec<u8>]) -> Result<core::Program> {
+        let binaries: Vec<_> = binaries.iter().map(Vec::as_slice).collect();
+        if binaries.iter().any(|binary| ProgramContainer::is_container(binary)) {
+            return Err(refuse(
+                "these bytes are a container; read them with ProgramContainer::from_bytes",
+            ));
+        }
+        let program = UnbuiltProgram::with_binaries(self.context, &self.devices, &binaries)?;
+        let provenance =
+            Provenance { options: self.recipe.compiler_options(), ..Provenance::default() };
+        self.finish(vec![Unit::Binary(program)], &[], provenance)
+    }
+
+    fn make_from_source(&self) -> Result<core::Program> {
+        let sources = self.recipe.read_sources()?;
+        let text = source::join(&sources)?;
+        let headers =
+            self.recipe.headers.iter().map(|(name, text)| Source::from_text(name.clone(), text));
+        let headers = headers.collect::<Result<Vec<_>>>()?;
+        let headers: Vec<_> = headers.iter().map(|header| (header.name(), header.text())).collect();
+
+        let mut options = self.recipe.compiler_options();
+        for folder in sources
+            .iter()
+            .filter(|it| includes::has_directive(it.text()))
+            .filter_map(Source::folder)
+        {
+            options += &format!(" {}", include_option(folder));
+        }
+        let parsed = CompilerOptions::parse(&options)?;
+        let follow =
+            || includes::follow(&text, &headers, &parsed.include_dirs().collect::<Vec<_>>());
+        let included = follow();
+        if let (Some(digest), true) = (included.digest, self.context.may_cache_stale_includes()) {
+            options += &format!(" -D OCL_DYN_INCLUDES=0x{:x}", digest as u64);
+        }
+
+        let key = |mut key: Key| {
+            key.add("source")
+                .add(&text)
+                .add(&options)
+                .add(included.digest.unwrap_or(0).to_le_bytes());
+            for (name, text) in &headers {
+                key.add(name).add(text);
+            }
+            let predictable = !included.incomplete && !includes::is_unpredictable(&options);
+            (predictable && parsed.is_self_contained()).then_some(key)
+        };
+        // A file that changed during the build may have been read before or after the change.
+        let unchanged = || follow() == included;
+        cache::through(self, key, unchanged, || {
+            let program = UnbuiltProgram::with_source(self.context, &text)?;
+            let provenance = Provenance { options: options.clone(), ..Provenance::default() };
+            self.finish(vec![Unit::Uncompiled(program)], &headers, provenance)
+        })
+    }
+
+    /// Builds `units` with the options of `provenance`: in one step where that will do, or else by compiling and
+    /// linking. The signatures of `provenance` must come from the same module or container as the units.
+    pub(super) fn finish(
+        &self,
+        mut units: Vec<Unit>,
+        headers: &[(&str, &str)],
+        mut provenance: Provenance,
+    ) -> Result<core::Program> {
+        let (devices, options) = (&self.devices, provenance.options.as_str());
+        let one_step = self.goal == Goal::Executable
+            && units.len() == 1
+            && headers.is_empty()
+            && !self.links();
+        let compile = |unit| match unit {
+            Unit::Uncompiled(program) => program.compile(devices, options, headers),
+            Unit::Binary(program) | Unit::Object(program) => Ok(program.into_object()),
+        };
+        let program = match units.pop() {
+            Some(Unit::Uncompiled(program) | Unit::Binary(program)) if one_step => {
+                program.build(devices, options)?
+            }
+            Some(unit) if self.goal == Goal::Object => compile(unit)?,
+            last => {
+                let mut inputs =
+                    units.into_iter().chain(last).map(compile).collect::<core::Result<Vec<_>>>()?;
+                inputs.extend_from_slice(&self.recipe.objects);
+                let mut options = self.recipe.linker_options.join(" ");
+                if self.goal == Goal::Library {
+                    options += " -create-library";
+                }
+                provenance.options.clear();
+                core::Program::link(self.context, devices, &options, &inputs)?
+            }
+        };
+        // SAFETY: the signatures were read from the SPIR-V that the units were made from, or saved beside their
+        // binaries under one checksum.
+        unsafe { program.set_provenance(provenance) };
+        Ok(program)
+    }
+}

@@ -1,0 +1,80 @@
+//! The route on which the driver builds OpenCL C made from the modules.
+
+use std::collections::BTreeSet;
+
+use ocl_dyn_spirv::{Lowering, Module, Target};
+
+use crate::Result;
+use crate::core::{self, DeviceId, IlRoute, Provenance, UnbuiltProgram};
+use crate::program::build::{Build, Unit, refuse};
+
+impl Build<'_> {
+    pub(super) fn build_lowered(
+        &self,
+        modules: &[Module],
+        mut provenance: Provenance,
+    ) -> Result<core::Program> {
+        let (first, others) =
+            modules.split_first().ok_or_else(|| refuse("there is no SPIR-V module"))?;
+        let mut lowering =
+            others.iter().fold(Lowering::new(first), Lowering::link).target(target(&self.devices));
+        for (&id, value) in &self.recipe.il.constants {
+            lowering = lowering.specialize(id, value.bytes());
+        }
+        let lowered = lowering.lower()?;
+
+        for (name, driver_name) in lowered.kernel_names() {
+            if let Some(kernel) =
+                provenance.kernels.as_mut().and_then(|kernels| kernels.get_mut(name))
+            {
+                kernel.driver_name = driver_name.into();
+            }
+        }
+        provenance.route = Some(IlRoute::Lowered);
+        provenance.options = format!("{} {}", lowered.options(), provenance.options);
+        let program = UnbuiltProgram::with_source(self.context, lowered.source())?;
+        self.finish(vec![Unit::Uncompiled(program)], &[], provenance)
+    }
+}
+
+/// What the compilers of all `devices` have. A query that a device does not answer adds nothing.
+fn target(devices: &[DeviceId]) -> Target {
+    let versions = common(devices, |device| {
+        let listed = device.opencl_c_all_versions().unwrap_or_default();
+        let mut versions: BTreeSet<_> =
+            listed.iter().map(|it| (it.version.major, it.version.minor)).collect();
+        // The older query gives the newest version that is backwards compatible, and 1.0 does not have it.
+        let text = device.opencl_c_version().unwrap_or_default();
+        let number = text
+            .split_whitespace()
+            .nth(2)
+            .and_then(|number| number.parse::<core::OpenclVersion>().ok());
+        let newest = number.map_or((1, 0), |version| version.to_raw());
+        versions.extend(
+            [(1, 0), (1, 1), (1, 2), (2, 0)].into_iter().filter(|&version| version <= newest),
+        );
+        versions
+            .into_iter()
+            .filter_map(|(major, minor)| Some((major.try_into().ok()?, minor.try_into().ok()?)))
+            .collect()
+    });
+    let names = common(devices, |device| {
+        let features =
+            device.opencl_c_features().unwrap_or_default().into_iter().map(|feature| feature.name);
+        device
+            .extensions()
+            .unwrap_or_default()
+            .split_whitespace()
+            .map(String::from)
+            .chain(features)
+            .collect()
+    });
+    Target::new(versions, names)
+}
+
+fn common<T: Ord + Clone>(
+    devices: &[DeviceId],
+    offered: impl Fn(&DeviceId) -> BTreeSet<T>,
+) -> BTreeSet<T> {
+    devices.iter().map(offered).reduce(|all, next| &all & &next).unwrap_or_default()
+}

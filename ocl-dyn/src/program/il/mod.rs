@@ -1,0 +1,192 @@
+//! SPIR-V: checking modules, and choosing between giving them to the driver and lowering them.
+
+mod constant;
+#[cfg(feature = "spirv-lowering")]
+mod lowered;
+mod signature;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use ocl_dyn_spirv::Module;
+
+pub use self::constant::SpecValue;
+use super::ProgramBuilder;
+use super::build::{Build, Unit};
+use super::cache::{self, Key};
+use crate::core::{self, CompilerOptions, IlRoute, Provenance, Status, UnbuiltProgram};
+use crate::ffi::Function;
+use crate::{Error, ErrorKind, Result};
+
+/// What a builder has been told about SPIR-V.
+#[derive(Clone, Default)]
+pub(super) struct Il {
+    modules: Vec<Arc<[u8]>>,
+    constants: BTreeMap<u32, SpecValue>,
+    route: Option<IlRoute>,
+}
+
+impl Il {
+    /// Constants count too, so that they are never silently ignored.
+    pub(super) fn is_given(&self) -> bool {
+        !self.modules.is_empty() || !self.constants.is_empty()
+    }
+}
+
+impl fmt::Debug for Il {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sizes: Vec<_> = self.modules.iter().map(|module| module.len()).collect();
+        let mut fields = f.debug_struct("Il");
+        fields
+            .field("sizes", &sizes)
+            .field("constants", &self.constants)
+            .field("route", &self.route)
+            .finish()
+    }
+}
+
+impl ProgramBuilder<'_> {
+    /// Adds a SPIR-V module, of either byte order. Several modules are linked together.
+    ///
+    /// The build checks the module before a driver sees it. Where a device cannot take it, it is lowered to OpenCL C
+    /// (with the feature `spirv-lowering`), and kernels have the same names and signatures either way.
+    pub fn il(&mut self, il: impl AsRef<[u8]>) -> &mut Self {
+        self.recipe.il.modules.push(il.as_ref().into());
+        self
+    }
+
+    /// Sets the specialization constant whose `SpecId` is `id`. The value's type must be the constant's.
+    pub fn spec_constant(&mut self, id: u32, value: impl Into<SpecValue>) -> &mut Self {
+        self.recipe.il.constants.insert(id, value.into());
+        self
+    }
+
+    /// Makes SPIR-V take `route`, or else fail to build.
+    pub fn il_route(&mut self, route: IlRoute) -> &mut Self {
+        self.recipe.il.route = Some(route);
+        self
+    }
+}
+
+impl Build<'_> {
+    pub(super) fn make_from_il(&self) -> Result<core::Program> {
+        let il = &self.recipe.il;
+        if il.modules.is_empty() {
+            return Err(super::build::refuse(
+                "specialization constants are set, and there is no SPIR-V module",
+            ));
+        }
+        self.only_executable("SPIR-V, whose modules are linked by giving each to `il`,")?;
+        let options = CompilerOptions::parse(&self.recipe.compiler_options())?.for_il();
+
+        // An entry shows that the same bytes passed every check, so a hit needs no parsing.
+        let key = |mut key: Key| {
+            key.add("il").add(&options).add(format!("{il:?} {}", cfg!(feature = "spirv-lowering")));
+            for module in &il.modules {
+                key.add(module);
+            }
+            CompilerOptions::parse(&options).ok()?.is_self_contained().then_some(key)
+        };
+        cache::through(self, key, || true, || self.compile_il(&options))
+    }
+
+    fn compile_il(&self, options: &str) -> Result<core::Program> {
+        let il = &self.recipe.il;
+        let modules = il
+            .modules
+            .iter()
+            .map(|bytes| Module::parse(bytes))
+            .collect::<std::result::Result<Vec<_>, _>>()?;
+        for device in &self.devices {
+            let bits = device.address_bits()?;
+            modules.iter().try_for_each(|module| module.check_address_bits(bits))?;
+        }
+        constant::check(&il.constants, &modules)?;
+        let provenance = Provenance {
+            options: options.into(),
+            kernels: Some(signature::declare(&modules)?),
+            ..Provenance::default()
+        };
+
+        let native = || self.build_native(&modules, provenance.clone());
+        let lowered = || self.build_lowered(&modules, provenance.clone());
+        match (il.route, self.native_obstacle(&modules)) {
+            (Some(IlRoute::Native), Some(why)) => {
+                Err(unsupported("the native route for SPIR-V", why))
+            }
+            (Some(IlRoute::Native), None) => native(),
+            (None, Some(why)) if cfg!(not(feature = "spirv-lowering")) => {
+                Err(unsupported("SPIR-V", format!("{why}; turn on the feature `spirv-lowering`")))
+            }
+            (Some(_), _) | (None, Some(_)) => lowered(),
+            // A driver may list a version and still lack a capability or an extension that the module uses.
+            (None, None) => native().or_else(|error| {
+                if is_refusal(&error) { lowered().or(Err(error)) } else { Err(error) }
+            }),
+        }
+    }
+
+    /// Why the driver cannot be given `modules`, if it cannot.
+    fn native_obstacle(&self, modules: &[Module]) -> Option<String> {
+        for device in &self.devices {
+            let taken = device.spirv_versions();
+            let name = || device.name().unwrap_or_default();
+            let Some(newest) = taken.last() else {
+                return Some(format!("the device {:?} takes no SPIR-V", name()));
+            };
+            for version in modules.iter().map(Module::version) {
+                if !taken
+                    .iter()
+                    .any(|it| (it.major, it.minor) == (version.major.into(), version.minor.into()))
+                {
+                    let (name, major, minor) = (name(), newest.major, newest.minor);
+                    return Some(format!(
+                        "the module is SPIR-V {version}, and the device {name:?} takes {major}.{minor}"
+                    ));
+                }
+            }
+            if modules.len() > 1 && !device.supports_linking() {
+                return Some(format!("the device {:?} has no linker", name()));
+            }
+        }
+        let specializes = self.context.supports(Function::clSetProgramSpecializationConstant);
+        (!self.recipe.il.constants.is_empty() && !specializes)
+            .then(|| "specialization constants need OpenCL 2.2".into())
+    }
+
+    fn build_native(&self, modules: &[Module], provenance: Provenance) -> Result<core::Program> {
+        let mut units = Vec::new();
+        for module in modules {
+            // SAFETY: `Module::parse` has checked the module.
+            let mut program = unsafe { UnbuiltProgram::with_il(self.context, module.words()) }?;
+            for constant in module.spec_constants() {
+                if let Some(value) = self.recipe.il.constants.get(&constant.id) {
+                    program.set_specialization_constant(constant.id, value.bytes())?;
+                }
+            }
+            units.push(Unit::Uncompiled(program));
+        }
+        self.finish(units, &[], Provenance { route: Some(IlRoute::Native), ..provenance })
+    }
+
+    #[cfg(not(feature = "spirv-lowering"))]
+    fn build_lowered(&self, _: &[Module], _: Provenance) -> Result<core::Program> {
+        Err(unsupported("the lowered route for SPIR-V", "the feature `spirv-lowering` is off"))
+    }
+}
+
+/// Whether `error` is the driver turning down a module, and not running out of something.
+fn is_refusal(error: &Error) -> bool {
+    error.kind() == ErrorKind::Build
+        || matches!(
+            error.api_status(),
+            Some(
+                Status::CL_INVALID_VALUE | Status::CL_INVALID_BINARY | Status::CL_INVALID_OPERATION
+            )
+        )
+}
+
+fn unsupported(what: &str, why: impl fmt::Display) -> Error {
+    core::Error::unsupported(what, why).into()
+}

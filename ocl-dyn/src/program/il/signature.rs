@@ -1,0 +1,67 @@
+//! Kernel signatures from a module's entry points, which serve both routes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ocl_dyn_spirv::{
+    Access, AddressSpace, Error, Module, Parameter, ParameterKind, Scalar, ValueType,
+};
+
+use crate::core::{DataType, DeclaredKernel, KernelSignature, Param, ParamKind, ScalarType};
+
+/// The kernels of all `modules`, under their own names.
+pub(super) fn declare(modules: &[Module]) -> Result<BTreeMap<String, DeclaredKernel>, Error> {
+    let mut kernels = BTreeMap::new();
+    for entry_point in modules.iter().flat_map(Module::entry_points) {
+        let name = &entry_point.name;
+        let params = entry_point.parameters.iter().map(param).collect::<Option<_>>();
+        let signature = params.map(|params| Arc::new(KernelSignature::new(name.clone(), params)));
+        if kernels
+            .insert(name.clone(), DeclaredKernel { driver_name: name.clone(), signature })
+            .is_some()
+        {
+            return Err(Error::Link(format!("two modules have a kernel {name:?}")));
+        }
+    }
+    Ok(kernels)
+}
+
+fn param(parameter: &Parameter) -> Option<Param> {
+    let kind = match parameter.kind {
+        ParameterKind::Value { ty, size } => {
+            ParamKind::Value { ty: ty.and_then(data_type), size: Some(size) }
+        }
+        ParameterKind::Pointer { space, pointee, read_only } => {
+            // Compilers write `void*` as a pointer to bytes, so that says nothing about the elements.
+            let pointee = pointee.and_then(data_type).filter(|ty| ty.size() > 1);
+            match space {
+                AddressSpace::Global | AddressSpace::Constant => {
+                    ParamKind::Global { pointee, read_only }
+                }
+                AddressSpace::Local => ParamKind::Local { pointee },
+                _ => return None,
+            }
+        }
+        ParameterKind::Image(access) => ParamKind::Image { read_only: access == Access::ReadOnly },
+        ParameterKind::Sampler => ParamKind::Sampler,
+        ParameterKind::Pipe(_) => ParamKind::Pipe,
+        ParameterKind::Queue => ParamKind::Queue,
+        _ => return None,
+    };
+    Some(Param::new(parameter.name.clone(), parameter.type_name.clone(), kind))
+}
+
+/// SPIR-V integers have no sign. They are reported as unsigned, and either sign passes the checks.
+fn data_type(ty: ValueType) -> Option<DataType> {
+    let scalar = match ty.scalar {
+        Scalar::Int(8) => ScalarType::Uchar,
+        Scalar::Int(16) => ScalarType::Ushort,
+        Scalar::Int(32) => ScalarType::Uint,
+        Scalar::Int(64) => ScalarType::Ulong,
+        Scalar::Float(16) => ScalarType::Half,
+        Scalar::Float(32) => ScalarType::Float,
+        Scalar::Float(64) => ScalarType::Double,
+        _ => return None,
+    };
+    matches!(ty.lanes, 1 | 2 | 3 | 4 | 8 | 16).then(|| DataType::new(scalar, ty.lanes as u8))
+}
