@@ -96,3 +96,8 @@ scalars! {
 unsafe impl OclPrm for half::f16 {
     const DATA_TYPE: Option<DataType> = Some(DataType::new(ScalarType::Half, 1));
 }
+
+// SAFETY: `Complex` is `repr(C)` with two fields of one primitive type, so it has no padding.
+unsafe impl OclPrm for num_complex::Complex32 {}
+// SAFETY: as above.
+unsafe impl OclPrm for num_complex::Complex64 {}
