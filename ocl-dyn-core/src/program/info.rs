@@ -31,7 +31,8 @@ info_table! {
     /// The names of the kernels, separated by semicolons.
     KernelNames(String) = CL_PROGRAM_KERNEL_NAMES, since V1_2, with names;
     /// The intermediate language that the driver was given, if any.
-    Il(Vec<u8>) = CL_PROGRAM_IL, fn il, since V2_1 or "cl_khr_il_program", with |_, query| query.bytes();
+    Il(Vec<u8>) = CL_PROGRAM_IL, fn il, since V2_1 or "cl_khr_il_program",
+        with |_, query| Ok(query.bytes()?);
     /// Whether program-scope variables have constructors.
     ScopeGlobalCtorsPresent(bool) = CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, since V2_2;
     /// Whether program-scope variables have destructors.
@@ -42,7 +43,7 @@ info_table! {
     /// What can be asked about a program's build for one device.
     ProgramBuildInfo => ProgramBuildInfoResult;
     Program::build_info(device: DeviceId) = |program|
-        clGetProgramBuildInfo(program.as_ptr(), program.member(device)?), gate device;
+        clGetProgramBuildInfo(program.on(device)?, device.as_ptr()), gate device;
 
     /// How the build ended.
     BuildStatus(ProgramBuildStatus) = CL_PROGRAM_BUILD_STATUS, fn build_status;
@@ -85,9 +86,10 @@ impl Program {
         Some(self.declared_kernels()?.keys().cloned().collect())
     }
 
-    /// The handle of `device`, which some drivers would use as an index without checking it.
-    fn member(&self, device: DeviceId) -> Result<ffi::cl_device_id> {
-        Ok(super::DeviceList::new("clGetProgramBuildInfo", self.context(), &[device])?.0[0])
+    /// The program's handle, if `device` is in its context. Some drivers do not check.
+    fn on(&self, device: DeviceId) -> Result<ffi::cl_program> {
+        super::DeviceList::new("clGetProgramBuildInfo", self.context(), &[device])?;
+        Ok(self.as_ptr())
     }
 
     /// One binary for each of [`devices`](Self::devices).

@@ -86,8 +86,8 @@ pub(super) fn decode(bytes: &[u8]) -> String {
     };
     match bytes {
         _ if bytes.len() % 2 == 1 => {}
-        [0xff, 0xfe, ..] | [1.., 0, 1.., 0, ..] => return utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1.., 0, 1.., ..] => return utf16(u16::from_be_bytes),
+        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => return utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => return utf16(u16::from_be_bytes),
         _ => {}
     }
     let mut text = String::with_capacity(bytes.len());
