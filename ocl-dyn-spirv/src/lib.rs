@@ -1,1 +1,29 @@
 //! Reads and checks OpenCL SPIR-V modules, and lowers them to OpenCL C.
+//!
+//! [`Module::parse`] refuses damaged input, which can crash a driver, and describes the module's
+//! kernels. With the feature `lowering`, `Lowering` turns modules into OpenCL C for devices that
+//! take no SPIR-V. The crate makes no OpenCL calls.
+//!
+//! ```
+//! use ocl_dyn_spirv::Module;
+//!
+//! let error = Module::parse(b"__kernel void add() {}").unwrap_err();
+//! assert!(error.to_string().contains("OpenCL C"));
+//! ```
+#![forbid(unsafe_code)]
+
+mod error;
+#[cfg(feature = "lowering")]
+mod lower;
+mod model;
+mod module;
+mod read;
+mod summary;
+
+pub use error::{Error, InputKind, Result};
+#[cfg(feature = "lowering")]
+pub use lower::{Lowered, Lowering, Target};
+pub use module::{MAX_MODULE_SIZE, Module, Version};
+pub use summary::{
+    Access, AddressSpace, EntryPoint, Parameter, ParameterKind, Scalar, SpecConstant, ValueType,
+};

@@ -1,0 +1,53 @@
+//! What the device's OpenCL C compiler offers.
+
+use std::collections::BTreeSet;
+
+/// What a device's OpenCL C compiler offers.
+///
+/// The default stands for no particular device. It has whatever the module needs, except
+/// `cl_khr_fp16`: half precision works without that, so the source builds on more devices.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Target {
+    device: Option<Device>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Device {
+    versions: BTreeSet<(u8, u8)>,
+    names: BTreeSet<String>,
+}
+
+impl Target {
+    /// Describes a device.
+    ///
+    /// `versions` are its OpenCL C versions as major and minor numbers, from
+    /// `CL_DEVICE_OPENCL_C_VERSION` and `CL_DEVICE_OPENCL_C_ALL_VERSIONS`. `names` are its
+    /// extensions and its `CL_DEVICE_OPENCL_C_FEATURES`, together.
+    pub fn new(
+        versions: impl IntoIterator<Item = (u8, u8)>,
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let versions = versions.into_iter().collect();
+        let names = names.into_iter().map(Into::into).collect();
+        Self { device: Some(Device { versions, names }) }
+    }
+
+    /// Whether the device has an extension or feature.
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.device.as_ref().map_or(name != "cl_khr_fp16", |device| device.names.contains(name))
+    }
+
+    /// Whether this describes an actual device.
+    pub(super) fn is_known(&self) -> bool {
+        self.device.is_some()
+    }
+
+    pub(super) fn has_version(&self, version: (u8, u8)) -> bool {
+        self.device.as_ref().is_none_or(|device| device.versions.contains(&version))
+    }
+
+    /// Whether the device has a feature that OpenCL C 2.0 requires and 3.0 makes optional.
+    pub(super) fn has_feature(&self, feature: &str) -> bool {
+        if self.has_version((3, 0)) { self.has(feature) } else { self.has_version((2, 0)) }
+    }
+}

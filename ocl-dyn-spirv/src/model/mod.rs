@@ -1,0 +1,52 @@
+//! What a module's declarations mean: its types, constants and decorations.
+
+mod constants;
+mod decorations;
+mod layout;
+
+use std::collections::HashMap;
+
+use spirv::{AddressingModel, Op};
+
+pub(crate) use constants::Constants;
+#[cfg(feature = "lowering")]
+pub(crate) use constants::{mask, sign_extend};
+pub(crate) use decorations::Decorations;
+pub(crate) use layout::{Image, Ty, Type, Types};
+
+use crate::Result;
+use crate::read::{Code, Id};
+
+pub(crate) struct Model {
+    pub address_bits: u32,
+    pub types: Types,
+    pub constants: Constants,
+    pub decorations: Decorations,
+}
+
+impl Model {
+    /// Evaluates the declarations, with `specialized` giving the bits of some `SpecId`s.
+    pub fn new(code: &Code, specialized: &HashMap<u32, u64>) -> Result<Self> {
+        let is_narrow = code.globals().any(|inst| {
+            inst.op == Op::MemoryModel && inst.arg(0) == AddressingModel::Physical32 as u32
+        });
+        let address_bits = if is_narrow { 32 } else { 64 };
+        let decorations = Decorations::new(code)?;
+        let (mut types, mut constants) = (Types::new(address_bits), Constants::default());
+        for inst in code.globals() {
+            if inst.op.is_type() {
+                types.declare(code, inst, &constants, &decorations)?;
+            } else {
+                let spec_id = decorations.literal(inst.id, spirv::Decoration::SpecId);
+                let value = spec_id.and_then(|id| specialized.get(&id).copied());
+                constants.declare(code, inst, &types, value);
+            }
+        }
+        Ok(Self { address_bits, types, constants, decorations })
+    }
+
+    /// The type of the value `id`.
+    pub fn type_of(&self, code: &Code, id: Id) -> Ty {
+        code.def(id).map_or(Ty::VOID, |inst| self.types.of(inst.ty))
+    }
+}
