@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 use std::{mem, ptr};
 
 use crate::dispatch::Address;
-use crate::word::Outcome;
+use crate::failure::fail;
 use crate::*;
 
 static ACTIVE: [AtomicPtr<c_void>; Dispatch::SLOTS] = {
@@ -44,34 +44,9 @@ struct FirstUse;
 
 impl Resolver for FirstUse {
     unsafe fn resolve(function: Function, _: *const Address) -> Result<Address, cl_int> {
-        let address = library()
-            .ok()
-            .map(|library| library.entry().address(function));
-        address
-            .filter(|address| !address.is_null())
-            .ok_or(CL_DYN_FUNCTION_MISSING)
+        let address = library().ok().map(|library| library.entry().address(function));
+        address.filter(|address| !address.is_null()).ok_or(CL_DYN_FUNCTION_MISSING)
     }
-}
-
-/// The `errcode_ret` among a function's parameters, or null. Each is named twice: one copy is
-/// matched by its spelling, the other is the variable.
-macro_rules! errcode_ret {
-    () => { std::ptr::null_mut() };
-    (errcode_ret $variable:ident $($rest:ident)*) => { $variable };
-    ($name:ident $variable:ident $($rest:ident)*) => { errcode_ret!($($rest)*) };
-}
-
-/// The result of a call that fails with `status` before it reaches a driver.
-///
-/// # Safety
-///
-/// `errcode_ret` is null or writable.
-pub(crate) unsafe fn fail<R: Outcome>(status: cl_int, errcode_ret: *mut cl_int) -> R {
-    if !errcode_ret.is_null() {
-        // SAFETY: the caller vouches for it.
-        unsafe { errcode_ret.write(status) };
-    }
-    R::failed(status)
 }
 
 macro_rules! first {

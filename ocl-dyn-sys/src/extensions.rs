@@ -10,10 +10,7 @@ const FIELDS: usize = size_of::<Extensions>() / size_of::<Address>();
 
 /// In the order of the fields.
 fn extension_functions() -> impl Iterator<Item = Function> {
-    Function::ALL
-        .iter()
-        .copied()
-        .filter(|function| function.extension().is_some())
+    Function::ALL.iter().copied().filter(|function| function.extension().is_some())
 }
 
 impl Extensions {
@@ -82,7 +79,7 @@ impl fmt::Debug for Extensions {
 /// # Safety
 ///
 /// `platform` is a platform of the loaded library.
-pub(crate) unsafe fn lookup(platform: cl_platform_id) -> impl Fn(&CStr) -> Address {
+unsafe fn lookup(platform: cl_platform_id) -> impl Fn(&CStr) -> Address {
     // SAFETY: the caller vouches for the platform, and `info` passes a buffer with its size.
     let version = info::version(|size, value, size_ret| unsafe {
         clGetPlatformInfo(platform, CL_PLATFORM_VERSION, size, value, size_ret)
@@ -94,6 +91,40 @@ pub(crate) unsafe fn lookup(platform: cl_platform_id) -> impl Fn(&CStr) -> Addre
         match per_platform {
             true => clGetExtensionFunctionAddressForPlatform(platform, name.as_ptr()),
             false => clGetExtensionFunctionAddress(name.as_ptr()),
+        }
+    }
+}
+
+/// The platform that a list of context properties names, or null.
+///
+/// # Safety
+///
+/// `properties` is null, or pairs of keys and values ended by zero.
+pub(crate) unsafe fn named_platform(properties: *const cl_context_properties) -> cl_platform_id {
+    // SAFETY: the caller vouches for the list.
+    let mut pairs = unsafe { info::properties(properties) };
+    let named = pairs.find(|(key, _)| *key == CL_CONTEXT_PLATFORM as isize);
+    named.map_or(ptr::null_mut(), |(_, id)| ptr::with_exposed_provenance_mut(id as usize))
+}
+
+/// `clGetGLContextInfoKHR`, which has a slot in the table but is not a symbol of every library.
+pub(crate) unsafe extern "system" fn gl_context_info(
+    properties: *const cl_context_properties,
+    name: cl_gl_context_info,
+    size: usize,
+    value: *mut c_void,
+    size_ret: *mut usize,
+) -> cl_int {
+    // SAFETY: the caller makes a valid call, and the lookup answers with this function or null.
+    unsafe {
+        let mut platform = named_platform(properties);
+        if platform.is_null() && clGetPlatformIDs(1, &mut platform, ptr::null_mut()) != CL_SUCCESS {
+            return CL_INVALID_PLATFORM;
+        }
+        let address = lookup(platform)(Function::clGetGLContextInfoKHR.c_name());
+        match mem::transmute::<Address, Option<clGetGLContextInfoKHR_fn>>(address) {
+            Some(query) => query(properties, name, size, value, size_ret),
+            None => CL_DYN_FUNCTION_MISSING,
         }
     }
 }

@@ -11,6 +11,7 @@ struct Facts {
     since: (u16, u16),
     extension: Option<&'static str>,
     is_symbol: bool,
+    receiver: &'static str,
 }
 
 macro_rules! is_symbol {
@@ -19,6 +20,15 @@ macro_rules! is_symbol {
     };
     ($other:ident) => {
         false
+    };
+}
+
+macro_rules! receiver {
+    (()) => {
+        ""
+    };
+    (($name:ident: $ty:ty $(, $($rest:tt)*)?)) => {
+        stringify!($ty)
     };
 }
 
@@ -31,6 +41,7 @@ macro_rules! facts {
             since: ($major, $minor),
             extension: $extension,
             is_symbol: is_symbol!($reach),
+            receiver: receiver!($parameters),
         }),*];
     };
 }
@@ -63,6 +74,11 @@ impl Function {
 
     pub(crate) fn c_name(self) -> &'static CStr {
         CStr::from_bytes_with_nul(FACTS[self as usize].name.as_bytes()).unwrap_or_default()
+    }
+
+    /// The type of its first parameter.
+    pub(crate) fn receiver(self) -> &'static str {
+        FACTS[self as usize].receiver
     }
 
     /// Whether libraries export it. The others are looked up for each platform.

@@ -1,8 +1,33 @@
-//! The raw OpenCL API, loaded at run time.
+//! The raw OpenCL API, versions 1.0 to 3.1 with every registered extension, loaded at run time.
+//!
+//! Types, constants and functions have their C names. The library is found on the first call, so a
+//! program builds with no SDK and starts with no driver. A function that is absent fails with
+//! [`CL_DYN_FUNCTION_MISSING`].
+//!
+//! ```
+//! use ocl_dyn_sys::*;
+//!
+//! let mut count = 0;
+//! // SAFETY: only the count is asked for.
+//! let status = unsafe { clGetPlatformIDs(0, std::ptr::null_mut(), &mut count) };
+//! assert_eq!(is_available(), status == CL_SUCCESS && count > 0);
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Learn what was loaded, or why nothing was | [`library`], [`attempts`], [`probe_drivers`] |
+//! | Choose what is loaded | `OCL_DYN_LIBRARY`, [`set_library`], [`set_table`] |
+//! | Call an extension function | [`Extensions`] |
+//! | Observe or override calls | the `layer` module, with the `layers` feature |
+//! | Bind at link time | the `static` feature, with an `opencl_version_*` feature |
 #![allow(non_camel_case_types, non_snake_case, clippy::too_many_arguments)]
+// What only the search for a library uses.
+#![cfg_attr(feature = "static", allow(dead_code))]
 
 #[macro_use]
 mod generated;
+#[macro_use]
+mod failure;
 
 mod calls;
 mod compat;
@@ -12,7 +37,6 @@ mod extensions;
 mod function;
 mod info;
 mod load;
-mod word;
 
 pub use std::ffi::{
     c_char, c_double, c_float, c_int, c_longlong, c_short, c_uchar, c_uint, c_ulonglong, c_ushort,
@@ -26,4 +50,7 @@ pub use generated::constants::*;
 pub use generated::pointers::*;
 pub use generated::tables::*;
 pub use generated::types::*;
-pub use load::*;
+pub use load::{
+    Attempt, Library, LoadError, Origin, SetupError, Source, attempts, is_available, library,
+    probe_drivers, set_library, set_table,
+};

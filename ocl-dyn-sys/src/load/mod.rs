@@ -1,52 +1,70 @@
-//! Finding and opening the library.
+//! Finding and opening the library, once.
+
+mod attempt;
+mod library;
+mod setup;
+
+#[cfg(feature = "static")]
+mod linked;
+#[cfg(feature = "static")]
+use linked as backend;
+
+#[cfg(not(feature = "static"))]
+mod icd;
+#[cfg(not(feature = "static"))]
+mod module;
+#[cfg(not(feature = "static"))]
+mod search;
+#[cfg(not(feature = "static"))]
+use search as backend;
+#[cfg(not(feature = "static"))]
+mod system;
 
 use std::sync::OnceLock;
 
-use crate::{Dispatch, Function, calls};
+pub use attempt::{Attempt, LoadError, Origin};
+pub use library::{Library, Source};
+pub use setup::{SetupError, set_library, set_table};
 
-/// The OpenCL library of this process.
-#[derive(Debug)]
-pub struct Library {
-    table: Dispatch,
-}
+use crate::calls;
 
-impl Library {
-    /// Whether the library has the function.
-    pub fn has(&self, function: Function) -> bool {
-        self.table.has(function)
-    }
-
-    pub(crate) fn entry(&self) -> &Dispatch {
-        &self.table
-    }
-}
-
-/// Why there is no library.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("no OpenCL library could be loaded: {0}")]
-pub struct LoadError(String);
-
-/// The library, which the first call loads.
+/// The library, which the first call loads. Every thread gets the same answer, and it never changes.
+///
+/// ```
+/// match ocl_dyn_sys::library() {
+///     Ok(library) => println!("{library}"),
+///     Err(error) => assert!(!error.attempts().is_empty()),
+/// }
+/// ```
 pub fn library() -> Result<&'static Library, &'static LoadError> {
     static LIBRARY: OnceLock<Result<Library, LoadError>> = OnceLock::new();
     LIBRARY.get_or_init(load).as_ref()
 }
 
+/// Whether there is a library and it has a platform.
+pub fn is_available() -> bool {
+    library().is_ok_and(|library| !library.platforms().is_empty())
+}
+
+/// Every library and `.icd` file that loading tried, in order, whether or not it succeeded.
+pub fn attempts() -> &'static [Attempt] {
+    library().map_or_else(LoadError::attempts, |library| &library.attempts)
+}
+
+/// Opens each installed driver as a loader would, and says how each fared.
+///
+/// A loader passes over a broken driver in silence; this gives the reason. It does not change which
+/// library is used. With the `static` feature nothing is opened, and the list is empty.
+pub fn probe_drivers() -> Vec<Attempt> {
+    backend::probe_drivers()
+}
+
 fn load() -> Result<Library, LoadError> {
-    let name = std::env::var_os("OCL_DYN_LIBRARY").unwrap_or_else(|| "libOpenCL.so.1".into());
-    // SAFETY: the OpenCL library is trusted.
-    let library =
-        unsafe { libloading::Library::new(&name) }.map_err(|e| LoadError(e.to_string()))?;
-    let library = Box::leak(Box::new(library));
-    let table = Dispatch::collect(|function| {
-        // SAFETY: the symbol is read as a plain address.
-        let symbol = unsafe { library.get::<*mut crate::c_void>(function.c_name()) };
-        symbol
-            .ok()
-            .filter(|_| function.is_symbol())
-            .map(|symbol| *symbol)
-            .unwrap_or_default()
-    });
-    calls::activate(&table);
-    Ok(Library { table })
+    let setup = setup::take();
+    let library = match setup.table {
+        Some(table) => Library::new("a table set by the program".into(), Source::Table, table),
+        None => backend::open(setup.names)?,
+    };
+    calls::activate(library.entry());
+    Ok(library)
 }

@@ -1,0 +1,9 @@
+//! Doing without a loader: finding drivers and calling them, as `cl_khr_icd` describes.
+
+mod driver;
+mod route;
+mod vendors;
+
+pub(super) use driver::Driver;
+pub(super) use route::join;
+pub(super) use vendors::lists_drivers;

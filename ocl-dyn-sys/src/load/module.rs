@@ -1,0 +1,113 @@
+//! Shared libraries, as the operating system opens them.
+
+use std::error::Error;
+use std::ffi::{CStr, OsStr};
+use std::mem::ManuallyDrop;
+
+use crate::Dispatch;
+use crate::dispatch::Address;
+
+/// An open library. It is never closed, even if it proves useless: drivers start threads and
+/// register exit handlers as they load.
+pub(super) struct Module(ManuallyDrop<libloading::Library>);
+
+impl Module {
+    /// Opens a library that the system, the user's environment or an `unsafe` call has named.
+    pub fn open(name: &OsStr) -> Result<Self, String> {
+        if name.is_empty() {
+            return Err("the name is empty".to_owned());
+        }
+        // SAFETY: libraries from those three sources are trusted.
+        match unsafe { os::open(name) } {
+            Ok(library) => Ok(Self(ManuallyDrop::new(library))),
+            Err(error) => {
+                let reason = error.source().unwrap_or(&error).to_string();
+                let own_name = format!("{}: ", name.display());
+                Err(reason.strip_prefix(&own_name).unwrap_or(&reason).replace('\n', " "))
+            }
+        }
+    }
+
+    /// The symbols that the whole process sees, those of preloaded libraries among them.
+    pub fn process() -> Option<Self> {
+        os::process().map(|library| Self(ManuallyDrop::new(library)))
+    }
+
+    pub fn symbol(&self, name: &CStr) -> Address {
+        // SAFETY: the symbol is read as a plain address.
+        unsafe { self.0.get::<Address>(name) }.map(|symbol| *symbol).unwrap_or_default()
+    }
+
+    /// The OpenCL functions that it exports.
+    pub fn table(&self) -> Dispatch {
+        Dispatch::collect(|function| match function.is_symbol() {
+            true => self.symbol(function.c_name()),
+            false => Address::default(),
+        })
+    }
+}
+
+pub(super) use os::file_of;
+
+#[cfg(unix)]
+mod os {
+    use std::ffi::{CStr, OsStr, OsString, c_char, c_int};
+    use std::os::unix::ffi::OsStrExt;
+    use std::ptr;
+
+    use crate::dispatch::Address;
+
+    pub unsafe fn open(name: &OsStr) -> Result<libloading::Library, libloading::Error> {
+        // SAFETY: the caller trusts the library.
+        unsafe { libloading::Library::new(name) }
+    }
+
+    pub fn process() -> Option<libloading::Library> {
+        Some(libloading::os::unix::Library::this().into())
+    }
+
+    /// The file that a function was loaded from.
+    pub fn file_of(address: Address) -> Option<OsString> {
+        unsafe extern "C" {
+            /// `Dl_info` is four pointers, and the first is the file's name.
+            fn dladdr(address: Address, info: *mut [*const c_char; 4]) -> c_int;
+        }
+        let mut info = [ptr::null(); 4];
+        // SAFETY: `dladdr` takes any address, and the name it gives lives as long as the library.
+        unsafe {
+            (dladdr(address, &mut info) != 0 && !info[0].is_null())
+                .then(|| OsStr::from_bytes(CStr::from_ptr(info[0]).to_bytes()).to_owned())
+        }
+    }
+}
+
+#[cfg(windows)]
+mod os {
+    use std::ffi::{OsStr, OsString};
+    use std::path::{self, Path};
+
+    use libloading::os::windows::*;
+
+    use crate::dispatch::Address;
+
+    /// Never looks in the working folder or on `PATH`, where anyone may have left an `OpenCL.dll`.
+    pub unsafe fn open(name: &OsStr) -> Result<libloading::Library, libloading::Error> {
+        let folders = LOAD_LIBRARY_SEARCH_SYSTEM32 | LOAD_LIBRARY_SEARCH_APPLICATION_DIR;
+        let is_bare = Path::new(name).file_name() == Some(name);
+        let (name, flags) = match path::absolute(name) {
+            Ok(path) if !is_bare => (path.into(), folders | LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR),
+            _ => (name.to_owned(), folders),
+        };
+        // SAFETY: the caller trusts the library.
+        unsafe { Library::load_with_flags(name, flags) }.map(Into::into)
+    }
+
+    /// Windows has no symbols of the whole process. Opening `OpenCL.dll` finds a loaded one first.
+    pub fn process() -> Option<libloading::Library> {
+        None
+    }
+
+    pub fn file_of(_: Address) -> Option<OsString> {
+        None
+    }
+}
