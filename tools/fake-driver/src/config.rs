@@ -92,9 +92,9 @@ builder! {
         needs_flush: bool = false,
         /// What the event of a failed command shows.
         failed_events: FailedEvents = FailedEvents::AsSpecified,
-        /// Whether to load the fake as an ICD behind the system's loader, as `static` builds
-        /// always do. The slots of functions newer than the platform are then null. Loaded
-        /// directly, a call of one is a fault instead of a crash.
+        /// Whether to load the fake as an ICD behind the system's loader. The slots of functions
+        /// newer than the platform are then null. Loaded directly, a call of one is a fault
+        /// instead of a crash.
         through_loader: bool = false,
     }
     with {

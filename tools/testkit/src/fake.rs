@@ -16,6 +16,9 @@ const LIBRARY_NAME: &str = "libfake_opencl.so";
 /// or if the driver noted a fault that the body did not take.
 #[track_caller]
 pub fn on_fake(config: Config, body: impl FnOnce(&Fake)) {
+    if links_opencl() && !config.absent_symbols().is_empty() {
+        crate::skip!("a linked library cannot lack symbols");
+    }
     Isolated::new().fake(&config).run_on_fake(config, body).assert_success();
 }
 
@@ -23,13 +26,18 @@ impl Isolated {
     /// Sets the variables that [`Isolated::run_on_fake`] needs. Later ones override them.
     pub fn fake(self, config: &Config) -> Self {
         let library = fake_library_without(&config.absent_symbols());
-        let inherited =
-            ["OCL_DYN_DEVICE", "OCL_DYN_LAYERS", "OCL_DYN_MAX_VERSION", "OCL_ICD_FILENAMES"];
+        let inherited = ["OCL_DYN_DEVICE", "OCL_DYN_MAX_VERSION", "OCL_ICD_FILENAMES"];
         let child = inherited.into_iter().fold(self, Self::env_remove);
         let child = variables(&library)
             .into_iter()
             .fold(child, |child, (name, value)| child.env(name, value));
-        if config.is_through_loader() { child.env_remove("OCL_DYN_LIBRARY") } else { child }
+        if config.is_through_loader() {
+            child.env_remove("OCL_DYN_LIBRARY")
+        } else if links_opencl() {
+            child.env("LD_PRELOAD", library)
+        } else {
+            child
+        }
     }
 
     /// [`on_fake`] for a child with more settings. Call [`Isolated::fake`] first.
@@ -42,6 +50,12 @@ impl Isolated {
             fake.assert_no_faults();
         })
     }
+}
+
+/// Whether this is the `static` build, in which the linker has chosen the library.
+fn links_opencl() -> bool {
+    // SAFETY: the symbol is not used.
+    unsafe { libloading::os::unix::Library::this().get::<usize>(b"clGetPlatformIDs") }.is_ok()
 }
 
 /// Makes the library send its calls to the driver that is linked into this test.

@@ -4,7 +4,7 @@
 //! to enter. For the bodies before that one, it is handed the outcomes that the parent saw.
 
 use std::cell::RefCell;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
@@ -18,6 +18,8 @@ use tempfile::TempDir;
 use crate::watchdog::scaled;
 
 const FOLDER_VARIABLE: &str = "TESTKIT_OUTCOMES";
+/// A program that runs each child, such as valgrind, and its arguments: one to a line.
+const WRAPPER_VARIABLE: &str = "TEST_CHILD_WRAPPER";
 const BODY_VARIABLE: &str = "TESTKIT_BODY";
 /// Separates what the harness and the start of the test print from what the body prints.
 const START: &str = "\n-- isolated body --\n";
@@ -33,11 +35,8 @@ thread_local! {
 /// child, so pass a value that differs between runs, such as a temporary path, as a variable.
 #[track_caller]
 pub fn isolated(variables: &[(&str, &str)], body: impl FnOnce()) {
-    let child = variables
-        .iter()
-        .fold(Isolated::new(), |child, (name, value)| {
-            child.env(name, value)
-        });
+    let child =
+        variables.iter().fold(Isolated::new(), |child, (name, value)| child.env(name, value));
     child.run(body).assert_success();
 }
 
@@ -66,13 +65,15 @@ impl Default for Isolated {
 }
 
 impl Isolated {
-    /// A child with this process's environment and a time limit of two minutes.
+    /// A child with a time limit of two minutes, and this process's environment but for its layers.
     pub fn new() -> Self {
-        let command = Command::new(env::current_exe().expect("the test binary's path"));
-        Self {
-            command,
-            seconds: 120,
-        }
+        let wrapper = env::var(WRAPPER_VARIABLE).unwrap_or_default();
+        let mut words: Vec<OsString> = wrapper.lines().map(OsString::from).collect();
+        words.push(env::current_exe().expect("the test binary's path").into());
+        let mut command = Command::new(&words[0]);
+        // The child exits without dropping what the test made before the body.
+        command.args(&words[1..]).env_remove("OCL_DYN_LAYERS");
+        Self { command, seconds: 120 }
     }
 
     /// Sets a variable in the child.
@@ -147,11 +148,7 @@ impl Isolated {
         let status = child.wait().expect("waiting for the child").into_raw();
         fs::write(stem.with_extension("status"), status.to_string()).expect("saving the status");
         let outcome = Outcome::read(&stem);
-        assert!(
-            in_time,
-            "the child hung: not done after {limit:?}\n{}",
-            outcome.stderr
-        );
+        assert!(in_time, "the child hung: not done after {limit:?}\n{}", outcome.stderr);
         outcome
     }
 }
@@ -179,25 +176,14 @@ impl Outcome {
         else {
             panic!("the child never reached the body ({status})\n{stdout}\n{stderr}");
         };
-        Self {
-            status,
-            stdout: out.to_owned(),
-            stderr: err.to_owned(),
-        }
+        Self { status, stdout: out.to_owned(), stderr: err.to_owned() }
     }
 
     /// Fails the test, showing the child's output, unless the child exited with status 0.
     #[track_caller]
     pub fn assert_success(&self) {
-        let Self {
-            status,
-            stdout,
-            stderr,
-        } = self;
-        assert!(
-            status.success(),
-            "the child ended with {status}\n{stdout}\n{stderr}"
-        );
+        let Self { status, stdout, stderr } = self;
+        assert!(status.success(), "the child ended with {status}\n{stdout}\n{stderr}");
         for skip in stderr.lines().filter(|line| line.starts_with("SKIP ")) {
             let _ = writeln!(std::io::stderr(), "{skip}");
         }

@@ -3,6 +3,7 @@
 mod compile;
 mod driver;
 mod fake;
+mod fixture;
 mod isolate;
 mod paths;
 mod skip;
@@ -12,6 +13,7 @@ pub use compile::{assemble, assemble_for, compile_to_spirv, compile_to_spirv_wit
 pub use driver::{Driver, driver, held_version};
 pub use fake::{fake_env, fake_library, fake_library_without, on_fake};
 pub use fake_driver::{Config, Device, FailedEvents, Fake, Kind, Platform, Schedule};
+pub use fixture::Shared;
 pub use isolate::{Isolated, Outcome, isolated};
 pub use paths::{repository, scratch, shared};
 #[doc(hidden)]
