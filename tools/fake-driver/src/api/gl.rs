@@ -16,7 +16,7 @@ fn describe(kind: u32, name: u32) -> Result<Answers> {
     Ok(answers![OBJECT_TYPE => kind, OBJECT_NAME => name])
 }
 
-fn image(
+pub(super) fn image(
     d: &mut Driver,
     context: Handle,
     flags: u64,

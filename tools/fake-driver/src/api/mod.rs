@@ -19,6 +19,7 @@ mod prelude {
 mod buffer;
 mod command_buffer;
 mod context;
+mod d3d11;
 mod event;
 mod gl;
 mod image;
@@ -33,6 +34,6 @@ mod transfer;
 mod usm;
 
 pub(crate) use self::{
-    buffer::*, command_buffer::*, context::*, event::*, gl::*, image::*, kernel::*, platform::*,
+    buffer::*, command_buffer::*, context::*, d3d11::*, event::*, gl::*, image::*, kernel::*, platform::*,
     program::*, queue::*, references::*, sampler::*, svm::*, transfer::*, usm::*,
 };
