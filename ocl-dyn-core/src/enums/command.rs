@@ -23,6 +23,8 @@ code_enums! {
         Marker = CL_COMMAND_MARKER,
         AcquireGlObjects = CL_COMMAND_ACQUIRE_GL_OBJECTS,
         ReleaseGlObjects = CL_COMMAND_RELEASE_GL_OBJECTS,
+        AcquireD3d11ObjectsKhr = CL_COMMAND_ACQUIRE_D3D11_OBJECTS_KHR,
+        ReleaseD3d11ObjectsKhr = CL_COMMAND_RELEASE_D3D11_OBJECTS_KHR,
         ReadBufferRect = CL_COMMAND_READ_BUFFER_RECT,
         WriteBufferRect = CL_COMMAND_WRITE_BUFFER_RECT,
         CopyBufferRect = CL_COMMAND_COPY_BUFFER_RECT,

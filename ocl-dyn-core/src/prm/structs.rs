@@ -51,6 +51,35 @@ use super::{OclPrm, Vector};
 /// # use ocl_dyn_core::ocl_struct;
 /// ocl_struct! { struct Switch { on: bool } }
 /// ```
+///
+/// Nor one whose width depends on the host:
+///
+/// ```compile_fail,E0277
+/// # use ocl_dyn_core::ocl_struct;
+/// ocl_struct! { struct Cursor { index: usize } }
+/// ```
+///
+/// A struct inside another has the alignment of its widest field:
+///
+/// ```compile_fail,E0080
+/// # use ocl_dyn_core::{Float4, ocl_struct};
+/// ocl_struct! {
+///     struct Colour { rgba: Float4 }
+///     struct Light { power: [f32; 2], colour: Colour, reach: [f32; 2] }
+/// }
+/// ```
+///
+/// And the definition must be valid OpenCL C, with no keyword for a name and no empty array:
+///
+/// ```compile_fail,E0080
+/// # use ocl_dyn_core::ocl_struct;
+/// ocl_struct! { struct Position { local: u32 } }
+/// ```
+///
+/// ```compile_fail,E0080
+/// # use ocl_dyn_core::ocl_struct;
+/// ocl_struct! { struct List { len: u32, items: [u32; 0] } }
+/// ```
 #[macro_export]
 macro_rules! ocl_struct {
     ($(

@@ -1,1 +1,5 @@
-//! Placeholder.
+//! Samplers.
+
+mod handle;
+
+pub use handle::Sampler;

@@ -34,6 +34,6 @@ mod transfer;
 mod usm;
 
 pub(crate) use self::{
-    buffer::*, command_buffer::*, context::*, d3d11::*, event::*, gl::*, image::*, kernel::*, platform::*,
-    program::*, queue::*, references::*, sampler::*, svm::*, transfer::*, usm::*,
+    buffer::*, command_buffer::*, context::*, d3d11::*, event::*, gl::*, image::*, kernel::*,
+    platform::*, program::*, queue::*, references::*, sampler::*, svm::*, transfer::*, usm::*,
 };

@@ -1,0 +1,104 @@
+//! The handle of a sampler, and its queries.
+
+use std::sync::Arc;
+
+use crate::error::create;
+use crate::ffi::{self, Function, cl_sampler};
+use crate::handle::{Handle, Kind, non_null};
+use crate::info::{info_table, query};
+use crate::{AddressingMode, Context, FilterMode, Result};
+
+/// How a kernel reads an image: its coordinates, its edges and its filter. Clones are cheap.
+#[derive(Clone, Debug)]
+pub struct Sampler(Arc<Handle>);
+
+impl Sampler {
+    /// Makes a sampler, with the function that the version in effect prefers.
+    pub fn new(
+        context: &Context,
+        normalized_coords: bool,
+        addressing_mode: AddressingMode,
+        filter_mode: FilterMode,
+    ) -> Result<Self> {
+        context.require_images("a sampler")?;
+        let (normalized, addressing, filter) =
+            (normalized_coords.into(), addressing_mode.code(), filter_mode.code());
+        let raw = if context.supports(Function::clCreateSamplerWithProperties) {
+            let pairs = [
+                [ffi::CL_SAMPLER_NORMALIZED_COORDS, normalized],
+                [ffi::CL_SAMPLER_ADDRESSING_MODE, addressing],
+                [ffi::CL_SAMPLER_FILTER_MODE, filter],
+                [0, 0],
+            ];
+            let properties = pairs.map(|pair| pair.map(ffi::cl_sampler_properties::from));
+            // SAFETY: the context is live and has the function, and the list ends in 0.
+            create("clCreateSamplerWithProperties", |status| unsafe {
+                ffi::clCreateSamplerWithProperties(
+                    context.as_ptr(),
+                    properties.as_ptr().cast(),
+                    status,
+                )
+            })
+        } else {
+            // SAFETY: the context is live, and every version has the function.
+            create("clCreateSampler", |status| unsafe {
+                ffi::clCreateSampler(context.as_ptr(), normalized, addressing, filter, status)
+            })
+        };
+        let raw = raw.map_err(|error| {
+            error.with_detail(format_args!(
+                "{addressing_mode:?} and {filter_mode:?}, normalized: {normalized_coords}"
+            ))
+        })?;
+        // SAFETY: the sampler is new, of this context, and its reference is ours.
+        Ok(Self(Arc::new(unsafe { Handle::adopt(Kind::Sampler, raw, context) })))
+    }
+
+    /// Shares a sampler that other code made, by adding a reference to it.
+    ///
+    /// # Safety
+    /// `raw` is null, which is an error, or a live sampler of the library that this crate uses.
+    pub unsafe fn from_raw_copied_ptr(raw: cl_sampler) -> Result<Self> {
+        non_null(Kind::Sampler, raw)?;
+        // SAFETY: the caller promises a live sampler, which keeps its context alive, and `value`
+        // is null or has `size` bytes.
+        unsafe {
+            let context = query("clGetSamplerInfo", "CL_SAMPLER_CONTEXT", |size, value, ret| {
+                ffi::clGetSamplerInfo(raw, ffi::CL_SAMPLER_CONTEXT, size, value, ret)
+            })?;
+            let context = Context::from_raw_copied_ptr(context)?;
+            Ok(Self(Arc::new(Handle::retain(Kind::Sampler, raw, &context)?)))
+        }
+    }
+
+    /// The raw handle, valid while this one lives.
+    #[inline]
+    pub fn as_ptr(&self) -> cl_sampler {
+        self.0.as_ptr()
+    }
+
+    /// Its context. This makes no driver call.
+    #[inline]
+    pub fn context(&self) -> &Context {
+        self.0.context()
+    }
+}
+
+info_table! {
+    /// What can be asked about a sampler.
+    SamplerInfo => SamplerInfoResult;
+    Sampler::info() = |sampler| clGetSamplerInfo(sampler.as_ptr()), gate sampler.context();
+
+    /// The driver's count of references.
+    ReferenceCount(u32) = CL_SAMPLER_REFERENCE_COUNT, fn reference_count;
+    /// Its context.
+    Context(Context) = CL_SAMPLER_CONTEXT, with |sampler, _| Ok(sampler.context().clone());
+    /// Whether coordinates run from 0 to 1, and not in pixels.
+    NormalizedCoords(bool) = CL_SAMPLER_NORMALIZED_COORDS, fn normalized_coords;
+    /// What it does with a coordinate outside the image.
+    AddressingMode(AddressingMode) = CL_SAMPLER_ADDRESSING_MODE, fn addressing_mode;
+    /// How it reads between pixel centres.
+    FilterMode(FilterMode) = CL_SAMPLER_FILTER_MODE, fn filter_mode;
+    /// The list that it was made with, as C has it; empty if there was none.
+    Properties(Vec<u64>) = CL_SAMPLER_PROPERTIES, fn properties, since V3_0;
+}
