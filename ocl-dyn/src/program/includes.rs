@@ -15,6 +15,10 @@ use super::source;
 const UNPREDICTABLE: &[&str] =
     &["__DATE__", "__TIME", "__has_include", "__has_embed", "??=", "??/"];
 
+/// Where some compilers search last. A name that is not there either is the driver's own header,
+/// or is in a branch that is not compiled.
+const SYSTEM_DIRS: &[&str] = &["/usr/local/include", "/usr/include"];
+
 /// What a source includes, directly or not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Includes {
@@ -40,15 +44,11 @@ pub(super) fn follow(text: &str, headers: &[(&str, &str)], dirs: &[&str]) -> Inc
                 incomplete = true;
                 continue;
             };
-            let mut found = headers
-                .iter()
-                .any(|&(header, _)| header == name || folder.join(name) == Path::new(header));
-            let searched =
-                [folder.as_path(), Path::new("")].into_iter().chain(dirs.iter().map(Path::new));
+            let dirs = dirs.iter().chain(SYSTEM_DIRS).map(Path::new);
+            let searched = [folder.as_path(), Path::new("")].into_iter().chain(dirs);
             for path in searched.map(|dir| dir.join(name)) {
                 match read_file(&path) {
                     Ok(Some((identity, bytes))) => {
-                        found = true;
                         for part in [path.as_os_str().as_encoded_bytes(), &bytes] {
                             hash.update(&(part.len() as u64).to_le_bytes());
                             hash.update(part);
@@ -61,7 +61,6 @@ pub(super) fn follow(text: &str, headers: &[(&str, &str)], dirs: &[&str]) -> Inc
                     Err(_) => incomplete = true,
                 }
             }
-            incomplete |= !found;
         }
     }
     Includes { digest: any.then(|| hash.digest128()), incomplete }
@@ -189,10 +188,10 @@ mod tests {
             "#if __has_include(<a.h>)",
             "??=include <a.h>",
             "char *t = __TIME__;",
-            "#include <no/such/file.h>",
         ] {
             assert!(follow(text, &[], &[]).incomplete, "{text}");
         }
         assert!(!follow("#include <a.h>", &[("a.h", "#include <a.h>")], &[]).incomplete);
+        assert!(!follow("#include <for/the/host.h>", &[], &[]).incomplete);
     }
 }
