@@ -2,6 +2,7 @@
 # Installs Debian packages, Rust and OpenCL drivers. Each function does nothing the second time.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+target=$(realpath -m "${CARGO_TARGET_DIR:-$root/target}")
 drivers_dir=${XDG_CACHE_HOME:-$HOME/.cache}/ocl-dyn-drivers
 intel_version=2026.2.1
 intel_dir=$drivers_dir/intel-$intel_version
@@ -21,19 +22,65 @@ as_root() {
     fi
 }
 
+# One apt-get at a time, since drivers are installed while Rust compiles.
+apt_get() {
+    mkdir -p "$drivers_dir"
+    (
+        flock 9
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"
+    ) 9>"$drivers_dir/apt.lock"
+}
+
+apt_update() {
+    [ -z "${apt_updated-}" ] || return 0
+    apt_get update >&2 || say "apt-get update failed; using the package lists already here"
+    apt_updated=yes
+}
+
 # apt_install PACKAGE...
 apt_install() {
-    have dpkg-query || die "only Debian and Ubuntu are set up automatically; install the equivalent of: $*"
+    have dpkg-query || die "only Debian and Ubuntu are set up for you; install the equivalent of: $*"
     local package missing=()
     for package; do
-        [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *'ok installed'* ]] || missing+=("$package")
+        [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *'ok installed'* ]] ||
+            missing+=("$package")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
     say "Installing with apt: ${missing[*]}"
-    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-    as_root "${apt[@]}" update >&2 || say "apt-get update failed; using the package lists already here"
-    as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null ||
+    apt_update
+    apt_get install -y --no-install-recommends "${missing[@]}" >/dev/null ||
         die "apt could not install: ${missing[*]}"
+}
+
+# Sets `llvm` to a version for which the distribution has both clang and llvm-spirv: 15 if it can.
+choose_llvm() {
+    local versions=({15..25} 14)
+    for llvm in "${versions[@]}"; do
+        have "clang-$llvm" && have "llvm-spirv-$llvm" && return 0
+    done
+    apt_update
+    for llvm in "${versions[@]}"; do
+        apt-get -s install "clang-$llvm" "llvm-spirv-$llvm" >/dev/null 2>&1 && return 0
+    done
+    die "this distribution has no llvm-spirv package"
+}
+
+# Installs all that the tests need but Rust, with the named drivers.
+install_test_tools() {
+    local driver llvm intel='' packages
+    mapfile -t packages < <(grep -v '^#' "$root/scripts/lib/packages.txt")
+    for driver; do
+        # shellcheck disable=SC2207
+        packages+=($(driver_package "$driver"))
+        if [ "$driver" = intel ]; then
+            once "$intel_dir" fetch_intel &
+            intel=$!
+        fi
+    done
+    choose_llvm
+    apt_install "${packages[@]}" "clang-$llvm" "llvm-spirv-$llvm"
+    [ -z "$intel" ] || wait "$intel"
+    for driver; do (use_driver "$driver"); done
 }
 
 minimum_rust() { sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml"; }
