@@ -55,14 +55,27 @@ fn read_param(kernel: &Handle, index: cl_uint) -> Option<Param> {
         };
     }
     let type_name: String = ask!(CL_KERNEL_ARG_TYPE_NAME)?;
-    let kind = classify(
-        &type_name,
-        ask!(CL_KERNEL_ARG_ADDRESS_QUALIFIER)?,
-        ask!(CL_KERNEL_ARG_ACCESS_QUALIFIER)?,
-        ask!(CL_KERNEL_ARG_TYPE_QUALIFIER)?,
-    )?;
+    let address = ask!(CL_KERNEL_ARG_ADDRESS_QUALIFIER)?;
+    let access = ask!(CL_KERNEL_ARG_ACCESS_QUALIFIER)?;
+    let kind = classify(&type_name, address, access, ask!(CL_KERNEL_ARG_TYPE_QUALIFIER)?)?;
     let name = ask!(CL_KERNEL_ARG_NAME).filter(|name: &String| !name.is_empty());
-    Some(Param::new(name, type_name.trim().into(), kind))
+    Some(Param::new(name, qualifiers(kind, address, access), type_name.trim(), kind))
+}
+
+fn qualifiers(kind: ParamKind, address: cl_uint, access: cl_uint) -> &'static str {
+    let writes_only = access == ffi::CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+    match kind {
+        ParamKind::Global { .. } if address == ffi::CL_KERNEL_ARG_ADDRESS_CONSTANT => "constant",
+        ParamKind::Global { read_only: true, .. } => "global const",
+        ParamKind::Global { .. } => "global",
+        ParamKind::Local { .. } => "local",
+        ParamKind::Image { read_only: true } => "read_only",
+        ParamKind::Image { .. } if writes_only => "write_only",
+        ParamKind::Image { .. } => "read_write",
+        ParamKind::Pipe if writes_only => "write_only pipe",
+        ParamKind::Pipe => "read_only pipe",
+        ParamKind::Value { .. } | ParamKind::Sampler | ParamKind::Queue => "",
+    }
 }
 
 /// What the four answers say that a parameter is, or `None` when they contradict each other.

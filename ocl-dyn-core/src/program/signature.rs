@@ -1,8 +1,10 @@
 //! What a kernel takes.
 
+use std::fmt;
+
 use crate::DataType;
 
-/// A kernel's name and parameters.
+/// A kernel's name and parameters. It displays as a declaration in OpenCL C.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct KernelSignature {
@@ -19,12 +21,21 @@ impl KernelSignature {
     }
 }
 
-/// One parameter of a kernel.
+impl fmt::Display for KernelSignature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let params: Vec<_> = self.params.iter().map(Param::to_string).collect();
+        write!(f, "kernel void {}({})", self.name, params.join(", "))
+    }
+}
+
+/// One parameter of a kernel. It displays as in OpenCL C: `global const float* x`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Param {
     /// The parameter's name, if the driver or the module kept it.
     pub name: Option<String>,
+    /// What stands before the type: `global const`, `constant`, `write_only`, or nothing.
+    pub qualifiers: String,
     /// The type in OpenCL C, without qualifiers: `float4*`.
     pub type_name: String,
     /// Which arguments it accepts.
@@ -33,8 +44,16 @@ pub struct Param {
 
 impl Param {
     #[doc(hidden)]
-    pub fn new(name: Option<String>, type_name: String, kind: ParamKind) -> Self {
-        Self { name, type_name, kind }
+    pub fn new(name: Option<String>, qualifiers: &str, type_name: &str, kind: ParamKind) -> Self {
+        Self { name, qualifiers: qualifiers.into(), type_name: type_name.into(), kind }
+    }
+}
+
+impl fmt::Display for Param {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = [&self.qualifiers, &self.type_name].into_iter().chain(&self.name);
+        let words: Vec<_> = words.map(String::as_str).filter(|word| !word.is_empty()).collect();
+        f.write_str(&words.join(" "))
     }
 }
 

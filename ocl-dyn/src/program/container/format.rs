@@ -111,6 +111,7 @@ impl Writer {
 
     fn param(&mut self, row: Row<'_>) {
         self.list(&row.param.name, Self::bytes);
+        self.bytes(&row.param.qualifiers);
         self.bytes(&row.param.type_name);
         self.number(row.tag);
         self.list(row.ty, |out, ty| out.bytes(ty.to_string()));
@@ -176,7 +177,8 @@ impl Reader<'_> {
     }
 
     fn param(&mut self) -> Option<Param> {
-        let (name, type_name, tag) = (self.option(Self::text)?, self.text()?, self.number()?);
+        let (name, qualifiers) = (self.option(Self::text)?, self.text()?);
+        let (type_name, tag) = (self.text()?, self.number()?);
         let ty = self.option(|from| DataType::parse(&from.text()?))?;
         let (read_only, size) = (self.flag()?, self.option(Self::number)?);
         let by_tag = [
@@ -188,6 +190,6 @@ impl Reader<'_> {
             ParamKind::Pipe,
             ParamKind::Queue,
         ];
-        Some(Param::new(name, type_name, *by_tag.get(tag)?))
+        Some(Param::new(name, &qualifiers, &type_name, *by_tag.get(tag)?))
     }
 }
