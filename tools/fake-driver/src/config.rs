@@ -157,8 +157,8 @@ impl Config {
     }
 
     /// What the library plays in a program that is not a test: the version in
-    /// `FAKE_DRIVER_VERSION`. `FAKE_DRIVER_FAIL` and `FAKE_DRIVER_ABORT` name a function that
-    /// fails, and one that aborts the process.
+    /// `FAKE_DRIVER_VERSION`. `FAKE_DRIVER_FAIL`, `FAKE_DRIVER_ABORT` and `FAKE_DRIVER_HANG` name a
+    /// function that fails, one that aborts the process, and one that never returns.
     pub fn from_env() -> Self {
         env::var("FAKE_DRIVER_VERSION").map_or_else(|_| Self::new(), |v| Self::new().version(&v))
     }

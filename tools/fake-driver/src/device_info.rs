@@ -238,6 +238,8 @@ pub(crate) fn of_device(platform: &Platform, device: &Device, memory: usize) -> 
             version >= (3, 1),
             answers![
                 CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES => 0u64,
+                CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT => [0u32; 6],
+                CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED => [0u32; 6],
                 CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS => [c"OpenCL.std".as_ptr() as usize],
                 CL_DEVICE_SPIRV_EXTENSIONS => [0usize; 0],
                 // Addresses, Linkage, Kernel, Vector16, Float16Buffer, Int64, Int16 and Int8.

@@ -123,6 +123,9 @@ impl Driver {
         if let Some(function) = named("FAKE_DRIVER_ABORT") {
             driver.sabotage.hooks.insert(function, Arc::new(|| process::abort()));
         }
+        if let Some(function) = named("FAKE_DRIVER_HANG") {
+            driver.sabotage.hooks.insert(function, Arc::new(|| loop { std::thread::park() }));
+        }
         driver
     }
 
