@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use super::Context;
 use crate::error::check;
 use crate::ffi::{self, Function, cl_context};
+use crate::quirks::driver::error_callback_data;
 use crate::{Result, callback, info};
 
 /// An error callback in the style of C: the message, private data, its size, and the user's data.
@@ -68,10 +69,11 @@ impl Drop for Listener {
 /// `message` is null or ends in a NUL.
 pub(super) unsafe extern "system" fn on_error(
     message: *const c_char,
-    _private_info: *const c_void,
+    private_info: *const c_void,
     _private_size: usize,
-    key: *mut c_void,
+    user_data: *mut c_void,
 ) {
+    let key = error_callback_data(private_info, user_data);
     let listener = LISTENERS.lock().get(&key.addr()).cloned();
     let Some(listener) = listener else { return };
     // SAFETY: the driver's message ends in a NUL.

@@ -5,6 +5,7 @@ use std::ffi::{CStr, c_void};
 use super::partition::{partition_scheme, partition_schemes};
 use super::{DeviceId, DotProductAcceleration, DotProductCapabilities};
 use crate::info::{Answer, Fault, Query, info_table, optional_text, query_bytes, text};
+use crate::quirks::driver::enqueue_capabilities;
 use crate::{
     CommandQueueProperties, DeviceAffinityDomain, DeviceAtomicCapabilities,
     DeviceEnqueueCapabilities, DeviceExecCapabilities, DeviceFpConfig, DeviceLocalMemType,

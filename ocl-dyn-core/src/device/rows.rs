@@ -256,7 +256,8 @@ macro_rules! device_info_rows {
             since V2_0;
         /// What kernels may do with queues on the device.
         DeviceEnqueueCapabilities(DeviceEnqueueCapabilities) = CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
-            fn device_enqueue_capabilities, since V3_0;
+            fn device_enqueue_capabilities, since V3_0,
+            with |device, query| enqueue_capabilities(device, query);
         /// The kinds of kernel that it runs.
         ExecutionCapabilities(DeviceExecCapabilities) = CL_DEVICE_EXECUTION_CAPABILITIES,
             fn execution_capabilities;

@@ -1,7 +1,10 @@
-//! Which driver a platform is, and the version that it is held to.
+//! Which driver a platform is, the version that it is held to, and its faults in queries and contexts.
 
+use std::ffi::c_void;
+
+use crate::info::{Answer, Fault, Query};
 use crate::version::leading_numbers;
-use crate::{Context, DeviceId, OpenclVersion};
+use crate::{Context, DeviceEnqueueCapabilities, DeviceId, OpenclVersion};
 
 /// A driver that some quirk is known of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +46,24 @@ pub(crate) fn release(driver_version: &str) -> [u16; 2] {
         .split_whitespace()
         .find_map(leading_numbers)
         .unwrap_or_default()
+}
+
+/// PoCL 3.1 and 7.1 answer this 64-bit field with 32 bits.
+pub(crate) fn enqueue_capabilities(
+    device: &DeviceId,
+    query: &Query<'_>,
+) -> Result<DeviceEnqueueCapabilities, Fault> {
+    Answer::read(query).or_else(|fault| match (device.driver(), u32::read(query)) {
+        (Driver::Pocl, Ok(bits)) => Ok(DeviceEnqueueCapabilities::from_bits_retain(bits.into())),
+        _ => Err(fault),
+    })
+}
+
+/// The user's data, which was not null, among the arguments of a context's error callback.
+///
+/// Oclgrind passes it as the private data, and null in its own place.
+pub(crate) fn error_callback_data(private: *const c_void, user: *mut c_void) -> *const c_void {
+    if user.is_null() { private } else { user }
 }
 
 impl DeviceId {
