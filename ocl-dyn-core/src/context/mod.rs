@@ -4,6 +4,7 @@ mod callbacks;
 mod create;
 mod handle;
 mod info;
+mod pointers;
 mod properties;
 mod slots;
 
@@ -11,3 +12,4 @@ pub use callbacks::{CreateContextCallbackFn, ErrorCallback, UserDataPtr};
 pub use handle::Context;
 pub use info::{ContextInfo, ContextInfoResult};
 pub use properties::{ContextProperties, ContextPropertyValue};
+pub use pointers::{ClContextPtr, ClDeviceIdPtr, ClPlatformIdPtr};

@@ -37,6 +37,11 @@ pub enum ContextPropertyValue {
     D3d11DeviceKhr(*mut c_void),
 }
 
+// SAFETY: the pointers are only carried as numbers. The driver gets one on a caller's promise alone.
+unsafe impl Send for ContextPropertyValue {}
+// SAFETY: as above.
+unsafe impl Sync for ContextPropertyValue {}
+
 impl ContextPropertyValue {
     fn to_raw(&self) -> (Key, isize) {
         let address = |pointer: *mut c_void| pointer.expose_provenance() as isize;

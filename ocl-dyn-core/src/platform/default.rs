@@ -80,7 +80,7 @@ pub fn default_devices(
 ) -> Result<Vec<DeviceId>> {
     if let Some(wanted) = variable(DEVICE) {
         platform.as_ref().map(PlatformId::live).transpose()?;
-        let mut matching = matching(&wanted)?;
+        let mut matching = matching(&wanted, &format!("{DEVICE}={wanted}"))?;
         matching.retain(|device| {
             platform.is_none_or(|platform| device.platform_id() == platform)
                 && types.is_none_or(|types| has_type(device, types))
@@ -150,8 +150,15 @@ fn devices_of(platforms: &[PlatformId], types: DeviceType) -> Result<Vec<DeviceI
         .map_or(Ok(devices), Err)
 }
 
-/// The devices that the value of `OCL_DYN_DEVICE` stands for: at least one.
-fn matching(wanted: &str) -> Result<Vec<DeviceId>> {
+/// The device that `wanted` names, as a value of `OCL_DYN_DEVICE` would. Of several, it is the one
+/// that [`default_device`] prefers.
+pub fn find_device(wanted: &str) -> Result<DeviceId> {
+    let found = matching(wanted.trim(), &format!("{wanted:?}"))?;
+    Ok(found.into_iter().min_by_key(rank).unwrap_or_else(DeviceId::null))
+}
+
+/// The devices that `wanted` stands for: at least one. An error calls it `label`.
+fn matching(wanted: &str, label: &str) -> Result<Vec<DeviceId>> {
     let platforms = PlatformId::list()?;
     let all = devices_of(&platforms, DeviceType::ALL)?;
     if all.is_empty() {
@@ -182,7 +189,7 @@ fn matching(wanted: &str) -> Result<Vec<DeviceId>> {
         };
         let choices: Vec<_> = all.iter().enumerate().map(describe).collect();
         return Err(Error::Unavailable(format!(
-            "{DEVICE}={wanted} matches no device by index, type or name; there are {}",
+            "{label} matches no device by index, type or name; there are {}",
             choices.join(", ")
         )));
     }

@@ -3,8 +3,10 @@
 mod gate;
 mod numeric;
 mod opencl;
+mod reported;
 
 pub(crate) use gate::{gate_methods, max_version};
 pub use numeric::{NameVersion, NumericVersion};
 pub use opencl::OpenclVersion;
 pub(crate) use opencl::leading_numbers;
+pub use reported::ClVersions;

@@ -30,7 +30,7 @@ use crate::{Device, DeviceSpecifier, Error, Platform, Result};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Context(core::Context);
 
-wraps_core!(Context(core::Context));
+wraps_core!(Context(core::Context), ClContextPtr for &Context => cl_context);
 
 impl Context {
     /// A builder, which needs nothing more for a context on the default platform.

@@ -28,7 +28,7 @@ use crate::{Error, Platform, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Device(DeviceId);
 
-wraps_core!(Device(DeviceId));
+wraps_core!(Device(DeviceId), ClDeviceIdPtr for Device, &Device => cl_device_id);
 
 impl Device {
     /// The device that is used when the program names none: the first GPU of any platform, else the
@@ -38,6 +38,12 @@ impl Device {
     /// [`core::default_device`].
     pub fn try_default() -> Result<Self> {
         Ok(Self(core::default_device()?))
+    }
+
+    /// The device that `wanted` names: an index into [`all`](Self::all), a type such as `gpu`, or a
+    /// part of a device's or platform's name, in any case. The error lists the choices.
+    pub fn find(wanted: &str) -> Result<Self> {
+        Ok(Self(core::find_device(wanted)?))
     }
 
     /// Every device of every platform. `OCL_DYN_DEVICE` counts them in this order.

@@ -20,7 +20,7 @@ use crate::ffi::cl_platform_id;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Platform(PlatformId);
 
-wraps_core!(Platform(PlatformId));
+wraps_core!(Platform(PlatformId), ClPlatformIdPtr for Platform, &Platform => cl_platform_id);
 
 impl Platform {
     /// Every platform. The list is empty if there is no OpenCL; [`try_list`](Self::try_list) and
