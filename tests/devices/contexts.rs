@@ -104,7 +104,7 @@ fn the_error_callback_hears_the_driver_on_our_thread() {
     drop(context);
     let heard = receiver.recv_timeout(PATIENCE);
     require!(heard.is_ok(), "a message for a refused call",
-        Pocl | Pocl7 | Rusticl | Nvidia: "only returns the status");
+        Pocl | Pocl7 | Intel | Rusticl | Nvidia: "only returns the status");
     let (message, thread) = heard.unwrap();
     assert!(message.contains("clCreateBuffer"), "{message}");
     assert_ne!(thread, std::thread::current().id());

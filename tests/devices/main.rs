@@ -2,7 +2,9 @@
 
 mod capabilities;
 mod contexts;
+mod fake;
 mod loading;
+mod ocl_surface;
 mod process;
 mod queries;
 mod selection;

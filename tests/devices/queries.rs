@@ -2,12 +2,9 @@
 
 use ocl_dyn::core::{DeviceInfo, DeviceInfoResult, OpenclVersion, PlatformInfo};
 use ocl_dyn::{Device, ErrorKind, Platform, ffi};
-use testkit::{Driver, driver, require};
+use testkit::require;
 
 use crate::{assert_error, device};
-
-/// Queries that a driver's version or extensions promise, and that it does not answer.
-const UNANSWERED: &[(Driver, DeviceInfo)] = &[];
 
 #[test]
 fn each_device_query_is_answered_or_refused_by_version() {
@@ -20,7 +17,6 @@ fn each_device_query_is_answered_or_refused_by_version() {
                 assert!(device().effective_version() < OpenclVersion::V3_1, "{error}");
                 assert!(error.to_string().contains(query.c_name()), "{error}");
             }
-            Err(_) if UNANSWERED.contains(&(driver(), query)) => {}
             Err(error) => failures.push(error.to_string()),
         }
     }

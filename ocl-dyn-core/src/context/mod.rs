@@ -11,5 +11,5 @@ mod slots;
 pub use callbacks::{CreateContextCallbackFn, ErrorCallback, UserDataPtr};
 pub use handle::Context;
 pub use info::{ContextInfo, ContextInfoResult};
-pub use properties::{ContextProperties, ContextPropertyValue};
 pub use pointers::{ClContextPtr, ClDeviceIdPtr, ClPlatformIdPtr};
+pub use properties::{ContextProperties, ContextPropertyValue};

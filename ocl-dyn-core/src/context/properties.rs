@@ -177,11 +177,7 @@ impl ContextProperties {
 
     /// The list as C has it: keys and values in turn, then 0.
     pub fn to_raw(&self) -> Vec<isize> {
-        self.values
-            .iter()
-            .flat_map(|(&key, &value)| [key, value])
-            .chain([0])
-            .collect()
+        self.values.iter().flat_map(|(&key, &value)| [key, value]).chain([0]).collect()
     }
 
     /// Reads a list as C has it. The final 0 may be left out.
@@ -191,10 +187,7 @@ impl ContextProperties {
     pub unsafe fn from_raw(list: &[isize]) -> Result<Self> {
         let values = pairs(list)
             .ok_or_else(|| Error::invalid("ContextProperties", "the last key has no value"))?;
-        Ok(Self {
-            vouched: values.keys().copied().collect(),
-            values,
-        })
+        Ok(Self { vouched: values.keys().copied().collect(), values })
     }
 
     /// Refuses what a driver of `version` must not be given.
@@ -250,9 +243,6 @@ impl Answer for ContextProperties {
     fn read(query: &Query<'_>) -> std::result::Result<Self, Fault> {
         let values =
             pairs(&Vec::read(query)?).ok_or_else(|| query.bad_answer("a key with no value"))?;
-        Ok(Self {
-            values,
-            vouched: BTreeSet::new(),
-        })
+        Ok(Self { values, vouched: BTreeSet::new() })
     }
 }

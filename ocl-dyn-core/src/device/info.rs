@@ -51,13 +51,9 @@ impl DeviceId {
     pub fn info_raw(&self, param_name: u32) -> Result<Vec<u8>> {
         let device = self.live()?;
         // SAFETY: the device is valid, and `value` is null or has `size` bytes.
-        query_bytes(
-            "clGetDeviceInfo",
-            &format!("{param_name:#x}"),
-            |size, value, ret| unsafe {
-                ffi::clGetDeviceInfo(device, param_name, size, value, ret)
-            },
-        )
+        query_bytes("clGetDeviceInfo", &format!("{param_name:#x}"), |size, value, ret| unsafe {
+            ffi::clGetDeviceInfo(device, param_name, size, value, ret)
+        })
     }
 }
 
@@ -66,10 +62,7 @@ impl DeviceInfoResult {
     pub fn as_opencl_version(&self) -> Result<OpenclVersion> {
         match self {
             Self::Version(version) => Ok(*version),
-            _ => Err(Error::invalid(
-                "as_opencl_version",
-                "this answers another query",
-            )),
+            _ => Err(Error::invalid("as_opencl_version", "this answers another query")),
         }
     }
 }
@@ -78,11 +71,7 @@ type Reading<T> = std::result::Result<T, Fault>;
 
 fn work_item_sizes(query: &Query<'_>) -> Reading<Vec<usize>> {
     let sizes = Vec::read(query)?;
-    if sizes.is_empty() {
-        Err(query.bad_answer("0 bytes").into())
-    } else {
-        Ok(sizes)
-    }
+    if sizes.is_empty() { Err(query.bad_answer("0 bytes").into()) } else { Ok(sizes) }
 }
 
 /// Drivers without the type answer with no flags or with an error, as they please.
@@ -97,13 +86,9 @@ fn fp_config(device: &DeviceId, query: &Query<'_>, extension: &str) -> Reading<D
 
 /// Reads an answer of the type `const char *[]`.
 fn string_pointers(query: &Query<'_>) -> Reading<Vec<String>> {
-    let pointers = Vec::<*mut c_void>::read(query)?
-        .into_iter()
-        .filter(|it| !it.is_null());
+    let pointers = Vec::<*mut c_void>::read(query)?.into_iter().filter(|it| !it.is_null());
     // SAFETY: the rows that use this are answered with NUL-terminated strings that the driver owns.
-    Ok(pointers
-        .map(|it| text(unsafe { CStr::from_ptr(it.cast()) }.to_bytes()))
-        .collect())
+    Ok(pointers.map(|it| text(unsafe { CStr::from_ptr(it.cast()) }.to_bytes())).collect())
 }
 
 impl Answer for Option<DeviceId> {
@@ -127,9 +112,6 @@ impl Answer for Vec<DeviceId> {
             return Err(query.bad_answer("no device, or a null one").into());
         }
         // SAFETY: the driver gave these handles as devices, which the queried object keeps alive.
-        Ok(handles
-            .into_iter()
-            .map(|raw| unsafe { DeviceId::from_raw(raw) })
-            .collect())
+        Ok(handles.into_iter().map(|raw| unsafe { DeviceId::from_raw(raw) }).collect())
     }
 }

@@ -15,9 +15,7 @@ pub(crate) fn variable(name: &str) -> Option<String> {
 
 /// The value of `OCL_DEFAULT_PLATFORM_IDX`, or 0 if that is unset or no number.
 pub fn default_platform_idx() -> usize {
-    variable(PLATFORM_INDEX)
-        .and_then(|text| text.parse().ok())
-        .unwrap_or(0)
+    variable(PLATFORM_INDEX).and_then(|text| text.parse().ok()).unwrap_or(0)
 }
 
 /// The types that `OCL_DEFAULT_DEVICE_TYPE` names, such as `GPU` or `CPU | GPU`, or else all.
@@ -27,20 +25,14 @@ pub fn default_device_type() -> Result<DeviceType> {
     };
     parse_types(&text).ok_or_else(|| {
         let known = "CPU, GPU, ACCELERATOR, CUSTOM, DEFAULT or ALL";
-        Error::invalid(
-            DEVICE_TYPE,
-            format!("{text:?} is not {known}, or several joined by |"),
-        )
+        Error::invalid(DEVICE_TYPE, format!("{text:?} is not {known}, or several joined by |"))
     })
 }
 
 fn parse_types(text: &str) -> Option<DeviceType> {
     let text = text.to_ascii_uppercase();
     let name = |name: &str| {
-        DeviceType::from_name(
-            name.trim_start_matches("CL_")
-                .trim_start_matches("DEVICE_TYPE_"),
-        )
+        DeviceType::from_name(name.trim_start_matches("CL_").trim_start_matches("DEVICE_TYPE_"))
     };
     text.split('|').map(str::trim).map(name).collect()
 }
@@ -64,10 +56,7 @@ pub fn default_platform() -> Result<PlatformId> {
 /// `OCL_DEFAULT_PLATFORM_IDX` and `OCL_DEFAULT_DEVICE_TYPE` narrow the choice.
 pub fn default_device() -> Result<DeviceId> {
     let devices = default_devices(None, None)?;
-    devices
-        .first()
-        .copied()
-        .ok_or_else(|| no_device_error(&[], DeviceType::ALL))
+    devices.first().copied().ok_or_else(|| no_device_error(&[], DeviceType::ALL))
 }
 
 /// The devices for a context, given what the program asks for: at least one, all of one platform,
@@ -94,10 +83,7 @@ pub fn default_devices(
     let mut devices = devices_of(&platforms, types)?;
     devices.retain(|device| device.is_available().unwrap_or(true));
     devices.sort_by_cached_key(rank);
-    let best = devices
-        .first()
-        .ok_or_else(|| no_device_error(&platforms, types))?
-        .platform_id();
+    let best = devices.first().ok_or_else(|| no_device_error(&platforms, types))?.platform_id();
     devices.retain(|device| device.platform_id() == best);
     Ok(devices)
 }
@@ -111,10 +97,7 @@ fn has_type(device: &DeviceId, types: DeviceType) -> bool {
 fn rank(device: &DeviceId) -> usize {
     let kind = device.device_type().unwrap_or(DeviceType::empty());
     let order = [DeviceType::GPU, DeviceType::ACCELERATOR, DeviceType::CPU];
-    order
-        .iter()
-        .position(|&preferred| kind.contains(preferred))
-        .unwrap_or(order.len())
+    order.iter().position(|&preferred| kind.contains(preferred)).unwrap_or(order.len())
 }
 
 /// Every platform, or the one that `OCL_DEFAULT_PLATFORM_IDX` names.
@@ -123,16 +106,10 @@ fn allowed_platforms() -> Result<Vec<PlatformId>> {
     let Some(text) = variable(PLATFORM_INDEX).filter(|_| !platforms.is_empty()) else {
         return Ok(platforms);
     };
-    let named = text
-        .parse()
-        .ok()
-        .and_then(|index: usize| platforms.get(index));
+    let named = text.parse().ok().and_then(|index: usize| platforms.get(index));
     named.map(|&platform| vec![platform]).ok_or_else(|| {
         let last = platforms.len() - 1;
-        Error::invalid(
-            PLATFORM_INDEX,
-            format!("{text:?} is not an index from 0 to {last}"),
-        )
+        Error::invalid(PLATFORM_INDEX, format!("{text:?} is not an index from 0 to {last}"))
     })
 }
 
@@ -145,9 +122,7 @@ fn devices_of(platforms: &[PlatformId], types: DeviceType) -> Result<Vec<DeviceI
             Err(error) => failure = failure.or(Some(error)),
         }
     }
-    failure
-        .filter(|_| devices.is_empty())
-        .map_or(Ok(devices), Err)
+    failure.filter(|_| devices.is_empty()).map_or(Ok(devices), Err)
 }
 
 /// The device that `wanted` names, as a value of `OCL_DYN_DEVICE` would. Of several, it is the one
@@ -181,11 +156,7 @@ fn matching(wanted: &str, label: &str) -> Result<Vec<DeviceId>> {
     if found.is_empty() {
         let describe = |(index, device): (usize, &DeviceId)| {
             let (name, platform) = (device.name(), device.platform_id().name());
-            format!(
-                "{index}: {} ({})",
-                name.unwrap_or_default(),
-                platform.unwrap_or_default()
-            )
+            format!("{index}: {} ({})", name.unwrap_or_default(), platform.unwrap_or_default())
         };
         let choices: Vec<_> = all.iter().enumerate().map(describe).collect();
         return Err(Error::Unavailable(format!(
@@ -205,16 +176,7 @@ pub fn no_device_error(platforms: &[PlatformId], types: DeviceType) -> Error {
                 .into(),
         );
     }
-    let kind = if types == DeviceType::ALL {
-        String::new()
-    } else {
-        format!(" of type {types}")
-    };
-    let names: Vec<_> = platforms
-        .iter()
-        .map(|it| it.name().unwrap_or_default())
-        .collect();
-    Error::Unavailable(format!(
-        "no OpenCL device{kind} is available on the platforms {names:?}"
-    ))
+    let kind = if types == DeviceType::ALL { String::new() } else { format!(" of type {types}") };
+    let names: Vec<_> = platforms.iter().map(|it| it.name().unwrap_or_default()).collect();
+    Error::Unavailable(format!("no OpenCL device{kind} is available on the platforms {names:?}"))
 }

@@ -7,7 +7,9 @@ mod interned;
 mod list;
 
 pub(crate) use default::variable;
-pub use default::{default_device, default_device_type, default_platform, default_platform_idx, find_device};
+pub use default::{
+    default_device, default_device_type, default_platform, default_platform_idx, find_device,
+};
 #[doc(hidden)]
 pub use default::{default_devices, no_device_error};
 pub use id::PlatformId;

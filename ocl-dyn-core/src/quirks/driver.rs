@@ -22,11 +22,7 @@ pub(crate) enum Driver {
 const DRIVERS: &[(&str, Driver, Option<OpenclVersion>)] = &[
     ("Portable Computing Language", Driver::Pocl, None),
     ("Intel(R) OpenCL", Driver::IntelCpu, None),
-    (
-        "Intel(R) CPU Runtime for OpenCL(TM) Applications",
-        Driver::IntelCpu,
-        None,
-    ),
+    ("Intel(R) CPU Runtime for OpenCL(TM) Applications", Driver::IntelCpu, None),
     ("rusticl", Driver::Rusticl, None),
     // Clover is a 1.1 driver that claims whatever `CLOVER_PLATFORM_VERSION_OVERRIDE` says.
     ("Clover", Driver::Clover, Some(OpenclVersion::V1_1)),
@@ -42,10 +38,7 @@ pub(crate) fn identify(platform_name: &str) -> (Driver, Option<OpenclVersion>) {
 
 /// The first `major.minor` in a `CL_DRIVER_VERSION`, or zeros.
 pub(crate) fn release(driver_version: &str) -> [u16; 2] {
-    driver_version
-        .split_whitespace()
-        .find_map(leading_numbers)
-        .unwrap_or_default()
+    driver_version.split_whitespace().find_map(leading_numbers).unwrap_or_default()
 }
 
 /// PoCL 3.1 and 7.1 answer this 64-bit field with 32 bits.
@@ -79,9 +72,6 @@ impl Context {
 
     /// The driver's own version, such as `[3, 1]` for PoCL 3.1.
     pub(crate) fn driver_release(&self) -> [u16; 2] {
-        self.device_ids()
-            .first()
-            .map(DeviceId::driver_release)
-            .unwrap_or_default()
+        self.device_ids().first().map(DeviceId::driver_release).unwrap_or_default()
     }
 }

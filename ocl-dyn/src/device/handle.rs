@@ -51,10 +51,7 @@ impl Device {
     /// A platform whose listing fails is passed over.
     pub fn all() -> Result<Vec<Self>> {
         let lists = Platform::try_list()?.into_iter();
-        Ok(lists
-            .flat_map(|it| Self::list(it, Some(DeviceType::ALL)))
-            .flatten()
-            .collect())
+        Ok(lists.flat_map(|it| Self::list(it, Some(DeviceType::ALL))).flatten().collect())
     }
 
     /// The first device of `platform`.
@@ -81,20 +78,13 @@ impl Device {
         let count = devices.len();
         let past_the_end =
             |index| Error::invalid("Device", format!("there is no index {index} among {count}"));
-        let device = |&index| {
-            devices
-                .get(index)
-                .copied()
-                .ok_or_else(|| past_the_end(index))
-        };
+        let device = |&index| devices.get(index).copied().ok_or_else(|| past_the_end(index));
         indices.iter().map(device).collect()
     }
 
     /// The devices at `indices`, counting round and round. No devices give an empty list.
     pub fn resolve_idxs_wrap(indices: &[usize], devices: &[Self]) -> Vec<Self> {
-        let wrapped = indices
-            .iter()
-            .filter_map(|index| index.checked_rem(devices.len()));
+        let wrapped = indices.iter().filter_map(|index| index.checked_rem(devices.len()));
         wrapped.map(|index| devices[index]).collect()
     }
 
@@ -125,10 +115,7 @@ impl Device {
         types: Option<DeviceType>,
         indices: &[usize],
     ) -> Result<Vec<Self>> {
-        Ok(Self::resolve_idxs_wrap(
-            indices,
-            &Self::list(platform, types)?,
-        ))
+        Ok(Self::resolve_idxs_wrap(indices, &Self::list(platform, types)?))
     }
 
     /// Wraps handles of [`core`].

@@ -39,9 +39,7 @@ impl Platform {
     pub fn first() -> Result<Self> {
         let platforms = Self::try_list()?;
         let has_device = |platform: &&Self| {
-            platform
-                .device_ids(Some(DeviceType::ALL))
-                .is_ok_and(|devices| !devices.is_empty())
+            platform.device_ids(Some(DeviceType::ALL)).is_ok_and(|devices| !devices.is_empty())
         };
         let first = platforms.iter().find(has_device).or(platforms.first());
         Ok(*first.ok_or_else(|| core::no_device_error(&[], DeviceType::ALL))?)

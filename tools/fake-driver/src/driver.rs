@@ -124,7 +124,14 @@ impl Driver {
             driver.sabotage.hooks.insert(function, Arc::new(|| process::abort()));
         }
         if let Some(function) = named("FAKE_DRIVER_HANG") {
-            driver.sabotage.hooks.insert(function, Arc::new(|| loop { std::thread::park() }));
+            driver.sabotage.hooks.insert(
+                function,
+                Arc::new(|| {
+                    loop {
+                        std::thread::park()
+                    }
+                }),
+            );
         }
         driver
     }

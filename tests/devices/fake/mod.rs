@@ -1,0 +1,6 @@
+//! What real drivers cannot show: many platforms, old versions and wrong answers.
+
+mod answers;
+mod contexts;
+mod discovery;
+mod old_drivers;
