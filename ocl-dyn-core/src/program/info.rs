@@ -1,11 +1,8 @@
 //! The queries of a program and of its builds.
 
-use std::ptr;
-
 use super::{Program, log};
-use crate::error::check;
-use crate::info::{Answer, Fault, Query, info_table, optional_text};
-use crate::{Context, DeviceId, Error, ProgramBinaryType, ProgramBuildStatus, Result, ffi};
+use crate::info::{Fault, Query, info_table, optional_text};
+use crate::{Context, DeviceId, ProgramBinaryType, ProgramBuildStatus, Result, ffi};
 
 info_table! {
     /// What can be asked about a program.
@@ -23,11 +20,14 @@ info_table! {
     /// The OpenCL C that the driver was given. It may be empty for SPIR-V and for binaries.
     Source(String) = CL_PROGRAM_SOURCE, fn source, with |_, query| optional_text(query);
     /// The size of each device's binary in bytes, and 0 where there is none.
-    BinarySizes(Vec<usize>) = CL_PROGRAM_BINARY_SIZES, fn binary_sizes;
+    BinarySizes(Vec<usize>) = CL_PROGRAM_BINARY_SIZES, fn binary_sizes,
+        with |program, _| Ok(program.all_binary_sizes()?);
     /// Each device's binary, and an empty one where there is none.
-    Binaries(Vec<Vec<u8>>) = CL_PROGRAM_BINARIES, with |program, _| Ok(program.all_binaries()?);
+    Binaries(Vec<Vec<u8>>) = CL_PROGRAM_BINARIES,
+        with |program, _| Ok(program.all_binaries()?);
     /// How many kernels the program has.
-    NumKernels(usize) = CL_PROGRAM_NUM_KERNELS, since V1_2, with |program, _| Ok(program.kernel_names()?.len());
+    NumKernels(usize) = CL_PROGRAM_NUM_KERNELS, since V1_2,
+        with |program, _| Ok(program.kernel_names()?.len());
     /// The names of the kernels, separated by semicolons.
     KernelNames(String) = CL_PROGRAM_KERNEL_NAMES, since V1_2, with names;
     /// The intermediate language that the driver was given, if any.
@@ -48,7 +48,8 @@ info_table! {
     /// How the build ended.
     BuildStatus(ProgramBuildStatus) = CL_PROGRAM_BUILD_STATUS, fn build_status;
     /// The options that the driver was given.
-    BuildOptions(String) = CL_PROGRAM_BUILD_OPTIONS, fn build_options, with |_, query| optional_text(query);
+    BuildOptions(String) = CL_PROGRAM_BUILD_OPTIONS, fn build_options,
+        with |_, query| optional_text(query);
     /// The compiler's messages.
     BuildLog(String) = CL_PROGRAM_BUILD_LOG, fn build_log,
         with |program, query| Ok(log::readable(program, &query.bytes()?));
@@ -76,12 +77,6 @@ impl Program {
         Ok(names.split(';').filter(|name| !name.is_empty()).map(String::from).collect())
     }
 
-    /// The driver's binary for each device that the program is built for.
-    pub fn binaries(&self) -> Result<Vec<(DeviceId, Vec<u8>)>> {
-        let pairs = self.devices()?.into_iter().zip(self.all_binaries()?);
-        Ok(pairs.filter(|(_, binary)| !binary.is_empty()).collect())
-    }
-
     fn declared_names(&self) -> Option<Vec<String>> {
         Some(self.declared_kernels()?.keys().cloned().collect())
     }
@@ -90,43 +85,5 @@ impl Program {
     fn on(&self, device: DeviceId) -> Result<ffi::cl_program> {
         super::DeviceList::new("clGetProgramBuildInfo", self.context(), &[device])?;
         Ok(self.as_ptr())
-    }
-
-    /// One binary for each of [`devices`](Self::devices).
-    fn all_binaries(&self) -> Result<Vec<Vec<u8>>> {
-        const CALL: &str = "clGetProgramInfo";
-        let (sizes, devices) = (self.binary_sizes()?, self.devices()?.len());
-        if sizes.len() != devices {
-            return Err(Error::bad_answer(
-                CALL,
-                format!("{} binary sizes for {devices} devices", sizes.len()),
-            ));
-        }
-        let mut binaries = Vec::new();
-        for size in sizes {
-            let mut binary = Vec::new();
-            binary
-                .try_reserve_exact(size)
-                .map_err(|_| Error::bad_answer(CALL, format!("a binary of {size} bytes")))?;
-            binary.resize(size, 0);
-            binaries.push(binary);
-        }
-        let mut starts: Vec<*mut u8> = binaries
-            .iter_mut()
-            .map(|binary| if binary.is_empty() { ptr::null_mut() } else { binary.as_mut_ptr() })
-            .collect();
-        let (size, value) = (size_of_val(starts.as_slice()), starts.as_mut_ptr().cast());
-        // SAFETY: there is a pointer for each device, to as many bytes as the driver said. The sizes still hold,
-        // because a program is never built again.
-        check(CALL, unsafe {
-            ffi::clGetProgramInfo(
-                self.as_ptr(),
-                ffi::CL_PROGRAM_BINARIES,
-                size,
-                value,
-                ptr::null_mut(),
-            )
-        })?;
-        Ok(binaries)
     }
 }

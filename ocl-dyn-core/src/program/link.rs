@@ -6,6 +6,7 @@ use std::ptr;
 use super::{CompilerOptions, DeviceList, Program, count, log};
 use crate::ffi::{self, Function};
 use crate::handle::{Handle, Kind};
+use crate::quirks::programs as quirks;
 use crate::{Context, DeviceId, Error, ProgramBinaryType, Result};
 
 const CALL: &str = "clLinkProgram";
@@ -23,7 +24,10 @@ impl Program {
         context.require(Function::clLinkProgram)?;
         let raw_devices = DeviceList::new(CALL, context, devices)?;
         check_inputs(context, devices, inputs)?;
-        let fitted = CompilerOptions::parse(options)?.fit(context.driver())?;
+        let mut fitted = CompilerOptions::parse(options)?.fit(context.driver())?;
+        if quirks::links_away_argument_info(context.driver()) {
+            fitted.ask_for_argument_info();
+        }
         let text = CString::new(fitted.text.as_str())?;
         let raw_inputs: Vec<_> = inputs.iter().map(Program::as_ptr).collect();
         let (input_count, (count, list)) = (count(CALL, inputs.len())?, raw_devices.parts());

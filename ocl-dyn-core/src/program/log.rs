@@ -6,7 +6,8 @@ use crate::ffi::{self, cl_int};
 use crate::quirks::programs as quirks;
 use crate::{DeviceId, Error, ProgramBuildError, Result};
 
-/// Turns the status of a build, compile or link into a result that has the logs of `devices`.
+/// Records the devices of a build, compile or link, or turns its status into an error that has
+/// their logs.
 pub(super) fn check_build(
     call: &'static str,
     status: cl_int,
@@ -15,6 +16,9 @@ pub(super) fn check_build(
     options: &Fitted,
 ) -> Result<()> {
     if status == ffi::CL_SUCCESS {
+        if let Some(program) = program {
+            program.0.built_for.get_or_init(|| devices.to_vec());
+        }
         return Ok(());
     }
     let log = options
@@ -23,12 +27,14 @@ pub(super) fn check_build(
     Err(match status {
         ffi::CL_BUILD_PROGRAM_FAILURE
         | ffi::CL_COMPILE_PROGRAM_FAILURE
-        | ffi::CL_LINK_PROGRAM_FAILURE => ProgramBuildError::BuildLog(if log.is_empty() {
-            format!("{error} and left no log")
-        } else {
-            log
-        })
-        .into(),
+        | ffi::CL_LINK_PROGRAM_FAILURE => {
+            let mut log = if log.is_empty() { format!("{error} and left no log") } else { log };
+            // A compiler that reports no error in the program may have stopped at its options.
+            if !log.contains("error") {
+                log += &format!("\n(the options were {:?})", options.text);
+            }
+            ProgramBuildError::BuildLog(log).into()
+        }
         _ if log.is_empty() => error.with_detail(format!("options {:?}", options.text)),
         _ => error.with_detail(format!("options {:?}; {}", options.text, log.replace('\n', " "))),
     })

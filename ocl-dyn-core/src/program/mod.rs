@@ -1,6 +1,7 @@
 //! Programs and the signatures of their kernels.
 
 mod arg_info;
+mod binaries;
 mod info;
 mod link;
 mod log;
@@ -35,6 +36,8 @@ pub struct Program(Arc<Shared>);
 
 struct Shared {
     handle: Handle,
+    /// The devices of the build. Unset for a program that other code made.
+    built_for: OnceLock<Vec<DeviceId>>,
     provenance: OnceLock<Provenance>,
     /// The signatures read from the driver so far.
     signatures: Mutex<HashMap<String, Arc<KernelSignature>>>,
@@ -42,7 +45,12 @@ struct Shared {
 
 impl Program {
     fn new(handle: Handle) -> Self {
-        Self(Arc::new(Shared { handle, provenance: OnceLock::new(), signatures: Mutex::default() }))
+        Self(Arc::new(Shared {
+            handle,
+            built_for: OnceLock::new(),
+            provenance: OnceLock::new(),
+            signatures: Mutex::default(),
+        }))
     }
 
     /// Makes a call that creates a program in `context`.
@@ -82,7 +90,7 @@ impl Program {
             return Err(Error::invalid(CALL, "no kernel is named"));
         }
         // SAFETY: the context and its devices are live, and `names` ends in a NUL.
-        unsafe {
+        let program = unsafe {
             Self::create(CALL, context, |status| {
                 let (count, list) = raw_devices.parts();
                 ffi::clCreateProgramWithBuiltInKernels(
@@ -93,7 +101,11 @@ impl Program {
                     status,
                 )
             })
+        }?;
+        if crate::quirks::programs::must_build_built_in_kernels(context.driver()) {
+            return UnbuiltProgram(program).build(devices, "");
         }
+        Ok(program)
     }
 
     /// Shares a program that other code made, by adding a reference to it.

@@ -163,7 +163,14 @@ impl CompilerOptions {
 }
 
 impl Fitted {
-    pub(super) fn push(&mut self, word: &str) {
+    pub(super) fn ask_for_argument_info(&mut self) {
+        const OPTION: &str = "-cl-kernel-arg-info";
+        if !self.text.split(' ').any(|word| word == OPTION) {
+            self.push(OPTION);
+        }
+    }
+
+    fn push(&mut self, word: &str) {
         let separator = if self.text.is_empty() { "" } else { " " };
         let _ = write!(self.text, "{separator}{word}");
     }

@@ -14,7 +14,7 @@ use crate::{Context, DeviceId, Error, Result};
 ///
 /// Building consumes it, so that a program is never built from two threads or while it has kernels.
 #[derive(Debug)]
-pub struct UnbuiltProgram(Program);
+pub struct UnbuiltProgram(pub(super) Program);
 
 impl UnbuiltProgram {
     /// Loads OpenCL C. Empty text and text with a NUL are refused, since drivers misread both.
@@ -198,10 +198,8 @@ impl UnbuiltProgram {
     fn fit(&self, options: &str) -> Result<(Fitted, CString)> {
         let context = self.0.context();
         let mut fitted = CompilerOptions::parse(options)?.fit(context.driver())?;
-        if context.supports(Function::clGetKernelArgInfo)
-            && !fitted.text.contains("-cl-kernel-arg-info")
-        {
-            fitted.push("-cl-kernel-arg-info");
+        if context.supports(Function::clGetKernelArgInfo) {
+            fitted.ask_for_argument_info();
         }
         let text = CString::new(fitted.text.as_str())?;
         Ok((fitted, text))

@@ -49,6 +49,24 @@ pub(crate) fn environment_adds_options() -> bool {
     .any(|name| env::var_os(name).is_some_and(|value| !value.is_empty()))
 }
 
+/// Whether a linked program has argument info only if the linker's options ask for it too. The
+/// specification has that option for the compiler alone.
+pub(crate) fn links_away_argument_info(driver: Driver) -> bool {
+    driver == Driver::Pocl
+}
+
+/// Whether a program of built-in kernels has no kernels until it is built, which the specification
+/// forbids.
+pub(crate) fn must_build_built_in_kernels(driver: Driver) -> bool {
+    driver == Driver::Pocl
+}
+
+/// Whether the driver may give binaries for the devices of the build, in that order, and not for
+/// each device of the program. PoCL 3.1 does.
+pub(crate) fn answers_for_built_devices(driver: Driver) -> bool {
+    driver == Driver::Pocl
+}
+
 /// What the driver's log calls the source, if it ignores `#line` and counts the lines that it was given.
 pub(crate) fn ignores_line_directives(driver: Driver) -> Option<&'static str> {
     matches!(driver, Driver::Oclgrind).then_some("input.cl")

@@ -1,37 +1,49 @@
 //! Building without blocking: the future, and the thread that works through the builds.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::future::Future;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::task::{self, Poll, Waker};
-use std::{fmt, thread};
+use std::{fmt, mem, process, thread};
 
 use parking_lot::Mutex;
 
 use super::Program;
 use crate::{Error, Result};
 
-/// Compilers recurse deeply and are tested on main threads, whose stacks are larger than Rust's default.
+/// Compilers recurse deeply and are tested on main threads, whose stacks are larger than Rust's
+/// default.
 const STACK_BYTES: usize = 16 << 20;
 
 type Build = Box<dyn FnOnce() -> Result<Program> + Send>;
 
 /// A build in progress, from [`ProgramBuilder::build_async`](super::ProgramBuilder::build_async).
 ///
-/// Dropping it cancels a build that has not begun. One that has begun runs to its end.
+/// Dropping it never blocks, and cancels a build that has not begun. One that has begun runs to
+/// its end, and the thread that dropped it waits for that when it exits: a compiler crashes when
+/// the process exits under it.
 #[must_use = "dropping the future discards the program"]
-pub struct BuildFuture(Arc<Mutex<Outcome>>);
+pub struct BuildFuture(Arc<Job>);
 
 #[derive(Default)]
-struct Outcome {
+struct Job {
+    /// Held while the build is in the driver. It is locked before `state`.
+    running: Mutex<()>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
     result: Option<Result<Program>>,
     waker: Option<Waker>,
+    abandoned: bool,
 }
 
 struct Backlog {
-    builds: VecDeque<(Build, Weak<Mutex<Outcome>>)>,
+    builds: VecDeque<(Build, Arc<Job>)>,
     /// The process whose thread is working through `builds`. A forked child has no such thread.
     worked_by: Option<u32>,
 }
@@ -40,20 +52,19 @@ static BACKLOG: Mutex<Backlog> = Mutex::new(Backlog { builds: VecDeque::new(), w
 
 impl BuildFuture {
     pub(super) fn start(build: impl FnOnce() -> Result<Program> + Send + 'static) -> Self {
-        let outcome = Arc::new(Mutex::new(Outcome::default()));
+        let job = Arc::new(Job::default());
         let mut backlog = BACKLOG.lock();
-        let process = Some(std::process::id());
-        if backlog.worked_by != process {
+        if backlog.worked_by != Some(process::id()) {
             let thread =
                 thread::Builder::new().name("ocl-dyn-build".into()).stack_size(STACK_BYTES);
             if let Err(error) = thread.spawn(work) {
-                outcome.lock().result = Some(Err(error.into()));
-                return Self(outcome);
+                job.state.lock().result = Some(Err(error.into()));
+                return Self(job);
             }
-            backlog.worked_by = process;
+            backlog.worked_by = Some(process::id());
         }
-        backlog.builds.push_back((Box::new(build), Arc::downgrade(&outcome)));
-        Self(outcome)
+        backlog.builds.push_back((Box::new(build), job.clone()));
+        Self(job)
     }
 }
 
@@ -61,22 +72,30 @@ impl BuildFuture {
 fn work() {
     loop {
         let mut backlog = BACKLOG.lock();
-        let Some((build, outcome)) = backlog.builds.pop_front() else {
+        let Some((build, job)) = backlog.builds.pop_front() else {
             backlog.worked_by = None;
             return;
         };
         drop(backlog);
-        if outcome.strong_count() == 0 {
-            continue;
+        let waker = job.run(build);
+        // A waker is the user's code, and its panic must not strand the other builds.
+        let _ = catch_unwind(AssertUnwindSafe(|| waker.map(Waker::wake)));
+    }
+}
+
+impl Job {
+    fn run(&self, build: Build) -> Option<Waker> {
+        let _running = self.running.lock();
+        if self.state.lock().abandoned {
+            return None;
         }
         let result = catch_unwind(AssertUnwindSafe(build))
             .unwrap_or_else(|_| Err(Error::from("the build panicked")));
-        let Some(outcome) = outcome.upgrade() else { continue };
-        let waker =
-            std::mem::replace(&mut *outcome.lock(), Outcome { result: Some(result), waker: None })
-                .waker;
-        // A waker is the user's code, and its panic must not strand the other builds.
-        let _ = catch_unwind(AssertUnwindSafe(|| waker.map(Waker::wake)));
+        let mut state = self.state.lock();
+        if !state.abandoned {
+            state.result = Some(result);
+        }
+        state.waker.take()
     }
 }
 
@@ -84,19 +103,49 @@ impl Future for BuildFuture {
     type Output = Result<Program>;
 
     fn poll(self: Pin<&mut Self>, context: &mut task::Context<'_>) -> Poll<Self::Output> {
-        let mut outcome = self.0.lock();
-        match outcome.result.take() {
-            Some(result) => Poll::Ready(result),
-            None => {
-                outcome.waker = Some(context.waker().clone());
-                Poll::Pending
-            }
+        let waker = context.waker().clone();
+        let mut state = self.0.state.lock();
+        if let Some(result) = state.result.take() {
+            return Poll::Ready(result);
+        }
+        let earlier = state.waker.replace(waker);
+        drop((state, earlier));
+        Poll::Pending
+    }
+}
+
+impl Drop for BuildFuture {
+    fn drop(&mut self) {
+        thread_local!(static AT_EXIT: Cell<Option<WaitForBuild>> = const { Cell::new(None) });
+
+        let abandoned = State { abandoned: true, ..State::default() };
+        let _state = mem::replace(&mut *self.0.state.lock(), abandoned);
+        // Windows ends the other threads before it runs the destructors of the last one.
+        if cfg!(unix) && self.0.running.is_locked() {
+            let wait = WaitForBuild { job: self.0.clone(), process: process::id() };
+            // Builds take turns, so any that this replaces has ended.
+            let _ = AT_EXIT.try_with(|slot| slot.set(Some(wait)));
+        }
+    }
+}
+
+/// Waits, when dropped, until a build has left the driver. `exit` runs the calling thread's
+/// destructors before those of the driver's compiler.
+struct WaitForBuild {
+    job: Arc<Job>,
+    process: u32,
+}
+
+impl Drop for WaitForBuild {
+    fn drop(&mut self) {
+        if self.process == process::id() {
+            drop(self.job.running.lock());
         }
     }
 }
 
 impl fmt::Debug for BuildFuture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BuildFuture").field("ready", &self.0.lock().result.is_some()).finish()
+        f.debug_struct("BuildFuture").field("ready", &self.0.state.lock().result.is_some()).finish()
     }
 }
