@@ -33,9 +33,12 @@ mod calls;
 mod compat;
 mod defines;
 mod dispatch;
+mod environment;
 mod extensions;
 mod function;
 mod info;
+#[cfg(feature = "layers")]
+pub mod layer;
 mod load;
 
 pub use std::ffi::{

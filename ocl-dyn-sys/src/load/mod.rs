@@ -24,6 +24,8 @@ use std::sync::OnceLock;
 
 pub use attempt::{Attempt, LoadError, Origin};
 pub use library::{Library, Source};
+#[cfg(feature = "layers")]
+pub(crate) use setup::configure;
 pub use setup::{SetupError, set_library, set_table};
 
 use crate::calls;
@@ -65,6 +67,8 @@ fn load() -> Result<Library, LoadError> {
         Some(table) => Library::new("a table set by the program".into(), Source::Table, table),
         None => backend::open(setup.names)?,
     };
+    #[cfg(feature = "layers")]
+    let library = crate::layer::cover(library, setup.layers);
     calls::activate(library.entry());
     Ok(library)
 }

@@ -44,7 +44,7 @@ pub(super) fn probe_drivers() -> Vec<Attempt> {
 
 /// The names in a variable, separated as those of `PATH` are. `None` if there is none.
 pub(super) fn list(variable: &str) -> Option<Vec<OsString>> {
-    let value = env::var_os(variable)?;
+    let value = crate::environment::variable(variable)?;
     let names = env::split_paths(&value).map(OsString::from).filter(|name| !name.is_empty());
     Some(names.collect()).filter(|names: &Vec<_>| !names.is_empty())
 }

@@ -10,10 +10,15 @@ use crate::Dispatch;
 pub(crate) struct Setup {
     pub names: Option<Vec<OsString>>,
     pub table: Option<Dispatch>,
+    #[cfg(feature = "layers")]
+    pub layers: Vec<Box<dyn crate::layer::Layer>>,
 }
 
 /// `None` once loading has begun.
-static SETUP: Mutex<Option<Setup>> = Mutex::new(Some(Setup { names: None, table: None }));
+static SETUP: Mutex<Option<Setup>> = Mutex::new(Some(Setup { names: None, table: None,
+    #[cfg(feature = "layers")]
+    layers: Vec::new(),
+}));
 
 /// Why a library, table or layer was not accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

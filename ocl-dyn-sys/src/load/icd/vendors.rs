@@ -1,12 +1,11 @@
 //! The `.icd` files and environment variables that name drivers.
 
-use std::env;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Driver;
-use crate::Origin;
+use crate::{Origin, environment};
 use crate::load::module::Module;
 use crate::load::search::{Search, list};
 use crate::load::system::System;
@@ -33,7 +32,7 @@ impl Search {
 
         let folder = System::CURRENT.vendors.map(Path::new);
         let origin = Origin::Variable(VENDORS);
-        match env::var_os(VENDORS).filter(|value| !value.is_empty()).map(PathBuf::from) {
+        match environment::variable(VENDORS).map(PathBuf::from) {
             Some(path) if path.is_dir() => drivers.extend(self.listed_drivers(&path, &origin)),
             // ocl-icd also takes one `.icd` file, which may be in the usual folder, or one library.
             Some(path) if is_icd_file(&path) => {

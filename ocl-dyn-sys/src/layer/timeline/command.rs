@@ -1,0 +1,95 @@
+//! One command on a device, from its enqueue until its times are known.
+
+use std::ptr;
+
+use crate::layer::Call;
+use crate::*;
+
+/// Owns a reference to the command's event.
+#[derive(Debug)]
+pub(super) struct Command {
+    event: cl_event,
+    /// The kernel's name, or else the function's.
+    pub name: String,
+    pub is_kernel: bool,
+    pub call: String,
+    /// When the enqueue began, by the timeline's clock.
+    pub enqueued: u64,
+}
+
+// SAFETY: events may be used from any thread.
+unsafe impl Send for Command {}
+
+/// By the device's clock, in nanoseconds.
+pub(super) struct Times {
+    pub queued: u64,
+    pub start: u64,
+    pub end: u64,
+}
+
+/// The answer to a query, given its last three arguments, if that is one `T`.
+fn scalar<T>(mut value: T, query: impl info::Query) -> Option<T> {
+    (query(size_of::<T>(), (&raw mut value).cast(), ptr::null_mut()) == CL_SUCCESS).then_some(value)
+}
+
+impl Command {
+    /// # Safety
+    ///
+    /// `call` has just enqueued the command of `event`, and a reference to that is handed over.
+    pub unsafe fn new(call: &Call, event: cl_event, enqueued: u64) -> Self {
+        let kernel = call.argument("kernel").and_then(|kernel| {
+            // SAFETY: the kernel was just launched, and `info` passes a buffer with its size.
+            info::text(|size, name, size_ret| unsafe {
+                clGetKernelInfo(kernel.pointer(), CL_KERNEL_FUNCTION_NAME, size, name, size_ret)
+            })
+        });
+        Self {
+            event,
+            is_kernel: kernel.is_some(),
+            name: kernel.unwrap_or_else(|| call.function.name().replace("clEnqueue", "")),
+            call: call.to_string(),
+            enqueued,
+        }
+    }
+
+    pub fn queue(&self) -> cl_command_queue {
+        self.info(CL_EVENT_COMMAND_QUEUE, ptr::null_mut()).unwrap_or_default()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.info(CL_EVENT_COMMAND_EXECUTION_STATUS, 0).is_none_or(|status: cl_int| status <= CL_COMPLETE)
+    }
+
+    pub fn times(&self) -> Option<Times> {
+        // SAFETY: the event is ours, and `scalar` passes a buffer with its size.
+        let time = |name| scalar(0, |size, value, size_ret| unsafe {
+            clGetEventProfilingInfo(self.event, name, size, value, size_ret)
+        });
+        let times = Times {
+            queued: time(CL_PROFILING_COMMAND_QUEUED)?,
+            start: time(CL_PROFILING_COMMAND_START)?,
+            end: time(CL_PROFILING_COMMAND_END)?,
+        };
+        (times.start != 0 && times.start <= times.end).then_some(times)
+    }
+
+    fn info<T>(&self, name: cl_event_info, initial: T) -> Option<T> {
+        // SAFETY: the event is ours, and `scalar` passes a buffer with its size.
+        scalar(initial, |size, value, size_ret| unsafe { clGetEventInfo(self.event, name, size, value, size_ret) })
+    }
+}
+
+impl Drop for Command {
+    fn drop(&mut self) {
+        // SAFETY: the reference is ours.
+        unsafe { clReleaseEvent(self.event) };
+    }
+}
+
+/// # Safety
+///
+/// `device` is valid.
+pub(super) unsafe fn device_name(device: cl_device_id) -> Option<String> {
+    // SAFETY: the caller vouches for the device, and `info` passes a buffer with its size.
+    info::text(|size, name, size_ret| unsafe { clGetDeviceInfo(device, CL_DEVICE_NAME, size, name, size_ret) })
+}
