@@ -10,6 +10,7 @@ mod future;
 mod gl;
 mod image;
 mod kernel;
+pub mod loading;
 mod map;
 mod pinned;
 mod pipe;
@@ -25,12 +26,14 @@ mod svm;
 
 pub use ocl_dyn_core as core;
 pub use ocl_dyn_core::ffi;
+#[cfg(feature = "layers")]
+pub use ocl_dyn_core::ffi::layer;
 
 pub use crate::core::Error as OclCoreError;
-pub use error::{Error, ErrorKind, Result};
 pub use buffer::*;
 pub use context::*;
 pub use device::*;
+pub use error::{Error, ErrorKind, Result};
 pub use event::*;
 pub use future::*;
 pub use gl::*;

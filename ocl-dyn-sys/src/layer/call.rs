@@ -135,7 +135,10 @@ impl<'a> Argument<'a> {
     /// # Safety
     ///
     /// It is null or points to that many.
-    pub(super) unsafe fn elements<T: Copy>(&self, count: usize) -> impl Iterator<Item = T> + use<'a, T> {
+    pub(super) unsafe fn elements<T: Copy>(
+        &self,
+        count: usize,
+    ) -> impl Iterator<Item = T> + use<'a, T> {
         let first = self.pointer::<T>();
         let count = if first.is_null() { 0 } else { count };
         // SAFETY: the caller vouches for the elements.

@@ -42,10 +42,16 @@ impl fmt::Display for Argument<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let value = self.value();
         f.pad(&match (self.name(), self.ty()) {
-            (_, Type::Input(pointee)) if value != 0 => input(self, pointee).unwrap_or_else(|| address(value as usize)),
+            (_, Type::Input(pointee)) if value != 0 => {
+                input(self, pointee).unwrap_or_else(|| address(value as usize))
+            }
             (_, Type::Input(_) | Type::Output(_)) => address(value as usize),
-            (_, Type::Value(ty)) if HANDLES.contains(&ty) || ty.starts_with("Option") => address(value as usize),
-            ("execution_status" | "command_exec_callback_type", _) => names::describe("execution_status", value),
+            (_, Type::Value(ty)) if HANDLES.contains(&ty) || ty.starts_with("Option") => {
+                address(value as usize)
+            }
+            ("execution_status" | "command_exec_callback_type", _) => {
+                names::describe("execution_status", value)
+            }
             ("param_name", Type::Value(ty)) if Group::of(ty).is_none() => names::enumerant(value),
             _ if self.is_signed() => (value as i64).to_string(),
             (_, Type::Value(ty)) => names::describe(ty, value),
@@ -98,19 +104,30 @@ fn input(argument: &Argument, pointee: &str) -> Option<String> {
         Some(match (name, pointee) {
             (_, "c_char") => quote(CStr::from_ptr(argument.pointer()).to_bytes()),
             (_, "usize") if name == "region" || name.ends_with("origin") => sizes(3),
-            (_, "usize") if name.contains("_work_") => sizes(call.value("work_dim").filter(|n| *n <= 3)? as usize),
+            (_, "usize") if name.contains("_work_") => {
+                sizes(call.value("work_dim").filter(|n| *n <= 3)? as usize)
+            }
             (_, "cl_image_format") => image_format(argument.elements(1).next()?),
             (_, "cl_image_desc") => image_desc(argument.pointer()),
             (_, "cl_context_properties") => {
                 let pairs = info::properties::<isize>(argument.pointer());
                 list(pairs.map(|(key, value)| property(key as u64, value as u64)))
             }
-            (_, "cl_queue_properties" | "cl_queue_properties_khr" | "cl_sampler_properties" | "cl_mem_properties") => {
-                list(info::properties::<u64>(argument.pointer()).map(|(key, value)| property(key, value)))
-            }
+            (
+                _,
+                "cl_queue_properties"
+                | "cl_queue_properties_khr"
+                | "cl_sampler_properties"
+                | "cl_mem_properties",
+            ) => list(
+                info::properties::<u64>(argument.pointer())
+                    .map(|(key, value)| property(key, value)),
+            ),
             ("arg_value", _) => format!("&{:#x}", integer(argument, call.value("arg_size")?)?),
             ("pattern", _) => format!("&{:#x}", integer(argument, call.value("pattern_size")?)?),
-            _ if HANDLES.contains(&pointee) => list(argument.elements(argument.count()?).map(address)),
+            _ if HANDLES.contains(&pointee) => {
+                list(argument.elements(argument.count()?).map(address))
+            }
             _ => return None,
         })
     }
@@ -202,12 +219,17 @@ unsafe fn image_desc(desc: *const cl_image_desc) -> String {
     unsafe {
         let kind = (*desc).image_type;
         let mut sizes = vec![(*desc).image_width];
-        if matches!(kind, CL_MEM_OBJECT_IMAGE2D | CL_MEM_OBJECT_IMAGE2D_ARRAY | CL_MEM_OBJECT_IMAGE3D) {
+        if matches!(
+            kind,
+            CL_MEM_OBJECT_IMAGE2D | CL_MEM_OBJECT_IMAGE2D_ARRAY | CL_MEM_OBJECT_IMAGE3D
+        ) {
             sizes.push((*desc).image_height);
         }
         match kind {
             CL_MEM_OBJECT_IMAGE3D => sizes.push((*desc).image_depth),
-            CL_MEM_OBJECT_IMAGE1D_ARRAY | CL_MEM_OBJECT_IMAGE2D_ARRAY => sizes.push((*desc).image_array_size),
+            CL_MEM_OBJECT_IMAGE1D_ARRAY | CL_MEM_OBJECT_IMAGE2D_ARRAY => {
+                sizes.push((*desc).image_array_size)
+            }
             _ => {}
         }
         format!("{}{sizes:?}", names::enumerant(kind.into()))

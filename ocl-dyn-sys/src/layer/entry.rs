@@ -18,7 +18,8 @@ const BANKS: usize = 4;
 /// In place of a bank: the entries of the table.
 const TABLE: usize = BANKS;
 
-const BANK_ENTRIES: [fn(Function) -> Address; BANKS] = [entry::<0>, entry::<1>, entry::<2>, entry::<3>];
+const BANK_ENTRIES: [fn(Function) -> Address; BANKS] =
+    [entry::<0>, entry::<1>, entry::<2>, entry::<3>];
 
 static LOOKED_UP: [[AtomicPtr<c_void>; BANKS]; FUNCTIONS] =
     [const { [const { AtomicPtr::new(ptr::null_mut()) }; BANKS] }; FUNCTIONS];
@@ -66,7 +67,8 @@ unsafe fn enter(function: Function, bank: usize, places: &[Place]) -> Reply {
     let mut reply = unsafe { top.call(function, places) };
     let is_look_up = matches!(
         function,
-        Function::clGetExtensionFunctionAddress | Function::clGetExtensionFunctionAddressForPlatform
+        Function::clGetExtensionFunctionAddress
+            | Function::clGetExtensionFunctionAddressForPlatform
     );
     if let Some(name) = places.last().filter(|_| is_look_up && !reply.pointer.is_null()) {
         // SAFETY: the last argument of a look-up that found something is a C string.

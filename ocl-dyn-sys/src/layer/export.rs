@@ -92,7 +92,13 @@ pub type Layers = fn() -> Vec<Box<dyn Layer>>;
 /// # Safety
 ///
 /// `value` is null or has `room` bytes, and `size` is null or writable.
-pub unsafe fn info(name: &str, query: cl_layer_info, room: usize, value: *mut c_void, size: *mut usize) -> cl_int {
+pub unsafe fn info(
+    name: &str,
+    query: cl_layer_info,
+    room: usize,
+    value: *mut c_void,
+    size: *mut usize,
+) -> cl_int {
     let version = CL_LAYER_API_VERSION_100.to_ne_bytes();
     let answer = match query {
         CL_LAYER_API_VERSION => &version,

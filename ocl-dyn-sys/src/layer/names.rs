@@ -48,7 +48,8 @@ impl Group {
 
     fn bits(&self, value: u64) -> String {
         let bits = (0..u64::BITS).map(|bit| 1 << bit).filter(|bit| value & bit != 0);
-        let names = bits.map(|bit| self.name(bit).map_or_else(|| format!("{bit:#x}"), str::to_owned));
+        let names =
+            bits.map(|bit| self.name(bit).map_or_else(|| format!("{bit:#x}"), str::to_owned));
         names.collect::<Vec<_>>().join("|")
     }
 }

@@ -40,7 +40,9 @@ fn layer(item: &str) -> Option<Box<dyn Layer>> {
             None => Timeline::new(io::sink(), io::stderr()),
         }),
         _ => {
-            warn(format_args!("{VARIABLE} names {name:?}, which is no layer: use trace, leaks or timeline"));
+            warn(format_args!(
+                "{VARIABLE} names {name:?}, which is no layer: use trace, leaks or timeline"
+            ));
             return None;
         }
     })

@@ -156,13 +156,20 @@ impl Signature {
         };
         let mut status = CL_SUCCESS;
         // SAFETY: as above, and the replacement is a valid `errcode_ret`.
-        let reply = replacing(places, at, &raw mut status, |places| unsafe { (self.invoke)(target, places) });
+        let reply = replacing(places, at, &raw mut status, |places| unsafe {
+            (self.invoke)(target, places)
+        });
         Reply { status, ..reply }
     }
 }
 
 /// Runs `call` on `places` with `value` as argument number `at`.
-pub(super) fn replacing<T>(places: &[Place], at: usize, value: T, call: impl FnOnce(&[Place]) -> Reply) -> Reply {
+pub(super) fn replacing<T>(
+    places: &[Place],
+    at: usize,
+    value: T,
+    call: impl FnOnce(&[Place]) -> Reply,
+) -> Reply {
     let mut copy = [ptr::null(); MOST_PARAMETERS];
     let copy = &mut copy[..places.len()];
     copy.copy_from_slice(places);

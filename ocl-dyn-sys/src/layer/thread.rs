@@ -25,7 +25,11 @@ pub(super) fn with_reach<T>(layers: usize, work: impl FnOnce() -> T) -> T {
 }
 
 /// Gives `key` a value while `work` runs.
-pub(super) fn with<V: Copy, T>(key: &'static LocalKey<Cell<V>>, value: V, work: impl FnOnce() -> T) -> T {
+pub(super) fn with<V: Copy, T>(
+    key: &'static LocalKey<Cell<V>>,
+    value: V,
+    work: impl FnOnce() -> T,
+) -> T {
     struct Restore<V: Copy + 'static>(&'static LocalKey<Cell<V>>, V);
 
     impl<V: Copy> Drop for Restore<V> {

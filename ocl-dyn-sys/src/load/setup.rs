@@ -15,7 +15,9 @@ pub(crate) struct Setup {
 }
 
 /// `None` once loading has begun.
-static SETUP: Mutex<Option<Setup>> = Mutex::new(Some(Setup { names: None, table: None,
+static SETUP: Mutex<Option<Setup>> = Mutex::new(Some(Setup {
+    names: None,
+    table: None,
     #[cfg(feature = "layers")]
     layers: Vec::new(),
 }));

@@ -62,7 +62,10 @@ impl Leaks {
         objects.tick();
         let released = roles::released(call);
         if let Some((kind, handle)) = released {
-            refuse("release of", objects.get(kind, handle).filter(|object| object.references == 0))?;
+            refuse(
+                "release of",
+                objects.get(kind, handle).filter(|object| object.references == 0),
+            )?;
         }
         for (kind, handle) in used {
             refuse("use of", objects.get(kind, handle).filter(|object| object.is_dead()))?;
@@ -71,7 +74,9 @@ impl Leaks {
 
         if let Some((kind, handle)) = released {
             objects.release(kind, handle);
-        } else if let Some(object) = roles::retained(call).and_then(|(kind, handle)| objects.get(kind, handle)) {
+        } else if let Some(object) =
+            roles::retained(call).and_then(|(kind, handle)| objects.get(kind, handle))
+        {
             object.references += 1;
         } else if roles::has_callback(call) {
             expect_callback(&mut objects, call);
@@ -95,7 +100,10 @@ impl Leaks {
 
 fn refuse(action: &str, dead: Option<&mut Object>) -> Result<(), Misuse> {
     match dead {
-        Some(object) => Err((format!("{action} dead {object}, made by {}", object.made_by), object.kind.invalid)),
+        Some(object) => Err((
+            format!("{action} dead {object}, made by {}", object.made_by),
+            object.kind.invalid,
+        )),
         None => Ok(()),
     }
 }
@@ -145,7 +153,8 @@ fn note_kernel_arguments(objects: &mut Objects, outcome: &Outcome) -> Option<()>
         objects.get(kind, outcome.result().addr())?.arguments = arguments;
     } else if call.function.name().starts_with("clSetKernelArg") {
         let given = kernel_argument(objects, call).map(|(handle, object)| (handle, object.serial));
-        let (arguments, index) = (&mut objects.get(kind, kernel)?.arguments, call.value("arg_index")?);
+        let (arguments, index) =
+            (&mut objects.get(kind, kernel)?.arguments, call.value("arg_index")?);
         match given {
             Some(given) => arguments.insert(index, given),
             None => arguments.remove(&index),
@@ -165,7 +174,8 @@ impl Layer for Leaks {
 
     fn after(&self, _: &Call, outcome: &Outcome) {
         let made = roles::made(outcome);
-        let made_by = (!made.is_empty()).then(|| format!("{} on {}", outcome.call, thread::describe()));
+        let made_by =
+            (!made.is_empty()).then(|| format!("{} on {}", outcome.call, thread::describe()));
         let mut objects = self.objects.lock();
         for (kind, handle) in made {
             objects.add(kind, handle, made_by.clone().unwrap_or_default(), EXEMPT.get());
@@ -173,7 +183,9 @@ impl Layer for Leaks {
         for pointer in roles::freed_later(outcome) {
             objects.release(Kind::ALLOCATION, pointer);
         }
-        if let Some(object) = roles::lent(outcome).and_then(|handle| objects.by_handle.get_mut(&handle)) {
+        if let Some(object) =
+            roles::lent(outcome).and_then(|handle| objects.by_handle.get_mut(&handle))
+        {
             object.is_lent = true;
         }
         note_kernel_arguments(&mut objects, outcome);
@@ -189,7 +201,8 @@ impl Layer for Leaks {
                 object.references, object.made_by
             ));
         }
-        let command: Vec<_> = env::args_os().map(|word| word.to_string_lossy().replace('\n', " ")).collect();
+        let command: Vec<_> =
+            env::args_os().map(|word| word.to_string_lossy().replace('\n', " ")).collect();
         self.sink.line(format_args!(
             "leaks: {} alive at exit, {} misused, of {} objects ({})",
             leaked.len(),

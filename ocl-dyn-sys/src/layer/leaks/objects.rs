@@ -130,7 +130,8 @@ impl Objects {
     /// What the program still holds, the oldest first.
     pub fn leaked(&self) -> Vec<&Object> {
         let objects = self.by_handle.values();
-        let mut leaked: Vec<_> = objects.filter(|object| object.references > 0 && !object.is_exempt).collect();
+        let mut leaked: Vec<_> =
+            objects.filter(|object| object.references > 0 && !object.is_exempt).collect();
         leaked.sort_by_key(|object| object.serial);
         leaked
     }

@@ -39,7 +39,9 @@ pub(super) fn used(call: &Call) -> Vec<Handle> {
     let mut used = Vec::new();
     for argument in call.arguments() {
         match argument.ty() {
-            Type::Value(ty) => used.extend(Kind::of(ty).map(|kind| (kind, argument.value() as usize))),
+            Type::Value(ty) => {
+                used.extend(Kind::of(ty).map(|kind| (kind, argument.value() as usize)))
+            }
             Type::Input(ty) => {
                 let Some((kind, count)) = Kind::of(ty).zip(argument.count()) else { continue };
                 // SAFETY: in a valid call, a list is null or has the length given before it.
@@ -115,7 +117,9 @@ pub(super) fn made(outcome: &Outcome) -> Vec<Handle> {
 /// What `clCreateKernelsInProgram` made. The caller need not have asked how many.
 fn kernels(outcome: &Outcome) -> Option<Vec<usize>> {
     let call = outcome.call;
-    let list = call.argument("kernels").filter(|list| list.value() != 0 && outcome.status() == CL_SUCCESS)?;
+    let list = call
+        .argument("kernels")
+        .filter(|list| list.value() != 0 && outcome.status() == CL_SUCCESS)?;
     let program = call.argument("program")?.pointer();
     // SAFETY: the call succeeded, so the program is valid and the list holds each of its kernels.
     unsafe {

@@ -57,14 +57,17 @@ impl Command {
     }
 
     pub fn has_ended(&self) -> bool {
-        self.info(CL_EVENT_COMMAND_EXECUTION_STATUS, 0).is_none_or(|status: cl_int| status <= CL_COMPLETE)
+        self.info(CL_EVENT_COMMAND_EXECUTION_STATUS, 0)
+            .is_none_or(|status: cl_int| status <= CL_COMPLETE)
     }
 
     pub fn times(&self) -> Option<Times> {
         // SAFETY: the event is ours, and `scalar` passes a buffer with its size.
-        let time = |name| scalar(0, |size, value, size_ret| unsafe {
-            clGetEventProfilingInfo(self.event, name, size, value, size_ret)
-        });
+        let time = |name| {
+            scalar(0, |size, value, size_ret| unsafe {
+                clGetEventProfilingInfo(self.event, name, size, value, size_ret)
+            })
+        };
         let times = Times {
             queued: time(CL_PROFILING_COMMAND_QUEUED)?,
             start: time(CL_PROFILING_COMMAND_START)?,
@@ -75,7 +78,9 @@ impl Command {
 
     fn info<T>(&self, name: cl_event_info, initial: T) -> Option<T> {
         // SAFETY: the event is ours, and `scalar` passes a buffer with its size.
-        scalar(initial, |size, value, size_ret| unsafe { clGetEventInfo(self.event, name, size, value, size_ret) })
+        scalar(initial, |size, value, size_ret| unsafe {
+            clGetEventInfo(self.event, name, size, value, size_ret)
+        })
     }
 }
 
@@ -91,5 +96,7 @@ impl Drop for Command {
 /// `device` is valid.
 pub(super) unsafe fn device_name(device: cl_device_id) -> Option<String> {
     // SAFETY: the caller vouches for the device, and `info` passes a buffer with its size.
-    info::text(|size, name, size_ret| unsafe { clGetDeviceInfo(device, CL_DEVICE_NAME, size, name, size_ret) })
+    info::text(|size, name, size_ret| unsafe {
+        clGetDeviceInfo(device, CL_DEVICE_NAME, size, name, size_ret)
+    })
 }

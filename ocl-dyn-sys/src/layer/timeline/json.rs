@@ -30,15 +30,28 @@ impl Json {
     pub fn name(&self, track: Track, name: &str) {
         let name = Text(name);
         if let Track::Queue(_, 0) = track {
-            self.0.line(format_args!(r#",{{"ph":"M","name":"process_name",{track},"args":{{"name":{name}}}}}"#));
+            self.0.line(format_args!(
+                r#",{{"ph":"M","name":"process_name",{track},"args":{{"name":{name}}}}}"#
+            ));
         }
-        self.0.line(format_args!(r#",{{"ph":"M","name":"thread_name",{track},"args":{{"name":{name}}}}}"#));
+        self.0.line(format_args!(
+            r#",{{"ph":"M","name":"thread_name",{track},"args":{{"name":{name}}}}}"#
+        ));
     }
 
     /// Adds a slice. Times are nanoseconds.
-    pub fn slice(&self, track: Track, category: &str, name: &str, start: u64, duration: u64, detail: &str) {
+    pub fn slice(
+        &self,
+        track: Track,
+        category: &str,
+        name: &str,
+        start: u64,
+        duration: u64,
+        detail: &str,
+    ) {
         let (name, detail) = (Text(name), Text(detail));
-        let [start, duration] = [start, duration].map(|time| format!("{}.{:03}", time / 1000, time % 1000));
+        let [start, duration] =
+            [start, duration].map(|time| format!("{}.{:03}", time / 1000, time % 1000));
         self.0.line(format_args!(
             r#",{{"ph":"X","cat":"{category}","name":{name},{track},"ts":{start},"dur":{duration},"args":{{"detail":{detail}}}}}"#
         ));

@@ -115,7 +115,14 @@ impl Layer for Timeline {
             self.json.name(track, &thread::describe());
         }
         let (start, duration) = (self.clock(outcome.start), outcome.elapsed().as_nanos() as u64);
-        self.json.slice(track, "host", call.function.name(), start, duration, &names::status(outcome.status()));
+        self.json.slice(
+            track,
+            "host",
+            call.function.name(),
+            start,
+            duration,
+            &names::status(outcome.status()),
+        );
         if follows_commands(call) {
             self.collect();
         }

@@ -90,8 +90,12 @@ unsafe impl Overrides for Timeline {
     ) -> cl_int {
         // SAFETY: the caller makes a valid call.
         let status = unsafe { next.clGetCommandQueueInfo(queue, name, size, value, size_ret) };
-        let has_bits = status == CL_SUCCESS && name == CL_QUEUE_PROPERTIES && size >= size_of_val(&PROFILING);
-        if has_bits && !value.is_null() && self.queues.lock().get(queue.addr()).is_some_and(|queue| queue.is_forced) {
+        let has_bits =
+            status == CL_SUCCESS && name == CL_QUEUE_PROPERTIES && size >= size_of_val(&PROFILING);
+        if has_bits
+            && !value.is_null()
+            && self.queues.lock().get(queue.addr()).is_some_and(|queue| queue.is_forced)
+        {
             let bits = value.cast::<cl_command_queue_properties>();
             // SAFETY: the driver has just written the bits there.
             unsafe { bits.write_unaligned(bits.read_unaligned() & !PROFILING) };

@@ -90,6 +90,13 @@ impl Queues {
         });
         queue.lanes[lane] = start.saturating_add(duration);
         let category = if command.is_kernel { "kernel" } else { "command" };
-        json.slice(Track::Queue(number, lane), category, &command.name, start, duration, &command.call);
+        json.slice(
+            Track::Queue(number, lane),
+            category,
+            &command.name,
+            start,
+            duration,
+            &command.call,
+        );
     }
 }

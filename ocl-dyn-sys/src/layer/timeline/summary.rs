@@ -41,14 +41,25 @@ impl Summary {
         kernels.sort_by_key(|(_, times)| Reverse(times.total));
         match kernels.is_empty() {
             true => sink.line(format_args!("timeline: no kernel was timed")),
-            false => row("kernel", "launches", ["total us", "mean us", "min us", "max us"].map(String::from)),
+            false => row(
+                "kernel",
+                "launches",
+                ["total us", "mean us", "min us", "max us"].map(String::from),
+            ),
         }
         for (name, times) in kernels {
             let columns = [times.total, times.total / times.launches, times.least, times.most];
-            row(name, &times.launches.to_string(), columns.map(|time| format!("{:.1}", time as f64 / 1e3)));
+            row(
+                name,
+                &times.launches.to_string(),
+                columns.map(|time| format!("{:.1}", time as f64 / 1e3)),
+            );
         }
         if self.untimed > 0 {
-            sink.line(format_args!("timeline: commands that failed, did not end or got no time from the driver: {}", self.untimed));
+            sink.line(format_args!(
+                "timeline: commands that failed, did not end or got no time from the driver: {}",
+                self.untimed
+            ));
         }
         sink.flush();
     }

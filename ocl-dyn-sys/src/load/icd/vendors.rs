@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Driver;
-use crate::{Origin, environment};
 use crate::load::module::Module;
 use crate::load::search::{Search, list};
 use crate::load::system::System;
+use crate::{Origin, environment};
 
 const FILENAMES: &str = "OCL_ICD_FILENAMES";
 const VENDORS: &str = "OCL_ICD_VENDORS";
