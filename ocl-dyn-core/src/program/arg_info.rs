@@ -100,7 +100,8 @@ fn classify(
         _ if qualifiers & ffi::CL_KERNEL_ARG_TYPE_PIPE != 0 => ParamKind::Pipe,
         _ if type_name == "sampler_t" => ParamKind::Sampler,
         _ if type_name == "queue_t" => ParamKind::Queue,
-        // Only images and pipes have an access qualifier, so this also finds an image behind a typedef.
+        // Only images and pipes have an access qualifier, so this also finds an image behind a
+        // typedef.
         _ if has_access && pointed_to.is_none() && ty.is_none() => {
             ParamKind::Image { read_only: access == ffi::CL_KERNEL_ARG_ACCESS_READ_ONLY }
         }

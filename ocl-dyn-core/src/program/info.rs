@@ -68,7 +68,8 @@ fn names(program: &Program, query: &Query<'_>) -> std::result::Result<String, Fa
 }
 
 impl Program {
-    /// The names of the program's kernels. Needs OpenCL 1.2, unless the program was made from SPIR-V.
+    /// The names of the program's kernels. Needs OpenCL 1.2, unless the program was made from
+    /// SPIR-V.
     pub fn kernel_names(&self) -> Result<Vec<String>> {
         if let Some(names) = self.declared_names() {
             return Ok(names);

@@ -12,7 +12,8 @@ use crate::{Context, DeviceId, Error, ProgramBinaryType, Result};
 const CALL: &str = "clLinkProgram";
 
 impl Program {
-    /// Links compiled objects and libraries into an executable or, with `-create-library`, a library.
+    /// Links compiled objects and libraries into an executable or, with `-create-library`, a
+    /// library.
     ///
     /// Each input must have been compiled for all of `devices`. Needs OpenCL 1.2.
     pub fn link(
@@ -33,8 +34,9 @@ impl Program {
         let (input_count, (count, list)) = (count(CALL, inputs.len())?, raw_devices.parts());
 
         let mut status = ffi::CL_SUCCESS;
-        // SAFETY: the context, its devices and its programs are live and counted, and `text` ends in a NUL. A link
-        // that fails may return a program too, for its log, and the reference is ours either way.
+        // SAFETY: the context, its devices and its programs are live and counted, and `text` ends
+        // in a NUL. A link that fails may return a program too, for its log, and the reference is
+        // ours either way.
         let program = unsafe {
             let (text, inputs, no_data) = (text.as_ptr(), raw_inputs.as_ptr(), ptr::null_mut());
             let raw = ffi::clLinkProgram(

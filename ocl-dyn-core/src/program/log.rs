@@ -65,7 +65,8 @@ pub(super) fn readable(program: &Program, bytes: &[u8]) -> String {
     }
 }
 
-/// Replaces each `file:N` in `log` by the place that the `#line` directives of `source` give to line N.
+/// Replaces each `file:N` in `log` by the place that the `#line` directives of `source` give to
+/// line N.
 fn apply_line_directives(log: &str, file: &str, source: &str) -> String {
     let directives: Vec<(usize, usize, &str)> = (1..)
         .zip(source.lines())

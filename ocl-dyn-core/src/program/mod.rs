@@ -111,18 +111,22 @@ impl Program {
     /// Shares a program that other code made, by adding a reference to it.
     ///
     /// # Safety
-    /// `raw` is null or a live program, which is not built or compiled again while the result lives.
+    /// `raw` is null or a live program, which is not built or compiled again while the result
+    /// lives.
     pub unsafe fn from_raw_copied_ptr(raw: cl_program) -> Result<Self> {
         // SAFETY: the caller promises a live program, and that is the context it belongs to.
         unsafe { Ok(Self::new(Handle::retain(Kind::Program, raw, &context_of(raw)?)?)) }
     }
 
-    /// Takes over a reference to a program that other code made. On an error the reference is still the caller's.
+    /// Takes over a reference to a program that other code made. On an error the reference is still
+    /// the caller's.
     ///
     /// # Safety
-    /// As for [`from_raw_copied_ptr`](Self::from_raw_copied_ptr), and the caller owns a reference to `raw`.
+    /// As for [`from_raw_copied_ptr`](Self::from_raw_copied_ptr), and the caller owns a reference
+    /// to `raw`.
     pub unsafe fn from_raw_create_ptr(raw: cl_program) -> Result<Self> {
-        // SAFETY: the caller promises a live program and a reference, and that is the context it belongs to.
+        // SAFETY: the caller promises a live program and a reference, and that is the context it
+        // belongs to.
         unsafe { Ok(Self::new(Handle::adopt(Kind::Program, raw, &context_of(raw)?))) }
     }
 
@@ -138,8 +142,9 @@ impl Program {
 
     /// The parameters of the kernel `kernel_name`.
     ///
-    /// They come from the SPIR-V module, the container, or the driver's argument info. `None` when there is no such
-    /// kernel, or when the driver does not tell, as before OpenCL 1.2 and often for bare binaries.
+    /// They come from the SPIR-V module, the container, or the driver's argument info. `None` when
+    /// there is no such kernel, or when the driver does not tell, as before OpenCL 1.2 and often
+    /// for bare binaries.
     pub fn signature(&self, kernel_name: &str) -> Option<Arc<KernelSignature>> {
         if let Some(declared) = self.declared_kernels() {
             return declared.get(kernel_name)?.signature.clone();
@@ -151,7 +156,8 @@ impl Program {
         signatures.get(kernel_name).cloned()
     }
 
-    /// The name that the driver knows the kernel `name` by. Lowering renames kernels whose names OpenCL C forbids.
+    /// The name that the driver knows the kernel `name` by. Lowering renames kernels whose names
+    /// OpenCL C forbids.
     pub fn driver_kernel_name<'a>(&'a self, name: &'a str) -> Cow<'a, str> {
         let declared = self.declared_kernels().and_then(|kernels| kernels.get(name));
         Cow::Borrowed(declared.map_or(name, |kernel| &kernel.driver_name))
@@ -191,7 +197,8 @@ impl Program {
 unsafe fn context_of(raw: cl_program) -> Result<Context> {
     non_null(Kind::Program, raw)?;
     let mut context: ffi::cl_context = std::ptr::null_mut();
-    // SAFETY: the program is live, and the answer fits `context`. A program keeps its context alive.
+    // SAFETY: the program is live, and the answer fits `context`. A program keeps its context
+    // alive.
     unsafe {
         let (size, value) = (size_of_val(&context), (&raw mut context).cast());
         check(

@@ -74,8 +74,8 @@ impl CompilerOptions {
                 (word.starts_with('-'), words.last())
             {
                 return Err(refuse(format!(
-                    "`{word}` follows `-I {dir}` and is no option; put an include path that has spaces in \
-                     double quotes"
+                    "`{word}` follows `-I {dir}` and is no option; put an include path that has \
+                     spaces in double quotes"
                 )));
             } else {
                 words.push(Word::Other(word.into()));
@@ -92,7 +92,8 @@ impl CompilerOptions {
         })
     }
 
-    /// Whether these are all the options that the compiler gets, and lead it to files only through `#include`.
+    /// Whether these are all the options that the compiler gets, and lead it to files only through
+    /// `#include`.
     pub fn is_self_contained(&self) -> bool {
         !quirks::environment_adds_options()
             && self.others().all(|(before, word)| {
@@ -101,7 +102,8 @@ impl CompilerOptions {
             })
     }
 
-    /// The options that apply to SPIR-V. The others must not reach the OpenCL C that it is lowered to.
+    /// The options that apply to SPIR-V. The others must not reach the OpenCL C that it is lowered
+    /// to.
     pub fn for_il(&self) -> String {
         let applies = |&(before, word): &(&str, &str)| {
             !matches!(before, "-D" | "-U")
@@ -149,7 +151,7 @@ impl CompilerOptions {
                 Word::Other(word) if quoting == Quoting::WholeWords && word.contains('"') => {
                     if word.contains("\\\"") {
                         return Err(refuse(format!(
-                            "this driver cannot take the escaped quotes of `{word}`; use #define in the source"
+                            "this driver cannot take the escaped quotes of `{word}`; use #define"
                         )));
                     }
                     format!("\"{}\"", word.replace('"', ""))

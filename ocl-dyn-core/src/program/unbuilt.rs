@@ -73,7 +73,8 @@ impl UnbuiltProgram {
         unsafe { Program::create(call, context, function) }.map(Self)
     }
 
-    /// Loads one driver binary for each device. The bytes are trusted: a damaged binary can crash the driver.
+    /// Loads one driver binary for each device. The bytes are trusted: a damaged binary can crash
+    /// the driver.
     pub fn with_binaries(
         context: &Context,
         devices: &[DeviceId],
@@ -92,7 +93,8 @@ impl UnbuiltProgram {
         let lengths: Vec<_> = binaries.iter().map(|binary| binary.len()).collect();
         let mut starts: Vec<_> = binaries.iter().map(|binary| binary.as_ptr()).collect();
         let mut statuses = vec![ffi::CL_SUCCESS; devices.len()];
-        // SAFETY: the context and its devices are live, and each array has an element for each device.
+        // SAFETY: the context and its devices are live, and each array has an element for each
+        // device.
         let program = unsafe {
             Program::create(CALL, context, |status| {
                 let ((count, list), each) = (raw_devices.parts(), statuses.as_mut_ptr());
@@ -114,7 +116,8 @@ impl UnbuiltProgram {
         }
     }
 
-    /// Gives the SPIR-V specialization constant `id` a value. A boolean is one byte. Needs OpenCL 2.2.
+    /// Gives the SPIR-V specialization constant `id` a value. A boolean is one byte. Needs OpenCL
+    /// 2.2.
     pub fn set_specialization_constant(&mut self, id: u32, value: &[u8]) -> Result<()> {
         self.0.context().require(Function::clSetProgramSpecializationConstant)?;
         // SAFETY: the program is live and ours alone, and `value` has the size given.
@@ -136,7 +139,8 @@ impl UnbuiltProgram {
         let raw_devices = DeviceList::new(CALL, self.0.context(), devices)?;
         let (fitted, text) = self.fit(options)?;
         let (count, list) = raw_devices.parts();
-        // SAFETY: the program is live and ours alone, the devices are its context's, and `text` ends in a NUL.
+        // SAFETY: the program is live and ours alone, the devices are its context's, and `text`
+        // ends in a NUL.
         let status = unsafe {
             ffi::clBuildProgram(self.0.as_ptr(), count, list, text.as_ptr(), None, ptr::null_mut())
         };
@@ -172,7 +176,8 @@ impl UnbuiltProgram {
         };
 
         let (raw, (count, list)) = (self.0.as_ptr(), raw_devices.parts());
-        // SAFETY: as in `build`, and there are `header_count` live programs of this context and as many C strings.
+        // SAFETY: as in `build`, and there are `header_count` live programs of this context and as
+        // many C strings.
         let status = unsafe {
             ffi::clCompileProgram(
                 raw,

@@ -29,9 +29,11 @@ pub(crate) fn crashes_on_stray_words(driver: Driver) -> bool {
     matches!(driver, Driver::Rusticl | Driver::Clover | Driver::Oclgrind)
 }
 
-/// Whether the driver may keep a cache of its own that does not notice a change to an included file.
+/// Whether the driver may keep a cache of its own that does not notice a change to an included
+/// file.
 ///
-/// rusticl's key is the source and the options. The drivers excepted here preprocess first or keep no cache.
+/// rusticl's key is the source and the options. The drivers excepted here preprocess first or keep
+/// no cache.
 pub(crate) fn may_cache_stale_includes(driver: Driver) -> bool {
     !matches!(driver, Driver::Pocl | Driver::IntelCpu | Driver::Oclgrind)
 }
@@ -67,7 +69,8 @@ pub(crate) fn answers_for_built_devices(driver: Driver) -> bool {
     driver == Driver::Pocl
 }
 
-/// What the driver's log calls the source, if it ignores `#line` and counts the lines that it was given.
+/// What the driver's log calls the source, if it ignores `#line` and counts the lines that it was
+/// given.
 pub(crate) fn ignores_line_directives(driver: Driver) -> Option<&'static str> {
     matches!(driver, Driver::Oclgrind).then_some("input.cl")
 }
@@ -105,7 +108,7 @@ impl FolderAlias {
     fn unsupported(folder: &str) -> Error {
         Error::unsupported(
             format!("the include path {folder:?}"),
-            "this driver cannot take a path with spaces; move the folder, or give the files as headers",
+            "this driver cannot take a path with spaces; move the folder, or use headers",
         )
     }
 

@@ -215,8 +215,9 @@ impl Build<'_> {
         })
     }
 
-    /// Builds `units` with the options of `provenance`: in one step where that will do, or else by compiling and
-    /// linking. The signatures of `provenance` must come from the same module or container as the units.
+    /// Builds `units` with the options of `provenance`: in one step where that will do, or else by
+    /// compiling and linking. The signatures of `provenance` must come from the same module or
+    /// container as the units.
     pub(super) fn finish(
         &self,
         mut units: Vec<Unit>,
@@ -249,8 +250,8 @@ impl Build<'_> {
                 core::Program::link(self.context, devices, &options, &inputs)?
             }
         };
-        // SAFETY: the signatures were read from the SPIR-V that the units were made from, or saved beside their
-        // binaries under one checksum.
+        // SAFETY: the signatures were read from the SPIR-V that the units were made from, or saved
+        // beside their binaries under one checksum.
         unsafe { program.set_provenance(provenance) };
         Ok(program)
     }

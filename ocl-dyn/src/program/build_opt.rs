@@ -1,6 +1,7 @@
 //! Compiler options and source text as values.
 
-/// An option for the compiler, or text to put in the source. See [`ProgramBuilder::bo`](super::ProgramBuilder::bo).
+/// An option for the compiler, or text to put in the source. See
+/// [`ProgramBuilder::bo`](super::ProgramBuilder::bo).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum BuildOpt {
     /// The option `-D ident=val`.
@@ -74,7 +75,8 @@ pub(super) fn include_option(path: &str) -> String {
     }
 }
 
-/// No two drivers read spaces and quotes in an option alike, so a definition that has them goes in the source.
+/// No two drivers read spaces and quotes in an option alike, so a definition that has them goes in
+/// the source.
 fn is_one_word(text: &str) -> bool {
     !text.contains(|c: char| c.is_whitespace() || c == '"')
 }

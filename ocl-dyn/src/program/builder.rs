@@ -10,8 +10,23 @@ use crate::{Context, DeviceSpecifier, Result};
 
 /// Describes a [`Program`].
 ///
-/// A program is made from one of these: OpenCL C, SPIR-V, driver binaries, a container, or built-in kernels. No
-/// method but those that build can fail: they read the files and report any mistake.
+/// A program is made from one of these: OpenCL C, SPIR-V, driver binaries, a container, or built-in
+/// kernels. No method but those that build can fail: they read the files and report any mistake.
+///
+/// ```
+/// use ocl_dyn::{Context, ErrorKind, ProgramBuilder};
+///
+/// let context = Context::builder().build()?;
+/// let mut builder = ProgramBuilder::new();
+/// builder.src("kernel void fill(global int *to) { to[get_global_id(0)] = VALUE; }");
+///
+/// let error = builder.build(&context).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Build);
+/// assert!(error.to_string().contains("VALUE"));
+///
+/// builder.cmplr_def("VALUE", 7).build(&context)?;
+/// # Ok::<(), ocl_dyn::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use = "a builder does nothing until it builds"]
 pub struct ProgramBuilder<'b> {
@@ -60,14 +75,16 @@ impl<'b> ProgramBuilder<'b> {
 
     /// Uses driver binaries, one for each device, in the order of the devices.
     ///
-    /// The bytes go to the driver on your word: a damaged binary can crash the process or give wrong results. A
-    /// [`container`](Self::container) is checked first, and keeps the kernels' signatures.
+    /// The bytes go to the driver on your word: a damaged binary can crash the process or give
+    /// wrong results. A [`container`](Self::container) is checked first, and keeps the kernels'
+    /// signatures.
     pub fn binaries(&mut self, bins: &[&[u8]]) -> &mut Self {
         self.recipe.binaries = Some(bins.iter().map(|binary| binary.to_vec()).collect());
         self
     }
 
-    /// Uses the binaries of a container, which must have one for each device's model and driver version.
+    /// Uses the binaries of a container, which must have one for each device's model and driver
+    /// version.
     pub fn container(&mut self, container: ProgramContainer) -> &mut Self {
         self.recipe.container = Some(container);
         self
@@ -79,7 +96,8 @@ impl<'b> ProgramBuilder<'b> {
         self
     }
 
-    /// Links in an object from [`compile`](Self::compile) or a library from [`build_library`](Self::build_library).
+    /// Links in an object from [`compile`](Self::compile) or a library from
+    /// [`build_library`](Self::build_library).
     ///
     /// A builder needs nothing but these. Needs OpenCL 1.2.
     pub fn link_with(&mut self, object: &Program) -> &mut Self {
@@ -137,8 +155,9 @@ impl<'b> ProgramBuilder<'b> {
 
     /// Starts [`build`](Self::build) on another thread, and returns at once.
     ///
-    /// The future needs no particular runtime, and the build proceeds whether or not it is polled. All such builds
-    /// of a process take turns on one thread, which exists only while there is one to do.
+    /// The future needs no particular runtime, and the build proceeds whether or not it is polled.
+    /// All such builds of a process take turns on one thread, which exists only while there is one
+    /// to do.
     ///
     /// ```
     /// # use ocl_dyn::{Context, Program, Result};

@@ -1,7 +1,8 @@
 //! The files that a source includes, found without running a preprocessor.
 //!
-//! Conditionals are not evaluated and drivers search in different orders, so every `#include` counts, and so does
-//! every file that any order could find for it. That can only cause a needless rebuild, never a stale program.
+//! Conditionals are not evaluated and drivers search in different orders, so every `#include`
+//! counts, and so does every file that any order could find for it. That can only cause a needless
+//! rebuild, never a stale program.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -28,7 +29,8 @@ pub(super) struct Includes {
     pub(super) incomplete: bool,
 }
 
-/// Follows the directives of `text`, which is built with `headers` (name, text) and the `-I` folders `dirs`.
+/// Follows the directives of `text`, which is built with `headers` (name, text) and the `-I`
+/// folders `dirs`.
 pub(super) fn follow(text: &str, headers: &[(&str, &str)], dirs: &[&str]) -> Includes {
     let mut pending: Vec<(PathBuf, String)> = vec![(PathBuf::new(), text.to_owned())];
     pending
@@ -137,7 +139,8 @@ fn without_comments(text: &str) -> String {
     code + rest
 }
 
-/// The length of the string or character literal that `text` starts with. An open one ends with its line.
+/// The length of the string or character literal that `text` starts with. An open one ends with its
+/// line.
 fn literal_length(text: &str) -> usize {
     let bytes = text.as_bytes();
     let mut escaped = false;

@@ -13,7 +13,6 @@ mod source;
 
 use std::ffi::CString;
 use std::fmt;
-use std::ops::Deref;
 
 pub use build_opt::BuildOpt;
 pub use builder::ProgramBuilder;
@@ -24,11 +23,14 @@ pub use il::SpecValue;
 
 use crate::core::{self, ProgramBuildInfo, ProgramBuildInfoResult, ProgramInfo};
 pub use crate::core::{IlRoute, KernelSignature, Param, ParamKind};
+use crate::ffi::cl_program;
+use crate::platform::wraps_core;
 use crate::{Context, Device, Result};
 
 /// Kernels built for some devices of a context. Clones share the program.
 ///
-/// It dereferences to [`core::Program`], which has the queries, the kernels' signatures and the raw handle.
+/// It dereferences to [`core::Program`], which has the queries, the kernels' signatures and the raw
+/// handle.
 ///
 /// ```
 /// use ocl_dyn::{Context, Program};
@@ -38,11 +40,13 @@ use crate::{Context, Device, Result};
 ///     .src("kernel void scale(global float *values) { values[get_global_id(0)] *= FACTOR; }")
 ///     .cmplr_def("FACTOR", 3)
 ///     .build(&context)?;
-/// assert_eq!(program.context(), context.as_core());
+/// assert_eq!(program.binaries()?.len(), context.devices().len());
 /// # Ok::<(), ocl_dyn::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program(core::Program);
+
+wraps_core!(Program(core::Program));
 
 impl Program {
     /// Starts describing a program.
@@ -62,7 +66,8 @@ impl Program {
         Self::builder().src(source::decode(&text)).build_with(context, devices, cmplr_opts)
     }
 
-    /// Builds from one driver binary for each device. See [`ProgramBuilder::binaries`] for what is trusted.
+    /// Builds from one driver binary for each device. See [`ProgramBuilder::binaries`] for what is
+    /// trusted.
     pub fn with_binary(
         context: &core::Context,
         devices: &[Device],
@@ -83,9 +88,14 @@ impl Program {
         Self::builder().il(il).build_with(context, devices, cmplr_opts)
     }
 
-    /// The program one level down.
-    pub fn as_core(&self) -> &core::Program {
-        &self.0
+    /// Shares a program that other code made, by adding a reference to it.
+    ///
+    /// # Safety
+    /// `raw` is null or a live program, which is not built or compiled again while the result
+    /// lives.
+    pub unsafe fn from_raw(raw: cl_program) -> Result<Program> {
+        // SAFETY: the caller makes the same promise.
+        Ok(Self(unsafe { core::Program::from_raw_copied_ptr(raw) }?))
     }
 
     /// Asks about the program's build for `device`.
@@ -121,26 +131,6 @@ impl ProgramBuilder<'_> {
             self.devices(devices);
         }
         self.cmplr_opt(source::decode(options.to_bytes())).build(&Context::from(context.clone()))
-    }
-}
-
-impl From<core::Program> for Program {
-    fn from(program: core::Program) -> Self {
-        Self(program)
-    }
-}
-
-impl From<Program> for core::Program {
-    fn from(program: Program) -> Self {
-        program.0
-    }
-}
-
-impl Deref for Program {
-    type Target = core::Program;
-
-    fn deref(&self) -> &core::Program {
-        &self.0
     }
 }
 

@@ -1,6 +1,7 @@
 //! The program cache: which builds it covers, and their keys.
 //!
-//! Nothing here can fail a build. Any trouble with the cache only means that the program is compiled.
+//! Nothing here can fail a build. Any trouble with the cache only means that the program is
+//! compiled.
 
 mod store;
 
@@ -25,10 +26,11 @@ pub(super) struct Settings {
 }
 
 impl ProgramBuilder<'_> {
-    /// Keeps built programs in the folder `dir`, and loads them from there when nothing has changed.
+    /// Keeps built programs in the folder `dir`, and loads them from there when nothing has
+    /// changed.
     ///
-    /// The default is the folder that `OCL_DYN_CACHE_DIR` names, or no cache. It covers executables made from OpenCL C
-    /// and from SPIR-V. Trouble with the cache never fails a build.
+    /// The default is the folder that `OCL_DYN_CACHE_DIR` names, or no cache. It covers executables
+    /// made from OpenCL C and from SPIR-V. Trouble with the cache never fails a build.
     /// [`is_from_cache`](core::Program::is_from_cache) tells whether it was used.
     pub fn cache_dir(&mut self, dir: impl Into<PathBuf>) -> &mut Self {
         self.recipe.cache.folder = Some(dir.into());
@@ -84,9 +86,11 @@ impl Key {
     }
 }
 
-/// Loads the result of `build` from its cache, or calls `compile` and keeps the result if `unchanged` still holds.
+/// Loads the result of `build` from its cache, or calls `compile` and keeps the result if
+/// `unchanged` still holds.
 ///
-/// `complete_key` adds the program's inputs to the key, or gives `None` when they cannot all be known.
+/// `complete_key` adds the program's inputs to the key, or gives `None` when they cannot all be
+/// known.
 pub(super) fn through(
     build: &Build<'_>,
     complete_key: impl FnOnce(Key) -> Option<Key>,
@@ -104,7 +108,8 @@ pub(super) fn through(
         return Ok(program);
     }
     let program = compile()?;
-    // Some drivers generate code to give binaries, so they are asked only once there is a file to put them in.
+    // Some drivers generate code to give binaries, so they are asked only once there is a file to
+    // put them in.
     if unchanged()
         && let Ok(entry) = store.begin(key)
         && let Ok(container) = ProgramContainer::gather(&program)

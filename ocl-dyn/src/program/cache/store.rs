@@ -1,7 +1,9 @@
-//! The cache's folder: entries that are private, appear whole or not at all, and are bounded in total size.
+//! The cache's folder: entries that are private, appear whole or not at all, and are bounded in
+//! total size.
 //!
-//! An entry is its 16-byte key followed by its contents. It is not synced to disk, since a checksum in the contents
-//! finds what a power cut leaves. The folder may hold other files, which are never touched.
+//! An entry is its 16-byte key followed by its contents. It is not synced to disk, since a checksum
+//! in the contents finds what a power cut leaves. The folder may hold other files, which are never
+//! touched.
 
 use std::fs::{self, DirBuilder, File, Metadata, OpenOptions};
 use std::io::{self, Read, Write};
@@ -111,7 +113,8 @@ impl Unfinished<'_> {
         if (key.len() + contents.len()) as u64 <= self.store.limit {
             self.file.write_all(&key)?;
             self.file.write_all(contents)?;
-            // The kernel's own stamp is coarser than that of `read`, and would make a new entry look older.
+            // The kernel's own stamp is coarser than that of `read`, and would make a new entry
+            // look older.
             let _ = self.file.set_modified(SystemTime::now());
             fs::rename(&self.path, self.store.path(self.key))?;
         }

@@ -15,17 +15,20 @@ use crate::core::{
 
 /// A built program in a form that can be saved, checked and loaded again.
 ///
-/// Beside each driver binary it has the device and driver version that made it. It also has the kernels' signatures
-/// and names, which a bare binary loses. The checksum finds damage; it is no defence against a forged file.
+/// Beside each driver binary it has the device and driver version that made it. It also has the
+/// kernels' signatures and names, which a bare binary loses. The checksum finds damage; it is no
+/// defence against a forged file.
 ///
 /// ```
 /// use ocl_dyn::{Context, Program, ProgramContainer};
 ///
 /// let context = Context::builder().build()?;
-/// let program = Program::builder().src("kernel void clear(global int *to) { *to = 0; }").build(&context)?;
+/// let source = "kernel void clear(global int *to) { *to = 0; }";
+/// let program = Program::builder().src(source).build(&context)?;
 /// let bytes = program.to_container()?.to_bytes();
 ///
-/// let loaded = Program::builder().container(ProgramContainer::from_bytes(&bytes)?).build(&context)?;
+/// let container = ProgramContainer::from_bytes(&bytes)?;
+/// let loaded = Program::builder().container(container).build(&context)?;
 /// assert_eq!(loaded.signature("clear"), program.signature("clear"));
 /// assert!(ProgramContainer::from_bytes(&bytes[..bytes.len() - 1]).is_err());
 /// # Ok::<(), ocl_dyn::Error>(())
@@ -50,14 +53,16 @@ pub(super) fn describe(device: DeviceId) -> Result<String> {
 }
 
 impl Program {
-    /// Gathers the program's binaries and signatures, for [`ProgramBuilder::container`](super::ProgramBuilder::container).
+    /// Gathers the program's binaries and signatures, for
+    /// [`ProgramBuilder::container`](super::ProgramBuilder::container).
     pub fn to_container(&self) -> Result<ProgramContainer> {
         ProgramContainer::gather(self)
     }
 }
 
 impl ProgramContainer {
-    /// Reads what [`to_bytes`](Self::to_bytes) wrote. Damaged bytes and unknown versions of the format are refused.
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote. Damaged bytes and unknown versions of the
+    /// format are refused.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         format::read(bytes).map(|contents| Self(Arc::new(contents)))
     }
@@ -118,7 +123,8 @@ impl ProgramContainer {
         })))
     }
 
-    /// Makes the program that `build` asks for. `cached` says that the container is the finished result of `build`.
+    /// Makes the program that `build` asks for. `cached` says that the container is the finished
+    /// result of `build`.
     pub(super) fn load(&self, build: &Build<'_>, cached: bool) -> Result<core::Program> {
         let mut binaries = Vec::new();
         for &device in &build.devices {

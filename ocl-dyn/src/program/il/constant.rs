@@ -6,7 +6,8 @@ use ocl_dyn_spirv::{Error, Module, Scalar};
 
 /// The value of a SPIR-V specialization constant, made from a `bool`, an integer or a float.
 ///
-/// SPIR-V integers have no sign, so only their width must match. A `half` is set by its bits, as a `u16`.
+/// SPIR-V integers have no sign, so only their width must match. A `half` is set by its bits, as a
+/// `u16`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SpecValue {
     scalar: Scalar,

@@ -43,7 +43,8 @@ fn target(devices: &[DeviceId]) -> Target {
         let listed = device.opencl_c_all_versions().unwrap_or_default();
         let mut versions: BTreeSet<_> =
             listed.iter().map(|it| (it.version.major, it.version.minor)).collect();
-        // The older query gives the newest version that is backwards compatible, and 1.0 does not have it.
+        // The older query gives the newest version that is backwards compatible, and 1.0 does not
+        // have it.
         let text = device.opencl_c_version().unwrap_or_default();
         let number = text
             .split_whitespace()

@@ -49,14 +49,16 @@ impl fmt::Debug for Il {
 impl ProgramBuilder<'_> {
     /// Adds a SPIR-V module, of either byte order. Several modules are linked together.
     ///
-    /// The build checks the module before a driver sees it. Where a device cannot take it, it is lowered to OpenCL C
-    /// (with the feature `spirv-lowering`), and kernels have the same names and signatures either way.
+    /// The build checks the module before a driver sees it. Where a device cannot take it, it is
+    /// lowered to OpenCL C (with the feature `spirv-lowering`), and kernels have the same names and
+    /// signatures either way.
     pub fn il(&mut self, il: impl AsRef<[u8]>) -> &mut Self {
         self.recipe.il.modules.push(il.as_ref().into());
         self
     }
 
-    /// Sets the specialization constant whose `SpecId` is `id`. The value's type must be the constant's.
+    /// Sets the specialization constant whose `SpecId` is `id`. The value's type must be the
+    /// constant's.
     pub fn spec_constant(&mut self, id: u32, value: impl Into<SpecValue>) -> &mut Self {
         self.recipe.il.constants.insert(id, value.into());
         self
@@ -120,7 +122,8 @@ impl Build<'_> {
                 Err(unsupported("SPIR-V", format!("{why}; turn on the feature `spirv-lowering`")))
             }
             (Some(_), _) | (None, Some(_)) => lowered(),
-            // A driver may list a version and still lack a capability or an extension that the module uses.
+            // A driver may list a version and still lack a capability or an extension that the
+            // module uses.
             (None, None) => native().or_else(|error| {
                 if is_refusal(&error) { lowered().or(Err(error)) } else { Err(error) }
             }),
@@ -142,7 +145,7 @@ impl Build<'_> {
                 {
                     let (name, major, minor) = (name(), newest.major, newest.minor);
                     return Some(format!(
-                        "the module is SPIR-V {version}, and the device {name:?} takes {major}.{minor}"
+                        "the module is SPIR-V {version}, and {name:?} takes {major}.{minor}"
                     ));
                 }
             }

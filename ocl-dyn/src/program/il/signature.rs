@@ -32,7 +32,8 @@ fn param(parameter: &Parameter) -> Option<Param> {
             ParamKind::Value { ty: ty.and_then(data_type), size: Some(size) }
         }
         ParameterKind::Pointer { space, pointee, read_only } => {
-            // Compilers write `void*` as a pointer to bytes, so that says nothing about the elements.
+            // Compilers write `void*` as a pointer to bytes, so that says nothing about the
+            // elements.
             let pointee = pointee.and_then(data_type).filter(|ty| ty.size() > 1);
             match space {
                 AddressSpace::Global | AddressSpace::Constant => {
