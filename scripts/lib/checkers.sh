@@ -3,10 +3,10 @@
 
 under_leaks() {
     local report=${log%.log}.report
-    OCL_DYN_LAYERS=leaks OCL_DYN_LAYERS_LOG=$report on pocl "$@"
+    OCL_DYN_LAYERS=leaks=$report on pocl "$@"
     # A suite that never opens OpenCL leaves no report.
     [ -e "$report" ] || return 0
-    ! grep -vx 'leaks: none' "$report" || die "the leaks layer found something"
+    ! grep -v '^leaks: 0 alive at exit, 0 misused' "$report" || die "the leaks layer found something"
 }
 
 under_oclgrind() {
