@@ -68,20 +68,6 @@ fn names(program: &Program, query: &Query<'_>) -> std::result::Result<String, Fa
 }
 
 impl Program {
-    /// The names of the program's kernels. Needs OpenCL 1.2, unless the program was made from
-    /// SPIR-V.
-    pub fn kernel_names(&self) -> Result<Vec<String>> {
-        if let Some(names) = self.declared_names() {
-            return Ok(names);
-        }
-        let names = self.info(ProgramInfo::KernelNames)?.to_string();
-        Ok(names.split(';').filter(|name| !name.is_empty()).map(String::from).collect())
-    }
-
-    fn declared_names(&self) -> Option<Vec<String>> {
-        Some(self.declared_kernels()?.keys().cloned().collect())
-    }
-
     /// The program's handle, if `device` is in its context. Some drivers do not check.
     fn on(&self, device: DeviceId) -> Result<ffi::cl_program> {
         super::DeviceList::new("clGetProgramBuildInfo", self.context(), &[device])?;

@@ -3,6 +3,7 @@
 mod arg_info;
 mod binaries;
 mod info;
+mod kernel_names;
 mod link;
 mod log;
 mod options;

@@ -105,7 +105,7 @@ impl ProgramContainer {
         let executable = !from_1_2 || program.binary_type(first)? == ProgramBinaryType::EXECUTABLE;
         let mut provenance =
             Provenance { cached: false, ..program.provenance().cloned().unwrap_or_default() };
-        if provenance.kernels.is_none() && executable && from_1_2 {
+        if provenance.kernels.is_none() && executable {
             let declare = |name: String| {
                 let kernel = DeclaredKernel {
                     signature: program.signature(&name),
