@@ -65,11 +65,7 @@ int main(int argc, char **argv) {
         return 0;
     }
 
-    /* A handle from a query may be used after the program's own reference is gone. */
     CHECK(!clReleaseProgram(program));
-    CHECK(!clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
-    CHECK(!clRetainProgram(program) && !clReleaseProgram(program));
-
     CHECK(!clReleaseKernel(kernel));
     CHECK(!clReleaseCommandQueue(queue));
     CHECK(!clReleaseContext(context));

@@ -86,7 +86,8 @@ pub trait Layer: Send + Sync + 'static {
         None
     }
 
-    /// Runs once, when the process exits or the loader unloads the layer.
+    /// Runs once, when the process exits or the loader unloads the layer. Some drivers have shut
+    /// down by then, so avoid calling OpenCL here.
     fn finish(&self) {}
 }
 

@@ -6,7 +6,7 @@ use crate::*;
 macro_rules! overrides {
     ($($reach:ident $name:ident $pointer:ident $facts:tt ($($argument:ident: $ty:ty),*) -> $result:ty;)*) => {
         /// The functions that a layer replaces. There is a method for each, which by default hands
-        /// the call to `next`. A panic in one aborts the process.
+        /// the call to `next`. Its `errcode_ret` is never null. A panic in one aborts the process.
         ///
         /// ```standalone_crate
         /// use ocl_dyn_sys::layer::{self, Layer, Next, Overrides};

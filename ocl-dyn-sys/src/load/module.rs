@@ -111,3 +111,27 @@ mod os {
         None
     }
 }
+
+#[cfg(all(test, windows))]
+mod tests {
+    use std::{env, fs, process};
+
+    use super::Module;
+
+    #[test]
+    fn a_bare_name_is_found_beside_the_program_and_not_in_the_working_folder_or_on_path() {
+        let program = env::current_exe().unwrap();
+        let folder = env::temp_dir().join(format!("ocl-dyn-{}", process::id()));
+        fs::create_dir_all(&folder).unwrap();
+        // A program opens as a library does.
+        fs::copy(&program, folder.join("planted.dll")).unwrap();
+        fs::copy(&program, program.with_file_name("beside.dll")).unwrap();
+        env::set_current_dir(&folder).unwrap();
+        // SAFETY: on Windows this is sound on any thread.
+        unsafe { env::set_var("PATH", &folder) };
+
+        assert!(Module::open("planted.dll".as_ref()).is_err());
+        assert!(Module::open("beside.dll".as_ref()).is_ok());
+        assert!(Module::open(".\\planted.dll".as_ref()).is_ok());
+    }
+}

@@ -16,7 +16,9 @@ const VARIABLE: &str = "OCL_DYN_LIBRARY";
 pub(super) struct Search(Vec<Attempt>);
 
 pub(super) fn open(names: Option<Vec<OsString>>) -> Result<Library, LoadError> {
-    let named = names.map(|names| (names, Origin::Program));
+    // An empty list is tried as an empty name, so that the error shows it.
+    let or_empty = |names: Vec<_>| if names.is_empty() { vec![OsString::new()] } else { names };
+    let named = names.map(|names| (or_empty(names), Origin::Program));
     let named = named.or_else(|| Some((list(VARIABLE)?, Origin::Variable(VARIABLE))));
     let mut search = Search::default();
     let (library, remedy) = match named {

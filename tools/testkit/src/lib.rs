@@ -5,6 +5,7 @@ mod driver;
 mod fake;
 mod fixture;
 mod isolate;
+mod native;
 mod paths;
 mod skip;
 mod watchdog;
@@ -15,6 +16,7 @@ pub use fake::{fake_env, fake_library, fake_library_without, on_fake};
 pub use fake_driver::{Config, Device, FailedEvents, Fake, Kind, Platform, Schedule};
 pub use fixture::Shared;
 pub use isolate::{Isolated, Outcome, isolated};
+pub use native::{compile_c, compile_c_library};
 pub use paths::{repository, scratch, shared};
 #[doc(hidden)]
 pub use skip::{log_skip, skip_for_fault, skip_for_lack};

@@ -55,7 +55,7 @@ impl Leaks {
         thread::with(&EXEMPT, true, work)
     }
 
-    /// Counts the call's retain or release, before the driver can give the address to another.
+    /// Checks the call, and counts its release before the driver can give the address to another.
     fn admit(&self, call: &Call) -> Result<(), Misuse> {
         let used = roles::used(call);
         let mut objects = self.objects.lock();
@@ -74,10 +74,6 @@ impl Leaks {
 
         if let Some((kind, handle)) = released {
             objects.release(kind, handle);
-        } else if let Some(object) =
-            roles::retained(call).and_then(|(kind, handle)| objects.get(kind, handle))
-        {
-            object.references += 1;
         } else if roles::has_callback(call) {
             expect_callback(&mut objects, call);
         }
@@ -179,6 +175,11 @@ impl Layer for Leaks {
         let mut objects = self.objects.lock();
         for (kind, handle) in made {
             objects.add(kind, handle, made_by.clone().unwrap_or_default(), EXEMPT.get());
+        }
+        if let Some(object) =
+            roles::retained(outcome).and_then(|(kind, handle)| objects.get(kind, handle))
+        {
+            object.references += 1;
         }
         for pointer in roles::freed_later(outcome) {
             objects.release(Kind::ALLOCATION, pointer);

@@ -65,8 +65,9 @@ pub(super) fn is_launch(call: &Call) -> bool {
     matches!(call.function, clEnqueueNDRangeKernel | clEnqueueTask | clCommandNDRangeKernelKHR)
 }
 
-pub(super) fn retained(call: &Call) -> Option<Handle> {
-    receiver(call).filter(|_| call.function.name().starts_with("clRetain"))
+pub(super) fn retained(outcome: &Outcome) -> Option<Handle> {
+    let is_retain = outcome.call.function.name().starts_with("clRetain");
+    receiver(outcome.call).filter(|_| is_retain && outcome.status() == CL_SUCCESS)
 }
 
 pub(super) fn released(call: &Call) -> Option<Handle> {

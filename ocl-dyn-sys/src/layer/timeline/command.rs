@@ -1,8 +1,9 @@
 //! One command on a device, from its enqueue until its times are known.
 
+use std::mem;
 use std::ptr;
 
-use crate::layer::Call;
+use crate::layer::{Call, Next, stack};
 use crate::*;
 
 /// Owns a reference to the command's event.
@@ -76,6 +77,16 @@ impl Command {
         (times.start != 0 && times.start <= times.end).then_some(times)
     }
 
+    /// Gives up the event in the sight of the layers beneath, but without a call to the driver.
+    pub fn abandon(mut self) {
+        extern "system" fn nothing(_: cl_event) -> cl_int {
+            CL_SUCCESS
+        }
+        let table = &Dispatch { clReleaseEvent: Some(nothing), ..Dispatch::EMPTY };
+        // SAFETY: the reference is ours, and is not used again.
+        unsafe { Next { table, ..stack::top() }.clReleaseEvent(mem::take(&mut self.event)) };
+    }
+
     fn info<T>(&self, name: cl_event_info, initial: T) -> Option<T> {
         // SAFETY: the event is ours, and `scalar` passes a buffer with its size.
         scalar(initial, |size, value, size_ret| unsafe {
@@ -86,8 +97,10 @@ impl Command {
 
 impl Drop for Command {
     fn drop(&mut self) {
-        // SAFETY: the reference is ours.
-        unsafe { clReleaseEvent(self.event) };
+        if !self.event.is_null() {
+            // SAFETY: the reference is ours.
+            unsafe { clReleaseEvent(self.event) };
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The `timeline` layer.
 //!
-//! It asks for a command's times when the program has waited for something, and never waits itself.
+//! It asks for a command's times when the program waits, polls or releases, and never waits itself.
+//! It does not ask at exit, when Oclgrind for one has freed its state.
 //! No lock is held during a call to the driver, which may run the program's callbacks.
 
 mod command;
@@ -76,12 +77,12 @@ impl Timeline {
         }
     }
 
-    /// Records each queue's commands up to the first that has not ended, or at the finish all.
+    /// Records each queue's commands up to the first that has not ended.
     fn collect(&self) {
         let pop = |first| self.queues.lock().pop(first);
         let mut first = 0;
         while let Some((queue, command)) = pop(first) {
-            if command.has_ended() || self.has_finished() {
+            if command.has_ended() {
                 let times = command.times();
                 self.queues.lock().record(&self.json, queue, &command, times);
             } else {
@@ -95,7 +96,8 @@ impl Timeline {
 /// Whether commands are likely to have ended by the time the call returns.
 fn follows_commands(call: &Call) -> bool {
     use Function::*;
-    matches!(call.function, clFinish | clWaitForEvents | clReleaseCommandQueue | clReleaseContext)
+    matches!(call.function, clFinish | clWaitForEvents | clGetEventInfo | clGetEventProfilingInfo)
+        || call.function.name().starts_with("clRelease")
         || call.arguments().any(|flag| flag.name().starts_with("blocking") && flag.value() != 0)
 }
 
@@ -130,7 +132,11 @@ impl Layer for Timeline {
 
     fn finish(&self) {
         self.finished.store(true, Ordering::Relaxed);
-        self.collect();
+        let pop = || self.queues.lock().pop(0);
+        while let Some((_, command)) = pop() {
+            command.abandon();
+            self.queues.lock().summary.untimed += 1;
+        }
         self.json.close();
         self.queues.lock().summary.write(&self.summary);
     }

@@ -17,7 +17,7 @@ struct Times {
 #[derive(Debug, Default)]
 pub(super) struct Summary {
     kernels: BTreeMap<String, Times>,
-    /// Commands that failed, never ended, or were given no time by the driver.
+    /// Commands that failed, were not seen to end, or were given no time by the driver.
     pub untimed: u64,
 }
 
@@ -57,7 +57,7 @@ impl Summary {
         }
         if self.untimed > 0 {
             sink.line(format_args!(
-                "timeline: commands that failed, did not end or got no time from the driver: {}",
+                "timeline: commands that failed, were never waited for or got no time from the driver: {}",
                 self.untimed
             ));
         }

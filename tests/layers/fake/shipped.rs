@@ -1,0 +1,172 @@
+//! `trace`, `leaks` and `timeline`, as `OCL_DYN_LAYERS` selects them.
+
+use std::fs;
+use std::ptr::{null, null_mut};
+
+use ocl_dyn::ffi::*;
+use ocl_dyn::layer::Leaks;
+use tempfile::TempDir;
+use testkit::{Config, Fake, Isolated};
+
+use super::Session;
+use crate::{assert_line, slices};
+
+/// What the layers write to standard error.
+#[track_caller]
+fn under(layers: &str, body: impl FnOnce(&Fake)) -> String {
+    let config = Config::everything();
+    let outcome =
+        Isolated::new().fake(&config).env("OCL_DYN_LAYERS", layers).run_on_fake(config, body);
+    outcome.assert_success();
+    outcome.stderr
+}
+
+#[test]
+fn the_trace_decodes_arguments_and_failures() {
+    let trace = under("trace", |fake| {
+        let Session { context, device, queue, .. } = &Session::new();
+        let format =
+            cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_FLOAT };
+        let properties = [CL_QUEUE_PROPERTIES.into(), CL_QUEUE_PROFILING_ENABLE, 0];
+        // SAFETY: the handles are alive, and the driver refuses what is wrong.
+        unsafe {
+            let mut desc: cl_image_desc = std::mem::zeroed();
+            (desc.image_type, desc.image_width, desc.image_height) = (CL_MEM_OBJECT_IMAGE2D, 8, 4);
+            clReleaseMemObject(clCreateImage(
+                *context,
+                1 << 50,
+                &format,
+                &desc,
+                null_mut(),
+                null_mut(),
+            ));
+            clReleaseCommandQueue(clCreateCommandQueueWithProperties(
+                *context,
+                *device,
+                properties.as_ptr(),
+                null_mut(),
+            ));
+            clGetDeviceInfo(*device, 0x7777, 0, null_mut(), null_mut());
+            fake.fail("clFinish", -4321);
+            clFinish(*queue);
+        }
+        fake.take_faults();
+    });
+    assert_line(
+        &trace,
+        &["flags=0x4000000000000, image_format=[CL_RGBA, CL_FLOAT]", "CL_MEM_OBJECT_IMAGE2D[8, 4]"],
+    );
+    assert_line(&trace, &["properties=[CL_QUEUE_PROPERTIES=CL_QUEUE_PROFILING_ENABLE]"]);
+    assert_line(&trace, &["param_name=0x7777", "= CL_INVALID_VALUE ["]);
+    assert_line(&trace, &["clFinish(", "= -4321 ["]);
+}
+
+#[test]
+fn leaks_follows_allocations_and_the_objects_of_extensions() {
+    let report = under("leaks", |_| {
+        let session = Session::new();
+        let (extensions, context) = (session.extensions(), session.context);
+        // SAFETY: the handles are alive, and the layer keeps the second free from the driver.
+        unsafe {
+            let [freed, mut later, _kept] =
+                [16, 32, 48].map(|size| clSVMAlloc(context, CL_MEM_READ_WRITE, size, 0));
+            clSVMFree(context, freed);
+            clSVMFree(context, freed);
+            clEnqueueSVMFree(session.queue, 1, &mut later, None, null_mut(), 0, null(), null_mut());
+            extensions.clHostMemAllocINTEL.unwrap()(context, null(), 64, 0, null_mut());
+            extensions.clCreateCommandBufferKHR.unwrap()(1, &session.queue, null(), null_mut());
+        }
+        Leaks::exempt(|| session.buffer(8));
+    });
+    assert_line(&report, &["release of dead allocation", "size=16"]);
+    assert_line(
+        &report,
+        &["allocation 0x", "alive at exit", "clSVMAlloc(", "size=48", "leaks_follows"],
+    );
+    assert_line(&report, &["allocation 0x", "alive at exit", "clHostMemAllocINTEL("]);
+    assert_line(&report, &["cl_command_buffer_khr 0x", "alive at exit"]);
+    assert_line(&report, &["leaks: 3 alive at exit, 1 misused, of 8 objects"]);
+}
+
+#[test]
+fn leaks_lets_a_callback_use_an_event_that_was_released() {
+    unsafe extern "system" fn query(event: cl_event, _: cl_int, status: *mut c_void) {
+        // SAFETY: an event lives through its callback, and `status` has room.
+        unsafe { clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, 4, status, null_mut()) };
+    }
+    let report = under("leaks", |fake| {
+        let session = Session::new();
+        let (mut event, mut status) = (null_mut(), CL_QUEUED);
+        fake.pause();
+        // SAFETY: the handles are alive, and `status` outlives the callback.
+        unsafe {
+            clEnqueueMarkerWithWaitList(session.queue, 0, null(), &mut event);
+            clSetEventCallback(event, CL_COMPLETE, Some(query), (&raw mut status).cast());
+            clReleaseEvent(event);
+        }
+        fake.resume();
+        assert_eq!(status, CL_COMPLETE);
+    });
+    assert_line(&report, &["leaks: 0 alive at exit, 0 misused"]);
+}
+
+#[test]
+fn leaks_lets_a_handle_from_a_query_be_retained_and_counts_no_failed_retain() {
+    let report = under("leaks", |fake| {
+        let Session { context, queue, .. } = &Session::new();
+        let mut same: cl_context = null_mut();
+        // SAFETY: the queue keeps its context alive, and the retain restores our reference.
+        unsafe {
+            clReleaseContext(*context);
+            clGetCommandQueueInfo(
+                *queue,
+                CL_QUEUE_CONTEXT,
+                size_of_val(&same),
+                (&raw mut same).cast(),
+                null_mut(),
+            );
+            assert_eq!(clRetainContext(same), CL_SUCCESS);
+            fake.fail("clRetainCommandQueue", CL_OUT_OF_HOST_MEMORY);
+            assert_eq!(clRetainCommandQueue(*queue), CL_OUT_OF_HOST_MEMORY);
+        }
+    });
+    assert_line(&report, &["leaks: 0 alive at exit, 0 misused"]);
+}
+
+#[test]
+fn the_timeline_keeps_few_events_and_counts_commands_with_no_time() {
+    let folder = TempDir::new().unwrap();
+    let report = under(&format!("leaks,timeline={}/%p.json", folder.path().display()), |fake| {
+        let sessions = [Session::new(), Session::new()];
+        // SAFETY: the queues are alive.
+        let mark = |index: usize| unsafe {
+            clEnqueueMarkerWithWaitList(sessions[index].queue, 0, null(), null_mut())
+        };
+        for index in 0..600 {
+            assert_eq!(mark(index % 2), CL_SUCCESS);
+        }
+        assert!(fake.live().len() < 100, "{}", fake.live().len());
+        fake.pause();
+        mark(0);
+    });
+    assert_line(&report, &["timeline: commands that failed", ": 1"]);
+    assert_line(&report, &["leaks: 0 alive at exit, 0 misused, of 605 objects"]);
+
+    let file = fs::read_dir(&folder).unwrap().next().unwrap().unwrap().path();
+    assert!(file.file_stem().unwrap().to_str().unwrap().parse::<u32>().is_ok(), "{file:?}");
+    let commands = slices(&fs::read_to_string(file).unwrap(), "command");
+    let on_queue =
+        |process: u32| commands.iter().filter(|command| command["pid"] == process).count();
+    assert_eq!([on_queue(2), on_queue(3)], [300, 300]);
+}
+
+#[test]
+fn mistakes_in_the_variable_are_reported_and_the_program_runs() {
+    let report =
+        under("trcae, leaks=/no/such/folder/log ,,trace=/dev/full", |_| drop(Session::new()));
+    assert_line(&report, &["\"trcae\"", "use trace, leaks or timeline"]);
+    assert_line(&report, &["/no/such/folder/log", "No such file"]);
+    assert_line(&report, &["cannot be written", "No space left"]);
+    assert_line(&report, &["leaks: 0 alive at exit"]);
+    assert_eq!(report.lines().count(), 4, "{report}");
+}
