@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use parking_lot::Mutex;
 
 use crate::error::{Result, check};
+use crate::info::query;
 use crate::{Context, Error, ffi};
 
 /// The C functions that count references to one type of object.
@@ -26,7 +27,9 @@ impl Kind {
     /// The name of the retaining function, that function, and the releasing one.
     fn functions(self) -> (&'static str, Count, Count) {
         match self {
-            Self::Queue => ("clRetainCommandQueue", ffi::clRetainCommandQueue, ffi::clReleaseCommandQueue),
+            Self::Queue => {
+                ("clRetainCommandQueue", ffi::clRetainCommandQueue, ffi::clReleaseCommandQueue)
+            }
             Self::Mem => ("clRetainMemObject", ffi::clRetainMemObject, ffi::clReleaseMemObject),
             Self::Sampler => ("clRetainSampler", ffi::clRetainSampler, ffi::clReleaseSampler),
             Self::Program => ("clRetainProgram", ffi::clRetainProgram, ffi::clReleaseProgram),
@@ -86,6 +89,28 @@ impl Handle {
     }
 }
 
+/// The context of an object that other code made.
+///
+/// # Safety
+/// `raw` is null, which is an error, or a live object of `kind`.
+pub(crate) unsafe fn context_of(kind: Kind, raw: *mut c_void) -> Result<Context> {
+    type Get = unsafe fn(*mut c_void, u32, usize, *mut c_void, *mut usize) -> ffi::cl_int;
+    non_null(kind, raw)?;
+    let (call, get, name): (_, Get, _) = match kind {
+        Kind::Queue => ("clGetCommandQueueInfo", ffi::clGetCommandQueueInfo, ffi::CL_QUEUE_CONTEXT),
+        Kind::Mem => ("clGetMemObjectInfo", ffi::clGetMemObjectInfo, ffi::CL_MEM_CONTEXT),
+        Kind::Sampler => ("clGetSamplerInfo", ffi::clGetSamplerInfo, ffi::CL_SAMPLER_CONTEXT),
+        Kind::Program => ("clGetProgramInfo", ffi::clGetProgramInfo, ffi::CL_PROGRAM_CONTEXT),
+        Kind::Kernel => ("clGetKernelInfo", ffi::clGetKernelInfo, ffi::CL_KERNEL_CONTEXT),
+        Kind::Event => ("clGetEventInfo", ffi::clGetEventInfo, ffi::CL_EVENT_CONTEXT),
+    };
+    // SAFETY: the object is live and keeps its context alive, and `query` passes valid pointers.
+    unsafe {
+        let ask = |size, value, size_ret| get(raw, name, size, value, size_ret);
+        Context::from_raw_copied_ptr(query(call, "the context", ask)?)
+    }
+}
+
 /// Refuses a null handle before any query is made of it.
 pub(crate) fn non_null(kind: Kind, raw: *mut c_void) -> Result<()> {
     if raw.is_null() {
@@ -97,13 +122,49 @@ pub(crate) fn non_null(kind: Kind, raw: *mut c_void) -> Result<()> {
 impl Drop for Handle {
     fn drop(&mut self) {
         let (raw, (_, _, release)) = (self.raw, self.kind.functions());
-        self.context.releases().run(move || {
+        let release = move || {
             let raw = raw;
             // SAFETY: we own this reference and give it up once. Nothing can be done about a failure.
             unsafe { release(raw.0) };
-        });
+        };
+        match self.kind {
+            Kind::Event => release(),
+            _ => self.context.releases().run(release),
+        }
     }
 }
+
+/// Implements `PartialEq`, `Eq` and `Hash` by the driver's pointer, which `$raw` gives.
+macro_rules! identity_by_pointer {
+    ($Type:ident, $raw:ident) => {
+        impl PartialEq for $Type {
+            fn eq(&self, other: &Self) -> bool {
+                self.$raw() == other.$raw()
+            }
+        }
+
+        impl Eq for $Type {}
+
+        impl std::hash::Hash for $Type {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+                self.$raw().hash(state);
+            }
+        }
+
+        impl std::fmt::Debug for $Type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                write!(f, "{}({:p})", stringify!($Type), self.$raw())
+            }
+        }
+
+        impl AsRef<$Type> for $Type {
+            fn as_ref(&self) -> &Self {
+                self
+            }
+        }
+    };
+}
+pub(crate) use identity_by_pointer;
 
 impl fmt::Debug for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

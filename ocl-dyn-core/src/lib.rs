@@ -31,10 +31,11 @@ mod version;
 
 pub use ocl_dyn_sys as ffi;
 
-pub use error::{ApiError, Error, ErrorKind, ProgramBuildError, Result};
 pub use context::*;
 pub use device::*;
+pub use enqueue::Submission;
 pub use enums::*;
+pub use error::{ApiError, Error, ErrorKind, ProgramBuildError, Result};
 pub use event::*;
 pub use flags::*;
 pub use gl::*;

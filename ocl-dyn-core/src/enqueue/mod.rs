@@ -1,1 +1,23 @@
-//! Placeholder.
+//! The one path by which commands reach a queue.
+//!
+//! A command names the memory that it reads and writes. From that, this module orders it after the
+//! earlier commands on the same memory, refuses it while a map conflicts, and zeroes new memory.
+//!
+//! Locks are taken in this order, and none is held across a wait for the device:
+//!
+//! 1. a kernel's arguments,
+//! 2. the histories of allocations, by address,
+//! 3. one queue at a time.
+
+mod allocation;
+mod call;
+mod claim;
+mod history;
+mod order;
+mod submission;
+mod waits;
+
+pub(crate) use allocation::{Access, Allocation, Effect, View, Zeroer};
+pub(crate) use call::{Call, issue};
+pub(crate) use claim::MapClaim;
+pub use submission::Submission;

@@ -136,7 +136,7 @@ macro_rules! info_table {
                 read: impl FnOnce(&$Owner, &$crate::info::Query<'_>)
                     -> ::std::result::Result<T, $crate::info::Fault>,
             ) -> ::std::result::Result<T, $crate::info::Fault> {
-                let handle = $handle;
+                let handle = ($handle, ($($second,)?));
                 if let Some((since, extension)) = self.since() {
                     let gate = &$gate;
                     if !extension.is_some_and(|name| gate.has_extension(name)) {
@@ -147,7 +147,7 @@ macro_rules! info_table {
                 // SAFETY: the table's owner keeps the handles valid, and `Query` passes a null
                 // `value` or one of `size` bytes, and a valid `size_ret`.
                 let get = |size, value, size_ret| unsafe {
-                    $crate::ffi::$call(handle, $($second,)? self as _, size, value, size_ret)
+                    $crate::ffi::$call(handle.0, $($crate::info::info_table!(@second $second, handle.1.0),)? self as _, size, value, size_ret)
                 };
                 read($this, &$crate::info::Query::new(stringify!($call), self.c_name(), &get))
             }
@@ -192,6 +192,8 @@ macro_rules! info_table {
         }
     };
 
+    (@second $expression:expr, $value:expr) => { $value };
+
     (@read $Owner:ident, $Value:ty) => {
         $crate::info::info_table!(@read $Owner, $Value, |_, query| $crate::info::Answer::read(query))
     };
@@ -214,9 +216,7 @@ pub(crate) fn check_since(
     if version >= since {
         return Ok(());
     }
-    let alternative = extension
-        .map(|name| format!(" or {name}"))
-        .unwrap_or_default();
+    let alternative = extension.map(|name| format!(" or {name}")).unwrap_or_default();
     Err(Error::unsupported(
         name,
         format!("it needs OpenCL {since}{alternative}, and the version in effect is {version}"),

@@ -1,1 +1,21 @@
-//! Placeholder.
+//! Kernels: their arguments, and launching them.
+
+mod arg;
+mod check;
+mod handle;
+mod info;
+mod launch;
+mod native;
+mod range;
+mod slots;
+mod work_size;
+
+pub use arg::{ArgVal, OwnedArg};
+pub(crate) use arg::{Class, Resource, set_handle_arg};
+pub use handle::Kernel;
+pub use info::{
+    KernelArgInfo, KernelArgInfoResult, KernelInfo, KernelInfoResult, KernelWorkGroupInfo,
+    KernelWorkGroupInfoResult,
+};
+pub use range::NdRange;
+pub use slots::KernelGuard;

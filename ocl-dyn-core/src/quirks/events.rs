@@ -1,1 +1,13 @@
-//! Placeholder.
+//! Faults in how drivers flush queues and report events.
+
+use super::driver::Driver;
+use crate::Context;
+
+impl Context {
+    /// Whether `clFlush` runs the queue to its end on the calling thread, and so never returns while
+    /// a command waits on an unset user event. Such a driver also runs the commands of other queues
+    /// that a command waits on, so they need no flush.
+    pub(crate) fn flush_blocks(&self) -> bool {
+        self.driver() == Driver::Oclgrind
+    }
+}

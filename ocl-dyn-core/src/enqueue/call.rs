@@ -1,0 +1,102 @@
+//! The driver calls that make up one command.
+
+use std::ptr;
+use std::sync::Arc;
+
+use crate::error::check;
+use crate::ffi::{self, cl_bool, cl_command_queue, cl_event, cl_int, cl_uint};
+use crate::queue::Lane;
+use crate::{Context, Error, Event, Result};
+
+/// Supplies a command's calls with their queue, wait list and event.
+///
+/// Most commands make one call. If there are [several](Self::expect_several), each runs after the one
+/// before, and the command's event is that of the last.
+pub(crate) struct Call<'a> {
+    lane: &'a Arc<Lane>,
+    /// Live events, no more than a `cl_uint` counts.
+    waits: &'a [cl_event],
+    wants_event: bool,
+    blocking: bool,
+    event: Event,
+}
+
+impl<'a> Call<'a> {
+    #[inline(always)]
+    pub(crate) fn new(lane: &'a Arc<Lane>, waits: &'a [cl_event], wants_event: bool) -> Self {
+        Self { lane, waits, wants_event, blocking: false, event: Event::null() }
+    }
+
+    pub(super) fn blocking(self) -> Self {
+        Self { blocking: true, ..self }
+    }
+
+    pub(crate) fn lane(&self) -> &'a Arc<Lane> {
+        self.lane
+    }
+
+    pub(crate) fn context(&self) -> &'a Context {
+        self.lane.context()
+    }
+
+    /// Announces more than one call, which an out-of-order queue needs events to keep in order.
+    pub(crate) fn expect_several(&mut self) {
+        self.wants_event |= !self.lane.is_in_order();
+    }
+
+    pub(crate) fn has_waits(&self) -> bool {
+        !self.waits.is_empty() || self.event.is_valid()
+    }
+
+    /// The `blocking_*` argument of a transfer. When it is true no lock is held, the queue is in
+    /// order and the wait list has ended, so the command may wait as it likes.
+    pub(crate) fn blocking_flag(&self) -> cl_bool {
+        if self.blocking { ffi::CL_TRUE } else { ffi::CL_FALSE }
+    }
+
+    /// Makes one call. `enqueue` gets a live queue, a valid wait list with its length, and null or
+    /// a place for an event. It is usually written with [`issue!`].
+    #[inline(always)]
+    pub(crate) fn make(
+        &mut self,
+        name: &'static str,
+        enqueue: impl FnOnce(cl_command_queue, cl_uint, *const cl_event, *mut cl_event) -> cl_int,
+    ) -> Result<()> {
+        let previous = [self.event.as_ptr()];
+        let waits = if self.event.is_valid() { &previous } else { self.waits };
+        let list = if waits.is_empty() { ptr::null() } else { waits.as_ptr() };
+        let mut raw = ptr::null_mut();
+        let place = if self.wants_event { &raw mut raw } else { ptr::null_mut() };
+        check(name, enqueue(self.lane.as_ptr(), waits.len() as cl_uint, list, place))?;
+        if self.wants_event {
+            self.event = adopt(name, raw, self.lane)?;
+        }
+        Ok(())
+    }
+
+    /// The event of the last call that succeeded, or a null one.
+    #[inline(always)]
+    pub(crate) fn into_event(self) -> Event {
+        self.event
+    }
+}
+
+fn adopt(name: &str, raw: cl_event, lane: &Arc<Lane>) -> Result<Event> {
+    if raw.is_null() {
+        // The command cannot be followed, and may be using host memory.
+        let _ = lane.finish();
+        return Err(Error::bad_answer(name, "the driver reported success and gave no event"));
+    }
+    // SAFETY: a call on this lane has just given us this event.
+    Ok(unsafe { Event::of_command(raw, lane) })
+}
+
+/// Calls a `clEnqueue*` function with the arguments between its queue and its wait list.
+macro_rules! issue {
+    ($call:expr, $function:ident($($argument:expr),* $(,)?)) => {
+        $call.make(stringify!($function), |queue, count, waits, event| {
+            $crate::ffi::$function(queue, $($argument,)* count, waits, event)
+        })
+    };
+}
+pub(crate) use issue;

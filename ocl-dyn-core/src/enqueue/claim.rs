@@ -1,0 +1,96 @@
+//! Uses of memory that last longer than an enqueue: maps, and blocking transfers.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::allocation::overlap;
+use super::{Access, Effect, View};
+use crate::queue::Lane;
+use crate::{Error, Result};
+
+/// An entry in an allocation's history.
+pub(super) struct Claim {
+    pub(super) id: u64,
+    /// The view's range, which is what commands conflict with.
+    range: Range<usize>,
+    writes: bool,
+    pub(super) holder: Holder,
+}
+
+pub(super) enum Holder {
+    /// These bytes are mapped. Other maps conflict only with them.
+    Map(Range<usize>),
+    /// A thread is in a blocking call on this queue, with no lock held.
+    Transfer(Arc<Lane>),
+}
+
+impl Claim {
+    pub(super) fn new(access: Access<'_>, holder: Holder) -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        let id = NEXT.fetch_add(1, Ordering::Relaxed);
+        Self { id, range: access.view.range.clone(), writes: access.writes(), holder }
+    }
+
+    pub(super) fn conflicts(&self, access: Access<'_>) -> bool {
+        access.conflicts(&self.range, self.writes)
+    }
+
+    #[cold]
+    pub(super) fn refusal(&self, what: &str, mapped: &Range<usize>) -> Error {
+        let purpose = if self.writes { "writing" } else { "reading" };
+        Error::Mapped(format!(
+            "{what}: bytes {mapped:?} of its memory are mapped for {purpose}; drop that guard first"
+        ))
+    }
+}
+
+/// The host's right to bytes of a view. While it lives, conflicting commands and claims are errors.
+///
+/// Commands that were enqueued before it may still be running. The host must wait for a command
+/// from [`enqueue_mapping`](super::Submission::enqueue_mapping), or for [`pending`](Self::pending).
+pub(crate) struct MapClaim {
+    view: View,
+    effect: Effect,
+    id: u64,
+}
+
+impl MapClaim {
+    /// Claims `bytes`, which lie inside the view and are counted from its start. A conflicting
+    /// blocking transfer of another thread is waited for.
+    pub(crate) fn new(what: &str, access: Access<'_>, bytes: Range<usize>) -> Result<Self> {
+        let (allocation, mapped) = (&access.view.allocation, access.view.part(bytes).range);
+        let mut history = allocation.history.lock();
+        allocation.transfer_ended.wait_while(&mut history, |history| {
+            let is_transfer = |claim: &&Claim| matches!(claim.holder, Holder::Transfer(_));
+            history.claims.iter().filter(is_transfer).any(|claim| claim.conflicts(access))
+        });
+        for claim in history.claims.iter().filter(|claim| claim.conflicts(access)) {
+            // Two parts of one object may be mapped together, but not a buffer and its sub-buffer.
+            if let Holder::Map(other) = &claim.holder
+                && (overlap(other, &mapped) || claim.range != access.view.range)
+            {
+                return Err(claim.refusal(what, other));
+            }
+        }
+        let claim = Claim::new(access, Holder::Map(mapped));
+        let (view, id) = (View::of(allocation.clone(), claim.range.clone()), claim.id);
+        history.claims.push(claim);
+        Ok(Self { view, effect: access.effect, id })
+    }
+
+    pub(super) fn access(&self) -> Access<'_> {
+        self.view.access(self.effect)
+    }
+
+    /// The events to wait for, where the host needs no map command.
+    pub(crate) fn pending(&self) -> Result<Vec<crate::Event>> {
+        self.view.pending(self.effect)
+    }
+}
+
+impl Drop for MapClaim {
+    fn drop(&mut self) {
+        self.view.allocation.history.lock().claims.retain(|claim| claim.id != self.id);
+    }
+}

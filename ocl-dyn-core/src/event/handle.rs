@@ -1,0 +1,158 @@
+//! The handle of an event, and raw handles in and out.
+
+use std::ptr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
+
+use super::outcome::PENDING;
+use super::user::{Gate, Setter};
+use crate::error::check;
+use crate::ffi::{self, cl_event};
+use crate::handle::{Handle, Kind, context_of, identity_by_pointer};
+use crate::info::query;
+use crate::queue::Lane;
+use crate::{Context, Error, Result};
+
+/// The outcome of a command, or a signal that the host sets. Clones share it.
+///
+/// An event may be [null](Self::null), as a place for a command to put its event. Wait lists skip a
+/// null event, and any other use of one is an error.
+#[derive(Clone, Default)]
+pub struct Event {
+    /// Dropped first: it fails a user event that nobody can set any more.
+    pub(super) setter: Option<Arc<Setter>>,
+    pub(super) inner: Option<Arc<Inner>>,
+}
+
+pub(super) struct Inner {
+    pub(super) handle: Handle,
+    /// The queue of the command. Unknown for events that other code made.
+    lane: Option<Arc<Lane>>,
+    flushed: AtomicBool,
+    /// The confirmed final status, or `PENDING`.
+    pub(super) status: AtomicI32,
+    /// Present for user events.
+    pub(super) gate: Option<Gate>,
+}
+
+impl Inner {
+    pub(super) fn new(handle: Handle, lane: Option<Arc<Lane>>, is_user: bool) -> Arc<Self> {
+        let gate = is_user.then(|| Gate::new(handle.context()));
+        let (flushed, status) = (AtomicBool::new(false), AtomicI32::new(PENDING));
+        Arc::new(Self { handle, lane, flushed, status, gate })
+    }
+}
+
+identity_by_pointer!(Event, as_ptr);
+
+impl Event {
+    /// A place for an event.
+    #[inline]
+    pub const fn null() -> Self {
+        Self { setter: None, inner: None }
+    }
+
+    /// Whether this is only a place for an event.
+    #[inline]
+    pub fn is_null(&self) -> bool {
+        self.inner.is_none()
+    }
+
+    /// The opposite of [`is_null`](Self::is_null).
+    pub fn is_valid(&self) -> bool {
+        !self.is_null()
+    }
+
+    /// Takes over the event of a command that was enqueued on `lane`.
+    ///
+    /// # Safety
+    /// `raw` is that event, and the caller owns one reference to it.
+    pub(crate) unsafe fn of_command(raw: cl_event, lane: &Arc<Lane>) -> Self {
+        // SAFETY: an event belongs to its queue's context, and the rest is the caller's promise.
+        let handle = unsafe { Handle::adopt(Kind::Event, raw, lane.context()) };
+        Self { setter: None, inner: Some(Inner::new(handle, Some(lane.clone()), false)) }
+    }
+
+    /// Shares an event that other code made, by adding a reference.
+    ///
+    /// # Safety
+    /// `raw` is null, which is an error, or a live event. If it is a command's, that code flushes
+    /// the command's queue.
+    pub unsafe fn from_raw_copied_ptr(raw: cl_event) -> Result<Self> {
+        // SAFETY: the caller promises a live event, and `query` passes valid pointers.
+        let (handle, command) = unsafe {
+            let handle = Handle::retain(Kind::Event, raw, &context_of(Kind::Event, raw)?)?;
+            let command = query::<u32>("clGetEventInfo", "the command", |size, value, size_ret| {
+                ffi::clGetEventInfo(raw, ffi::CL_EVENT_COMMAND_TYPE, size, value, size_ret)
+            });
+            (handle, command?)
+        };
+        let inner = Inner::new(handle, None, command == ffi::CL_COMMAND_USER);
+        Ok(Self { setter: None, inner: Some(inner) })
+    }
+
+    /// Takes over a reference to an event that other code made. On an error the reference is still
+    /// the caller's.
+    ///
+    /// # Safety
+    /// As for [`from_raw_copied_ptr`](Self::from_raw_copied_ptr), and the caller owns a reference.
+    pub unsafe fn from_raw_create_ptr(raw: cl_event) -> Result<Self> {
+        // SAFETY: the caller promises a live event, whose reference we give up once ours is added.
+        unsafe {
+            let event = Self::from_raw_copied_ptr(raw)?;
+            ffi::clReleaseEvent(raw);
+            Ok(event)
+        }
+    }
+
+    /// The raw handle, valid while this one lives. It is null for a null event.
+    #[inline]
+    pub fn as_ptr(&self) -> cl_event {
+        self.inner.as_ref().map_or(ptr::null_mut(), |inner| inner.handle.as_ptr())
+    }
+
+    /// The raw handle, with a reference that the caller must release. Setting a user event becomes
+    /// the caller's job too.
+    pub fn into_raw(self) -> cl_event {
+        let raw = self.as_ptr();
+        if let Some(setter) = &self.setter {
+            setter.hand_over();
+        }
+        // SAFETY: the event is live while `self` is.
+        if !raw.is_null() && check("clRetainEvent", unsafe { ffi::clRetainEvent(raw) }).is_err() {
+            // Our own reference has to do.
+            std::mem::forget(self);
+        }
+        raw
+    }
+
+    /// The context that the event belongs to.
+    pub fn context(&self) -> Result<Context> {
+        Ok(self.live("Event::context")?.handle.context().clone())
+    }
+
+    pub(super) fn live(&self, call: &str) -> Result<&Arc<Inner>> {
+        let problem = "the event is empty; pass it to a command's `enew` first";
+        self.inner.as_ref().ok_or_else(|| Error::invalid(call, problem))
+    }
+
+    pub(crate) fn is_in(&self, context: &Context) -> bool {
+        self.inner.as_ref().is_some_and(|inner| inner.handle.context() == context)
+    }
+
+    pub(crate) fn lane(&self) -> Option<&Arc<Lane>> {
+        self.inner.as_ref()?.lane.as_ref()
+    }
+
+    /// Sends the command to the device, unless that was done through this event before.
+    pub(crate) fn flush(&self) -> Result<()> {
+        if let Some(inner) = &self.inner
+            && let Some(lane) = &inner.lane
+            && !inner.flushed.load(Ordering::Acquire)
+        {
+            lane.flush()?;
+            inner.flushed.store(true, Ordering::Release);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,108 @@
+//! Learning how a command ended.
+//!
+//! Drivers disagree about a failed command: one answers a query with success, others call back with
+//! success. So success is believed only when `clWaitForEvents` and a query both report it. That wait
+//! is also what makes the command's writes visible, which a query does not.
+
+use std::sync::atomic::Ordering;
+
+use super::Event;
+use super::handle::Inner;
+use crate::ffi::{self, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST as FAILED, cl_int};
+use crate::info::query;
+use crate::{Error, Result, Status};
+
+/// In place of a final status, which is 0 or negative.
+pub(super) const PENDING: cl_int = 1;
+
+impl Event {
+    /// Blocks until the command has ended. If it failed, the error's kind is
+    /// [`CommandFailed`](crate::ErrorKind::CommandFailed).
+    pub fn wait_for(&self) -> Result<()> {
+        outcome(self.live("Event::wait_for")?.wait()?)
+    }
+
+    /// Whether the command has ended well, without blocking. If it failed, that is the error.
+    ///
+    /// The first call flushes the command's queue, so that a polling loop ends.
+    pub fn is_complete(&self) -> Result<bool> {
+        let context = self.live("Event::is_complete")?.handle.context();
+        if !(context.flush_blocks() && context.releases().is_gated()) {
+            self.flush()?;
+        }
+        self.outcome()?.transpose().map(|done| done.is_some())
+    }
+
+    /// How the command ended, or `None` while it has not. This neither blocks nor flushes. The outer
+    /// error means that the driver would not say.
+    pub(crate) fn outcome(&self) -> Result<Option<Result<()>>> {
+        let inner = self.live("clGetEventInfo")?;
+        let status = match inner.known_status() {
+            Some(status) => status,
+            None => match inner.query()? {
+                1.. => return Ok(None),
+                0 => inner.wait()?,
+                failure => inner.settle(failure),
+            },
+        };
+        Ok(Some(outcome(status)))
+    }
+
+    /// Like [`wait_for`](Self::wait_for), for a command that uses host memory: if the wait itself
+    /// fails, the command may still run, so this finishes its queue before it returns.
+    pub(crate) fn wait_out(&self) -> Result<()> {
+        let status = self.live("clWaitForEvents")?.wait().inspect_err(|_| {
+            let _ = self.lane().map(|lane| lane.finish());
+        });
+        outcome(status?)
+    }
+}
+
+impl Inner {
+    pub(super) fn known_status(&self) -> Option<cl_int> {
+        Some(self.status.load(Ordering::Acquire)).filter(|&status| status != PENDING)
+    }
+
+    fn query(&self) -> Result<cl_int> {
+        let (raw, name) = (self.handle.as_ptr(), ffi::CL_EVENT_COMMAND_EXECUTION_STATUS);
+        // SAFETY: the event is live, and `query` passes valid pointers.
+        query("clGetEventInfo", "the status", |size, value, size_ret| unsafe {
+            ffi::clGetEventInfo(raw, name, size, value, size_ret)
+        })
+    }
+
+    fn wait(&self) -> Result<cl_int> {
+        if let Some(status) = self.known_status() {
+            return Ok(status);
+        }
+        // SAFETY: the list is one live event.
+        let waited = unsafe { ffi::clWaitForEvents(1, &self.handle.as_ptr()) };
+        let status = match (waited, self.query()) {
+            (_, Ok(failure @ ..0)) => failure,
+            (FAILED, _) => FAILED,
+            (ffi::CL_SUCCESS, queried) => queried.map(|_| ffi::CL_COMPLETE)?,
+            (code, _) => return Err(Error::api("clWaitForEvents", code)),
+        };
+        Ok(self.settle(status))
+    }
+
+    /// Keeps the first final status that is learnt, and returns it.
+    pub(super) fn settle(&self, status: cl_int) -> cl_int {
+        let earlier =
+            self.status.compare_exchange(PENDING, status, Ordering::AcqRel, Ordering::Acquire);
+        if let Some(gate) = &self.gate {
+            gate.open();
+        }
+        earlier.err().unwrap_or(status)
+    }
+}
+
+fn outcome(status: cl_int) -> Result<()> {
+    let detail = match Status::from_code(status) {
+        _ if status == ffi::CL_COMPLETE => return Ok(()),
+        _ if status == FAILED => "the command, or one that it waited for, failed".to_owned(),
+        Some(name) => format!("the command ended with status {status} ({name:?})"),
+        None => format!("the command ended with status {status}"),
+    };
+    Err(Error::api("clWaitForEvents", FAILED).with_detail(detail))
+}

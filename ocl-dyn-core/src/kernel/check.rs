@@ -1,0 +1,76 @@
+//! Whether an argument fits a parameter.
+
+use super::arg::{Class, Held, OwnedArg};
+use crate::{DataType, MemObjectType, Param, ParamKind, ScalarType};
+
+/// How well an argument is known to fit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fit {
+    /// The driver can be given it now.
+    Sure,
+    /// Nothing is known against it, but the driver sees it only at the launch, which is `unsafe`.
+    Unsure,
+    No,
+}
+
+const IMAGE_TYPES: [(&str, MemObjectType); 6] = [
+    ("image1d_t", MemObjectType::Image1d),
+    ("image1d_array_t", MemObjectType::Image1dArray),
+    ("image1d_buffer_t", MemObjectType::Image1dBuffer),
+    ("image2d_t", MemObjectType::Image2d),
+    ("image2d_array_t", MemObjectType::Image2dArray),
+    ("image3d_t", MemObjectType::Image3d),
+];
+
+pub(super) fn fit(param: &Param, arg: &OwnedArg) -> Fit {
+    let holds = |expected: Option<DataType>| match (expected, arg.element.ty) {
+        (Some(expected), Some(given)) => passes_for(given, expected),
+        _ => true,
+    };
+    let object = match &arg.held {
+        Held::Mem(mem) => Some(mem.object_type()),
+        _ => None,
+    };
+    let is = |class| matches!(&arg.held, Held::Resource(resource) if resource.class() == class);
+    let fits = match (param.kind, &arg.held) {
+        (_, Held::Unset) => return Fit::Unsure,
+        // A typedef that the driver did not resolve may stand for a sampler or a queue.
+        (ParamKind::Value { ty: None, size: None }, held) => {
+            let possible = matches!(held, Held::Value(_)) || is(Class::Sampler) || is(Class::Queue);
+            return if possible { Fit::Unsure } else { Fit::No };
+        }
+        (ParamKind::Value { ty, size }, Held::Value(bytes)) => {
+            holds(ty) && size.or(ty.map(DataType::size)) == Some(bytes.len())
+        }
+        (ParamKind::Global { pointee, .. }, held) => {
+            let is_buffer = object == Some(MemObjectType::Buffer) || matches!(held, Held::Null);
+            holds(pointee) && (is_buffer || is(Class::Pointer))
+        }
+        (ParamKind::Local { pointee }, Held::Local(_)) => holds(pointee),
+        (ParamKind::Image { .. }, _) => {
+            let named = IMAGE_TYPES.iter().find(|row| row.0 == param.type_name);
+            IMAGE_TYPES.iter().any(|row| Some(row.1) == object && named.is_none_or(|it| it == row))
+        }
+        (ParamKind::Pipe, _) => object == Some(MemObjectType::Pipe),
+        (ParamKind::Sampler, _) => is(Class::Sampler),
+        (ParamKind::Queue, _) => is(Class::Queue),
+        _ => false,
+    };
+    if fits { Fit::Sure } else { Fit::No }
+}
+
+/// Integers of one width pass for each other, and `u16` holds the bits of a `half`.
+fn passes_for(given: DataType, expected: DataType) -> bool {
+    let is_bits = |scalar: ScalarType| !scalar.is_float() || scalar == ScalarType::Half;
+    let same_bits =
+        is_bits(given.scalar) && is_bits(expected.scalar) && given.size() == expected.size();
+    given.lanes == expected.lanes && (given.scalar == expected.scalar || same_bits)
+}
+
+/// Whether a kernel only reads the memory behind this parameter.
+pub(super) fn only_reads(param: &Param) -> bool {
+    matches!(
+        param.kind,
+        ParamKind::Global { read_only: true, .. } | ParamKind::Image { read_only: true }
+    )
+}

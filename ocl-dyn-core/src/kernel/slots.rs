@@ -1,0 +1,279 @@
+//! The arguments that a kernel holds, and setting them.
+
+use std::fmt;
+
+use parking_lot::MutexGuard;
+
+use super::arg::{Given, Held, set_arg, set_handle_arg};
+use super::check::{Fit, fit, only_reads};
+use super::handle::Inner;
+use super::{ArgVal, Kernel, OwnedArg};
+use crate::enqueue::{Access, Effect};
+use crate::{DataType, Error, Mem, MemFlags, Param, Result};
+
+#[derive(Clone)]
+pub(super) struct Slots {
+    list: Vec<Slot>,
+    /// Whether any slot is unset, or holds what the driver has not been given.
+    incomplete: bool,
+    checked: bool,
+}
+
+#[derive(Clone)]
+struct Slot {
+    held: Held,
+    /// The [`key`] of `held` if the driver has it and it surely fits, so that another argument with
+    /// that key fits too. Otherwise 0.
+    key: u64,
+    sent: bool,
+    /// Whether the parameter is known to take `held`.
+    sure: bool,
+    only_reads: bool,
+    effect: Effect,
+}
+
+/// Sums up what the check of an argument depends on: its type, and its size or kind of object.
+#[inline(always)]
+fn key(ty: Option<DataType>, is_mem: bool, detail: usize) -> u64 {
+    let ty = ty.map_or(0, |ty| (ty.scalar as u64 + 1) << 8 | u64::from(ty.lanes));
+    (detail as u64) << 18 | ty << 2 | if is_mem { 1 } else { 2 }
+}
+
+impl Slots {
+    pub(super) fn new(count: usize) -> Self {
+        let slot = Slot {
+            held: Held::Unset,
+            key: 0,
+            sent: false,
+            sure: false,
+            only_reads: false,
+            effect: Effect::Write,
+        };
+        Self { list: vec![slot; count], incomplete: true, checked: true }
+    }
+
+    /// The same arguments, for a kernel that has not been given them.
+    pub(super) fn unsent(&self) -> Self {
+        let list =
+            self.list.iter().map(|slot| Slot { key: 0, sent: false, ..slot.clone() }).collect();
+        Self { list, incomplete: true, checked: self.checked }
+    }
+
+    /// The memory that a launch uses.
+    #[inline(always)]
+    pub(super) fn accesses(&self) -> impl Iterator<Item = Access<'_>> + Clone {
+        self.list.iter().filter_map(|slot| Some(slot.held.view()?.access(slot.effect)))
+    }
+}
+
+impl Slot {
+    #[inline(always)]
+    fn effect_on(&self, mem: Option<&Mem>) -> Effect {
+        let is_read_only = mem.is_some_and(|mem| mem.mem_flags().contains(MemFlags::READ_ONLY));
+        if self.only_reads || is_read_only { Effect::Read } else { Effect::Write }
+    }
+}
+
+/// A kernel that no other thread can set or launch while this lives.
+pub struct KernelGuard<'a> {
+    pub(super) kernel: &'a Inner,
+    pub(super) slots: MutexGuard<'a, Slots>,
+}
+
+impl Kernel {
+    /// Locks the kernel, to set arguments and launch with them. Using the kernel in another way
+    /// while this thread holds the guard deadlocks.
+    #[inline(always)]
+    pub fn lock(&self) -> KernelGuard<'_> {
+        KernelGuard { kernel: &self.0, slots: self.0.slots.lock() }
+    }
+}
+
+impl KernelGuard<'_> {
+    /// How many parameters the kernel has.
+    #[inline(always)]
+    pub fn arg_count(&self) -> usize {
+        self.slots.list.len()
+    }
+
+    /// Sets one argument, and keeps it alive. After an error the old one stays.
+    ///
+    /// It is checked against the kernel's [signature](Kernel::signature). With no signature it is
+    /// held back until the launch, since a driver would take a plain value for a pointer.
+    #[inline(always)]
+    pub fn set_arg(&mut self, index: u32, arg: ArgVal<'_>) -> Result<()> {
+        let (kernel, ty) = (&self.kernel.handle, arg.element.ty);
+        let Some(slot) = self.slots.list.get_mut(index as usize) else {
+            return self.set_checked(index, arg);
+        };
+        match arg.given {
+            Given::Value(bytes) if slot.key == key(ty, false, bytes.len()) => {
+                // SAFETY: the kernel is locked, and took a value of this type and size before.
+                unsafe { set_arg(kernel.as_ptr(), index, bytes.len(), bytes.as_ptr().cast()) }?;
+                if let Held::Value(held) = &mut slot.held {
+                    held[..bytes.len()].copy_from_slice(bytes);
+                }
+                Ok(())
+            }
+            Given::Mem(mem)
+                if slot.key == key(ty, true, mem.object_type() as usize)
+                    && mem.context() == kernel.context() =>
+            {
+                let effect = slot.effect_on(Some(mem));
+                if let Held::Mem(held) = &mut slot.held
+                    && !held.is_clone_of(mem)
+                {
+                    // SAFETY: the kernel is locked, and took an object of this kind before.
+                    unsafe { set_handle_arg(kernel.as_ptr(), index, mem.raw()) }?;
+                    slot.effect = effect;
+                    *held = mem.clone();
+                }
+                Ok(())
+            }
+            _ => self.set_checked(index, arg),
+        }
+    }
+
+    #[cold]
+    fn set_checked(&mut self, index: u32, arg: ArgVal<'_>) -> Result<()> {
+        let arg = self.admit(index, arg)?;
+        let param = self.param(index).filter(|_| self.slots.checked);
+        match param.map_or(Fit::Unsure, |param| fit(param, &arg)) {
+            Fit::No => Err(self.invalid(index, format_args!("was given {arg:?}"))),
+            Fit::Unsure => {
+                self.store(index, arg.held, 0, false);
+                Ok(())
+            }
+            Fit::Sure => {
+                // SAFETY: the signature says that the parameter takes this.
+                unsafe { self.send(index, &arg.held) }?;
+                let key = match &arg.held {
+                    Held::Value(bytes) => key(arg.element.ty, false, bytes.len()),
+                    Held::Mem(mem) => key(arg.element.ty, true, mem.object_type() as usize),
+                    _ => 0,
+                };
+                self.store(index, arg.held, key, true);
+                Ok(())
+            }
+        }
+    }
+
+    /// Hands one argument to the driver at once, whatever the signature says.
+    ///
+    /// # Safety
+    /// The parameter takes this kind of argument.
+    pub unsafe fn set_arg_unchecked(&mut self, index: u32, arg: ArgVal<'_>) -> Result<()> {
+        let held = self.admit(index, arg)?.held;
+        // SAFETY: the caller's promise.
+        unsafe { self.send(index, &held) }?;
+        let sent = !matches!(held, Held::Unset);
+        self.store(index, held, 0, sent);
+        Ok(())
+    }
+
+    /// Treats later arguments as if the kernel had no signature.
+    pub fn disable_checks(&mut self) {
+        self.slots.checked = false;
+    }
+
+    /// Refuses what no parameter could take.
+    fn admit(&self, index: u32, arg: ArgVal<'_>) -> Result<OwnedArg> {
+        let (arg, context) = (arg.into_owned(), self.kernel.handle.context());
+        let problem = match &arg.held {
+            _ if index as usize >= self.arg_count() => {
+                format!("does not exist: the kernel has {}", self.arg_count())
+            }
+            Held::Mem(mem) if mem.context() != context => {
+                format!("was given {arg:?} of another context")
+            }
+            Held::Resource(it) if it.context() != context => {
+                format!("was given {arg:?} of another context")
+            }
+            Held::Value(bytes) if bytes.is_empty() => format!("was given {arg:?}"),
+            Held::Local(Some(0)) => format!("was given {arg:?} of length 0"),
+            // Drivers add such sizes up without a check.
+            Held::Local(bytes) if bytes.is_none_or(|bytes| i32::try_from(bytes).is_err()) => {
+                format!("was given {arg:?} of more than 2 GiB")
+            }
+            _ => return Ok(arg),
+        };
+        Err(self.invalid(index, problem))
+    }
+
+    fn store(&mut self, index: u32, held: Held, key: u64, sent: bool) {
+        let only_reads = self.param(index).is_some_and(only_reads);
+        self.slots.incomplete |= !sent;
+        let slot = &mut self.slots.list[index as usize];
+        *slot = Slot { held, key, sent, sure: sent, only_reads, effect: Effect::Write };
+        slot.effect =
+            slot.effect_on(if let Held::Mem(mem) = &slot.held { Some(mem) } else { None });
+    }
+
+    /// # Safety
+    /// The parameter takes this kind of argument.
+    unsafe fn send(&self, index: u32, held: &Held) -> Result<()> {
+        // SAFETY: the kernel is live and locked, and the rest is the caller's promise.
+        unsafe { held.set(self.kernel.handle.as_ptr(), index) }
+            .map_err(|error| error.with_detail(self.describe(index)))
+    }
+
+    /// Gives the driver the arguments that were held back, and refuses an unset one.
+    ///
+    /// # Safety
+    /// Each parameter takes the kind of argument that it was given.
+    #[inline(always)]
+    pub(super) unsafe fn complete(&mut self) -> Result<()> {
+        // SAFETY: the caller's promise.
+        if self.slots.incomplete { unsafe { self.send_held() } } else { Ok(()) }
+    }
+
+    /// Refuses an argument that the driver does not have, and that only a launch may give it.
+    pub(super) fn complete_checked(&mut self) -> Result<()> {
+        let is_held = |slot: &Slot| !slot.sent && !slot.sure && !matches!(slot.held, Held::Unset);
+        if let Some(index) = self.slots.list.iter().position(is_held) {
+            return Err(self.invalid(index as u32, "cannot be checked, so launch the kernel first"));
+        }
+        // SAFETY: the signature says that each parameter takes what has yet to be sent.
+        unsafe { self.complete() }
+    }
+
+    /// # Safety
+    /// As for [`complete`](Self::complete).
+    #[cold]
+    unsafe fn send_held(&mut self) -> Result<()> {
+        for index in 0..self.arg_count() as u32 {
+            match &self.slots.list[index as usize] {
+                Slot { held: Held::Unset, .. } => return Err(self.invalid(index, "is not set")),
+                // SAFETY: the caller's promise.
+                Slot { held, sent: false, .. } => unsafe { self.send(index, held) }?,
+                _ => {}
+            }
+            self.slots.list[index as usize].sent = true;
+        }
+        self.slots.incomplete = false;
+        Ok(())
+    }
+
+    fn param(&self, index: u32) -> Option<&Param> {
+        self.kernel.signature.as_ref()?.params.get(index as usize)
+    }
+
+    fn describe(&self, index: u32) -> String {
+        let declaration = match self.param(index) {
+            Some(Param { name: Some(name), type_name, .. }) => format!(" (`{type_name} {name}`)"),
+            Some(Param { type_name, .. }) => format!(" (`{type_name}`)"),
+            None => String::new(),
+        };
+        format!("argument {index}{declaration} of the kernel `{}`", self.kernel.name)
+    }
+
+    fn invalid(&self, index: u32, problem: impl fmt::Display) -> Error {
+        Error::InvalidInput(format!("{} {problem}", self.describe(index)))
+    }
+}
+
+impl fmt::Debug for KernelGuard<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("KernelGuard").field(&self.kernel.name).finish()
+    }
+}

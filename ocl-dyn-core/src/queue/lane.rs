@@ -1,0 +1,148 @@
+//! A driver's queue, and what it has done that has no event.
+//!
+//! Commands on an in-order queue need no event until another queue depends on them. They form an
+//! [`Epoch`], which one marker closes when that happens.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock, Weak};
+
+use parking_lot::{Mutex, MutexGuard};
+
+use crate::error::check;
+use crate::ffi::{self, cl_command_queue};
+use crate::handle::Handle;
+use crate::{CommandQueueProperties, Context, DeviceId, Event, Result};
+
+/// A driver's queue. Events and the histories of memory keep it alive after its last public handle.
+pub(crate) struct Lane {
+    handle: Handle,
+    device: DeviceId,
+    properties: CommandQueueProperties,
+    /// Unlike the address, never used again.
+    id: u64,
+    /// Held while a command is enqueued, and never across a wait.
+    present: Mutex<Present>,
+}
+
+/// The end of a queue, where the next command goes.
+pub(crate) struct Present {
+    /// Memory that carries this stamp can be used with no bookkeeping: the open epoch stands in its
+    /// history already, and nothing conflicts. No other queue ever has the same stamp.
+    stamp: u64,
+    epoch: Weak<Epoch>,
+}
+
+/// A run of commands without events, none of which waits for anything outside its queue.
+pub(crate) struct Epoch {
+    lane: Arc<Lane>,
+    marker: OnceLock<Event>,
+}
+
+fn unique() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+impl Lane {
+    pub(super) fn new(
+        handle: Handle,
+        device: DeviceId,
+        properties: CommandQueueProperties,
+    ) -> Arc<Self> {
+        let present = Mutex::new(Present { stamp: unique(), epoch: Weak::new() });
+        Arc::new(Self { handle, device, properties, id: unique(), present })
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_ptr(&self) -> cl_command_queue {
+        self.handle.as_ptr()
+    }
+
+    #[inline(always)]
+    pub(crate) fn context(&self) -> &Context {
+        self.handle.context()
+    }
+
+    pub(crate) fn device(&self) -> DeviceId {
+        self.device
+    }
+
+    pub(crate) fn id(&self) -> u64 {
+        self.id
+    }
+
+    pub(crate) fn is_in_order(&self) -> bool {
+        !self.properties.contains(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE)
+    }
+
+    pub(crate) fn is_profiling(&self) -> bool {
+        self.properties.contains(CommandQueueProperties::PROFILING_ENABLE)
+    }
+
+    #[inline(always)]
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Present> {
+        self.present.lock()
+    }
+
+    pub(crate) fn flush(&self) -> Result<()> {
+        // SAFETY: the queue is live.
+        check("clFlush", unsafe { ffi::clFlush(self.as_ptr()) })
+    }
+
+    pub(crate) fn finish(&self) -> Result<()> {
+        // SAFETY: the queue is live.
+        check("clFinish", unsafe { ffi::clFinish(self.as_ptr()) })
+    }
+}
+
+impl Present {
+    #[inline(always)]
+    pub(crate) fn stamp(&self) -> u64 {
+        self.stamp
+    }
+
+    /// Sends the next use of all memory through the bookkeeping again.
+    pub(crate) fn restamp(&mut self) {
+        self.stamp = unique();
+    }
+
+    /// The epoch of the commands since the last marker. `lane` is the one whose lock this is.
+    pub(crate) fn open_epoch(&mut self, lane: &Arc<Lane>) -> Arc<Epoch> {
+        self.epoch.upgrade().unwrap_or_else(|| {
+            let epoch = Arc::new(Epoch { lane: lane.clone(), marker: OnceLock::new() });
+            self.epoch = Arc::downgrade(&epoch);
+            epoch
+        })
+    }
+
+    /// Puts a marker after the open epoch, if any memory remembers it.
+    pub(crate) fn close_epoch(&mut self) -> Result<()> {
+        self.epoch.upgrade().map_or(Ok(()), |epoch| self.close(&epoch).map(drop))
+    }
+
+    fn close<'a>(&mut self, epoch: &'a Epoch) -> Result<&'a Event> {
+        if let Some(marker) = epoch.marker() {
+            return Ok(marker);
+        }
+        let marker = epoch.lane.marker()?;
+        self.epoch = Weak::new();
+        self.restamp();
+        Ok(epoch.marker.get_or_init(|| marker))
+    }
+}
+
+impl Epoch {
+    pub(crate) fn lane(&self) -> &Arc<Lane> {
+        &self.lane
+    }
+
+    /// The marker after its commands, or `None` while it is open.
+    pub(crate) fn marker(&self) -> Option<&Event> {
+        self.marker.get()
+    }
+
+    /// The marker after its commands, enqueued now if need be. This takes the lane's lock.
+    pub(crate) fn close(&self) -> Result<&Event> {
+        self.marker().map_or_else(|| self.lane.lock().close(self), Ok)
+    }
+}
