@@ -1,11 +1,33 @@
 //! Lowers modules to OpenCL C.
-#![allow(dead_code)]
+//!
+//! Each SPIR-V function becomes a C function with a variable for each value and a label for each
+//! block, and each entry point a kernel that calls one. The driver's optimiser does the rest.
 
+mod calls;
+mod ctype;
+mod function;
+mod generic;
+mod kernel;
+mod link;
+mod names;
+mod number;
+mod op;
+mod origin;
 mod target;
+mod value;
+mod variable;
+mod writer;
+
+use std::collections::HashMap;
 
 pub use target::Target;
 
-use crate::{Error, Module, Result};
+use self::generic::Spaces;
+use self::link::Symbols;
+use self::origin::Slots;
+use self::writer::Writer;
+use crate::model::Model;
+use crate::{Error, Module, Result, read};
 
 /// Turns one module, or several that link together, into OpenCL C.
 ///
@@ -62,10 +84,60 @@ impl<'a> Lowering<'a> {
     /// An instruction has no equivalent on the target, an import is not found, or a
     /// specialization value fits no constant.
     pub fn lower(&self) -> Result<Lowered> {
-        Err(Error::Unsupported {
-            instruction: "OpFunction".into(),
-            reason: "not written yet".into(),
-        })
+        let code = &*link::merge(&self.modules)?;
+        let specialized = self.specialized()?;
+        let model = &Model::new(code, &specialized)?;
+        if !specialized.is_empty() {
+            read::check_types(code, model)?;
+        }
+        let symbols = &Symbols::new(code, model)?;
+        let functions = calls::callees_first(code, symbols)?;
+        let slots = &Slots::new(code, model)?;
+        let spaces = &Spaces::new(code, model, symbols, slots, &functions);
+        let mut writer = Writer {
+            code,
+            model,
+            target: &self.target,
+            symbols,
+            slots,
+            spaces,
+            inst: code.instructions().next().ok_or_else(|| code.invalid_end("it is empty"))?,
+            frame: Default::default(),
+            written: Default::default(),
+            file: Default::default(),
+        };
+        functions.into_iter().try_for_each(|function| writer.function(function))?;
+        let kernels = writer.kernels()?;
+        writer.program_variables()?;
+        let (source, options) = writer.finish();
+        Ok(Lowered { source, options, kernels })
+    }
+
+    /// The bits of each specialization constant that is set.
+    fn specialized(&self) -> Result<HashMap<u32, u64>> {
+        let values: HashMap<_, _> = self.values.iter().map(|(id, value)| (*id, value)).collect();
+        let mut specialized = HashMap::new();
+        for constant in self.modules.iter().flat_map(|module| module.spec_constants()) {
+            let (id, scalar) = (constant.id, constant.scalar);
+            let Some(value) = values.get(&id) else { continue };
+            if value.len() != scalar.size() {
+                let reason =
+                    format!("it has type {scalar}, and the value has {} bytes", value.len());
+                return Err(Error::Specialization { id, reason });
+            }
+            let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+            let bits = match cfg!(target_endian = "big") {
+                true => value.iter().fold(0, append),
+                false => value.iter().rfold(0, append),
+            };
+            specialized.insert(id, bits);
+        }
+        match self.values.iter().find(|(id, _)| !specialized.contains_key(id)) {
+            Some(&(id, _)) => {
+                Err(Error::Specialization { id, reason: "there is no such constant".into() })
+            }
+            None => Ok(specialized),
+        }
     }
 }
 

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 /// What a device's OpenCL C compiler offers.
 ///
-/// The default stands for no particular device. It has whatever the module needs, except
-/// `cl_khr_fp16`: half precision works without that, so the source builds on more devices.
+/// The default stands for no particular device. It has whatever the module needs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Target {
     device: Option<Device>,
@@ -34,7 +33,7 @@ impl Target {
 
     /// Whether the device has an extension or feature.
     pub(super) fn has(&self, name: &str) -> bool {
-        self.device.as_ref().map_or(name != "cl_khr_fp16", |device| device.names.contains(name))
+        self.device.as_ref().is_none_or(|device| device.names.contains(name))
     }
 
     /// Whether this describes an actual device.
@@ -44,6 +43,10 @@ impl Target {
 
     pub(super) fn has_version(&self, version: (u8, u8)) -> bool {
         self.device.as_ref().is_none_or(|device| device.versions.contains(&version))
+    }
+
+    pub(super) fn is_before_1_2(&self) -> bool {
+        self.device.as_ref().is_some_and(|device| device.versions.iter().all(|&it| it < (1, 2)))
     }
 
     /// Whether the device has a feature that OpenCL C 2.0 requires and 3.0 makes optional.

@@ -12,7 +12,7 @@ pub(crate) fn mask(bits: u32) -> u64 {
     u64::MAX >> (64 - bits)
 }
 
-pub(crate) fn sign_extend(value: u64, bits: u32) -> i64 {
+fn sign_extend(value: u64, bits: u32) -> i64 {
     (value << (64 - bits)) as i64 >> (64 - bits)
 }
 
@@ -33,7 +33,7 @@ impl Constants {
     pub(super) fn declare(&mut self, code: &Code, inst: Inst<'_>, types: &Types, set: Option<u64>) {
         let bits = match types[types.of(inst.ty)] {
             Type::Bool => 1,
-            Type::Int(bits) | Type::Float(bits) => bits,
+            Type::Int(bits @ ..=64) | Type::Float(bits) => bits,
             _ => return,
         };
         let literal = u64::from(inst.arg(0)) | u64::from(inst.arg(1)) << 32;

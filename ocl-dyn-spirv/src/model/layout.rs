@@ -71,10 +71,14 @@ impl Image {
 pub(crate) struct Layout {
     pub size: u64,
     pub align: u64,
+    /// How many arrays and structs lie inside each other.
+    pub depth: u32,
+    pub has_pointer: bool,
 }
 
 pub(crate) struct Types {
-    list: Vec<(Type, Option<Layout>)>,
+    /// Each type with its layout and, for a struct, its member offsets.
+    list: Vec<(Type, Option<Layout>, Vec<u64>)>,
     interned: HashMap<Type, Ty>,
     by_id: HashMap<Id, Ty>,
     pointer_size: u64,
@@ -146,43 +150,72 @@ impl Types {
         path.iter().try_fold(ty, |ty, &index| self.member(ty, Some(index.into())))
     }
 
-    pub fn intern(&mut self, ty: Type) -> Ty {
+    /// How many bytes after its start a composite's part lies.
+    #[cfg(feature = "lowering")]
+    pub fn offset(&self, ty: Ty, index: i64) -> Option<i64> {
+        match &self.list[ty.0 as usize] {
+            (Type::Struct { .. }, _, offsets) => Some(*offsets.get(index as usize)? as i64),
+            _ => index.checked_mul(self.layout(self.member(ty, None)?)?.size as i64),
+        }
+    }
+
+    /// The number of a composite's parts.
+    pub fn count(&self, ty: Ty) -> Option<u64> {
+        match self[ty] {
+            Type::Vector(_, lanes) => Some(lanes.into()),
+            Type::Array(_, length) => Some(length),
+            Type::Struct { ref members, .. } => Some(members.len() as u64),
+            _ => None,
+        }
+    }
+
+    fn intern(&mut self, ty: Type) -> Ty {
         if let Some(&known) = self.interned.get(&ty) {
             return known;
         }
         let new = Ty(self.list.len() as u32);
-        self.list.push((ty.clone(), self.measure(&ty)));
+        let mut offsets = Vec::new();
+        let layout = self.measure(&ty, &mut offsets);
+        self.list.push((ty.clone(), layout, offsets));
         self.interned.insert(ty, new);
         new
     }
 
-    fn measure(&self, ty: &Type) -> Option<Layout> {
-        let natural = |size: u64| Some(Layout { size, align: size });
-        match *ty {
+    /// The layout of `ty`. A struct's member offsets are added to `offsets`.
+    fn measure(&self, ty: &Type, offsets: &mut Vec<u64>) -> Option<Layout> {
+        let natural = |size| Layout { size, align: size, depth: 0, has_pointer: false };
+        Some(match *ty {
             Type::Bool => natural(1),
             Type::Int(bits) | Type::Float(bits) => {
                 natural(bits.div_ceil(8).next_power_of_two().into())
             }
-            Type::Pointer(..) => natural(self.pointer_size),
+            Type::Pointer(..) => Layout { has_pointer: true, ..natural(self.pointer_size) },
+            Type::Image(_) | Type::Sampler | Type::Event => natural(self.pointer_size),
             Type::Vector(lane, n) => {
                 natural(self.layout(lane)?.size * u64::from(n).next_power_of_two())
             }
             Type::Array(element, length) => {
-                let Layout { size, align } = self.layout(element)?;
-                Some(Layout { size: size.checked_mul(length)?, align })
+                let part = self.layout(element)?;
+                Layout { size: part.size.checked_mul(length)?, depth: part.depth + 1, ..part }
             }
             Type::Struct { ref members, packed } => {
-                let (mut size, mut align) = (0u64, 1);
+                let mut whole = Layout { size: 0, depth: 1, ..natural(1) };
                 for &member in members {
                     let member = self.layout(member)?;
                     let step = if packed { 1 } else { member.align };
-                    size = size.checked_next_multiple_of(step)?.checked_add(member.size)?;
-                    align = align.max(step);
+                    let offset = whole.size.checked_next_multiple_of(step)?;
+                    offsets.push(offset);
+                    whole = Layout {
+                        size: offset.checked_add(member.size)?,
+                        align: whole.align.max(step),
+                        depth: whole.depth.max(member.depth + 1),
+                        has_pointer: whole.has_pointer || member.has_pointer,
+                    };
                 }
-                Some(Layout { size: size.checked_next_multiple_of(align)?, align })
+                Layout { size: whole.size.checked_next_multiple_of(whole.align)?, ..whole }
             }
-            _ => None,
-        }
+            _ => return None,
+        })
     }
 
     /// The type that `inst` names with `id`, as it is held in memory.
@@ -211,7 +244,7 @@ impl Types {
             Op::TypeBool => Type::Bool,
             Op::TypeInt => {
                 inst.ensure(inst.arg(0) != 0 && inst.arg(1) <= 1, "has a bad width or sign")?;
-                if inst.arg(0) <= 64 { Type::Int(inst.arg(0)) } else { Type::Other(inst.op) }
+                if inst.arg(0) <= 128 { Type::Int(inst.arg(0)) } else { Type::Other(inst.op) }
             }
             Op::TypeFloat if inst.args.len() > 1 => Type::Other(inst.op),
             Op::TypeFloat => {

@@ -10,9 +10,11 @@ use spirv::{AddressingModel, Op};
 
 pub(crate) use constants::Constants;
 #[cfg(feature = "lowering")]
-pub(crate) use constants::{mask, sign_extend};
+pub(crate) use constants::mask;
 pub(crate) use decorations::Decorations;
-pub(crate) use layout::{Image, Ty, Type, Types};
+#[cfg(feature = "lowering")]
+pub(crate) use layout::{Image, Layout};
+pub(crate) use layout::{Ty, Type, Types};
 
 use crate::Result;
 use crate::read::{Code, Id};

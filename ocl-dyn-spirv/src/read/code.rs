@@ -40,6 +40,16 @@ impl<'a> Inst<'a> {
         self.args.get(index..).unwrap_or_default()
     }
 
+    /// For an `OpSpecConstantOp`, the instruction that it stands for. Otherwise itself.
+    pub fn operation(self) -> Self {
+        match (self.op, self.args) {
+            (Op::SpecConstantOp, [op, args @ ..]) => {
+                Self { op: Op::from_u32(*op).unwrap_or(Op::Nop), args, ..self }
+            }
+            _ => self,
+        }
+    }
+
     pub fn name(&self) -> String {
         format!("Op{:?}", self.op)
     }
@@ -129,6 +139,18 @@ impl Code {
     /// The instructions before the first function.
     pub fn globals(&self) -> impl Iterator<Item = Inst<'_>> {
         self.instructions().take_while(|inst| inst.op != Op::Function)
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = Inst<'_>> {
+        self.instructions().filter(|inst| inst.op == Op::Function)
+    }
+
+    /// Whether `inst` is an `OpExtInst` of the instruction set whose name starts with `prefix`.
+    pub fn is_from_set(&self, inst: Inst<'_>, prefix: &str) -> bool {
+        self.def_of(inst.arg(0), Op::ExtInstImport).is_some_and(|set| {
+            let name = set.args.iter().flat_map(|word| word.to_le_bytes());
+            name.take(prefix.len()).eq(prefix.bytes())
+        })
     }
 
     /// The instructions between an `OpFunction` and its end.

@@ -1,6 +1,7 @@
 //! From bytes to checked code.
 
 mod code;
+mod flow;
 mod grammar;
 mod header;
 mod structure;
@@ -8,7 +9,7 @@ mod typing;
 
 pub(crate) use code::{Code, Id, Inst, string};
 #[cfg(feature = "lowering")]
-pub(crate) use grammar::visit_ids;
+pub(crate) use {flow::Flow, grammar::visit_ids, typing::check as check_types};
 
 use crate::Result;
 use crate::model::Model;
@@ -20,5 +21,6 @@ pub(crate) fn read(bytes: &[u8]) -> Result<(Code, Model)> {
     structure::check(&code)?;
     let model = Model::new(&code, &Default::default())?;
     typing::check(&code, &model)?;
+    flow::check(&code)?;
     Ok((code, model))
 }

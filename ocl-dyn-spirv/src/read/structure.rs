@@ -61,7 +61,7 @@ fn advance(place: Place, inst: Inst<'_>) -> Result<Place> {
 
 const FIRST_EXTENSION_OPCODE: u32 = 4096;
 
-fn is_terminator(op: Op) -> bool {
+pub(super) fn is_terminator(op: Op) -> bool {
     use Op::*;
     matches!(op, Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable)
 }
@@ -92,6 +92,10 @@ fn check_ids(code: &Code, inst: Inst<'_>, globals_end: usize, scope: &Range<usiz
         let visible =
             target.at < globals_end || target.op == Op::Function || scope.contains(&target.at);
         inst.ensure(visible, "uses an id of another function")?;
+        // Only variables, functions and announced pointers can be named before they are declared.
+        let is_early = inst.id != 0 && inst.at <= target.at && inst.at < globals_end;
+        let may_be_early = matches!(target.op, Op::Variable | Op::Function) || inst.op.is_type();
+        inst.ensure(!is_early || may_be_early, "uses an id before its definition")?;
         let fits = match expected(inst, index) {
             Expected::Op(op) => target.op == op,
             Expected::Value => target.ty != 0 && target.op != Op::Function,

@@ -9,13 +9,16 @@ use super::code::{Code, Id, Inst};
 use crate::Result;
 use crate::model::{Model, Ty, Type};
 
-pub(super) fn check(code: &Code, model: &Model) -> Result<()> {
+pub(crate) fn check(code: &Code, model: &Model) -> Result<()> {
     let mut rules = Rules { code, model, returns: Ty::VOID };
     for inst in code.instructions() {
         if inst.op == Op::Function {
             rules.returns = model.types.of(inst.ty);
         }
-        inst.ensure(rules.fits(inst).unwrap_or(false), "has an operand of the wrong type")?;
+        inst.ensure(
+            rules.fits(inst.operation()).unwrap_or(false),
+            "has an operand of the wrong type",
+        )?;
     }
     Ok(())
 }
@@ -116,12 +119,32 @@ impl Rules<'_> {
             CompositeInsert => {
                 arg(1) == result && types.stores(types.nested(result, inst.args_from(2))?, arg(0))
             }
-            ConstantComposite | SpecConstantComposite => {
+            CompositeConstruct if types.lanes(result) > 1 => {
+                let parts = || inst.args.iter().map(|&id| self.type_of(id));
+                parts().all(|part| types.lane(part) == types.lane(result))
+                    && Some(parts().map(|part| u64::from(types.lanes(part))).sum())
+                        == types.count(result)
+            }
+            VectorExtractDynamic => types.lane(arg(0)) == result && is_int(arg(1)),
+            VectorInsertDynamic => {
+                arg(0) == result && arg(1) == types.lane(result) && is_int(arg(2))
+            }
+            VectorShuffle => {
+                let lanes = types.lanes(arg(0)).saturating_add(types.lanes(arg(1)));
+                [arg(0), arg(1)].iter().all(|&ty| types.lane(ty) == types.lane(result))
+                    && inst.args_from(2).len() == types.lanes(result) as usize
+                    && inst.args_from(2).iter().all(|&lane| lane < lanes || lane == u32::MAX)
+            }
+            ConstantComposite | SpecConstantComposite | CompositeConstruct => {
+                // An extension continues the longest composites in further instructions.
+                let is_whole = inst.args.len() > 65_000
+                    || types.count(result).is_none_or(|count| count == inst.args.len() as u64);
                 let mut parts = (0..).zip(inst.args);
-                parts.all(|(index, &part)| {
-                    let member = types.member(result, Some(index));
-                    member.is_some_and(|member| types.stores(member, self.type_of(part)))
-                })
+                is_whole
+                    && parts.all(|(index, &part)| {
+                        let member = types.member(result, Some(index));
+                        member.is_some_and(|member| types.stores(member, self.type_of(part)))
+                    })
             }
             ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse => {
                 types[result] == Type::Bool

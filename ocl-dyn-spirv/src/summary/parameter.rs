@@ -134,6 +134,23 @@ pub enum ParameterKind {
     Queue,
 }
 
+impl ParameterKind {
+    /// What OpenCL C writes before the type, such as `global const`. It may be empty.
+    pub fn qualifiers(self) -> &'static str {
+        use ParameterKind::{Image, Pipe, Pointer};
+        match self {
+            Pointer { space: AddressSpace::Constant, .. } => "constant",
+            Pointer { space: AddressSpace::Local, .. } => "local",
+            Pointer { read_only: true, .. } => "global const",
+            Pointer { .. } => "global",
+            Image(Access::ReadOnly) | Pipe(Access::ReadOnly) => "read_only",
+            Image(Access::WriteOnly) | Pipe(Access::WriteOnly) => "write_only",
+            Image(_) | Pipe(_) => "read_write",
+            _ => "",
+        }
+    }
+}
+
 /// A kernel parameter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -148,17 +165,7 @@ pub struct Parameter {
 
 impl fmt::Display for Parameter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use ParameterKind::{Image, Pipe, Pointer};
-        f.write_str(match self.kind {
-            Pointer { space: AddressSpace::Constant, .. } => "constant ",
-            Pointer { space: AddressSpace::Local, .. } => "local ",
-            Pointer { read_only: true, .. } => "global const ",
-            Pointer { .. } => "global ",
-            Image(Access::ReadOnly) | Pipe(Access::ReadOnly) => "read_only ",
-            Image(Access::WriteOnly) | Pipe(Access::WriteOnly) => "write_only ",
-            Image(_) | Pipe(_) => "read_write ",
-            _ => "",
-        })?;
+        self.kind.qualifiers().split_whitespace().try_for_each(|word| write!(f, "{word} "))?;
         f.write_str(&self.type_name)?;
         self.name.iter().try_for_each(|name| write!(f, " {}", name.escape_debug()))
     }
@@ -264,6 +271,7 @@ fn classify(
             let qualifier = AccessQualifier::from_u32(first_operand)?;
             Some(("pipe".into(), ParameterKind::Pipe(access(qualifier))))
         }
+        Type::Event => None,
         _ => value(ty),
     }
 }

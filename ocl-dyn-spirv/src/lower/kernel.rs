@@ -1,0 +1,116 @@
+//! The kernels, which declare local memory and call the entry points' functions.
+
+use std::collections::HashSet;
+
+use spirv::{ExecutionMode, Op, StorageClass};
+
+use super::function::Frame;
+use super::names;
+use super::writer::Writer;
+use crate::model::Type;
+use crate::read::{Id, Inst, string};
+use crate::summary::ExecutionModes;
+use crate::{Error, Result};
+
+impl<'a> Writer<'a> {
+    /// Writes every kernel, and returns the name of each in the module and in the source.
+    pub fn kernels(&mut self) -> Result<Vec<(String, String)>> {
+        let code = self.code;
+        self.check_modes()?;
+        let modes = ExecutionModes::new(code, self.model);
+        let (mut kernels, mut seen) = (Vec::new(), HashSet::new());
+        for entry in code.globals().filter(|inst| inst.op == Op::EntryPoint) {
+            let own = string(entry.args_from(2));
+            if !seen.insert(own.clone()) {
+                return Err(Error::Link(format!("two modules have a kernel {own:?}")));
+            }
+            let name = match names::is_free(&own) {
+                true => own.clone(),
+                false => format!("spv_kernel{}", kernels.len()),
+            };
+            self.kernel(entry, &name, &modes)?;
+            kernels.push((own, name));
+        }
+        Ok(kernels)
+    }
+
+    /// Refuses the execution modes that change results and that OpenCL C cannot ask for.
+    fn check_modes(&mut self) -> Result<()> {
+        use ExecutionMode::*;
+        for inst in self.code.globals().filter(|inst| inst.op == Op::ExecutionMode) {
+            self.inst = inst;
+            if let Some(mode @ (Initializer | Finalizer | DenormFlushToZero | RoundingModeRTZ)) =
+                ExecutionMode::from_u32(inst.arg(1))
+            {
+                return Err(self.refuse(format!("OpenCL C has no {mode:?} mode")));
+            }
+        }
+        Ok(())
+    }
+
+    fn kernel(&mut self, entry: Inst<'a>, name: &str, modes: &ExecutionModes) -> Result<()> {
+        self.inst = entry;
+        self.frame = Frame { start: usize::MAX, ..Frame::default() };
+        let mut attributes = String::new();
+        for (mode, attribute) in [
+            (ExecutionMode::LocalSize, "reqd_work_group_size"),
+            (ExecutionMode::LocalSizeHint, "work_group_size_hint"),
+        ] {
+            if let Some([x, y, z]) = modes.get(entry.arg(1), mode) {
+                attributes += &format!("__attribute__(({attribute}({x}, {y}, {z}))) ");
+            }
+        }
+        if let Some([size, ..]) = modes.get(entry.arg(1), ExecutionMode::SubgroupSize) {
+            self.need_extension("cl_intel_required_subgroup_size")?;
+            attributes += &format!("__attribute__((intel_reqd_sub_group_size({size}))) ");
+        }
+
+        let function = self.symbols.resolve(entry.arg(1));
+        let written = self.written.get(&function).ok_or_else(|| self.refuse("it is imported"))?;
+        let (own, variables) = (written.parameters.clone(), written.kernel_variables.clone());
+        let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
+        for (index, &id) in own.iter().enumerate() {
+            let (ty, argument) = self.kernel_parameter(id, format!("a{index}"))?;
+            parameters.push(format!("{ty} a{index}"));
+            arguments.push(argument);
+        }
+        for id in variables {
+            self.kernel_variable(id)?;
+            arguments.push(format!("&v{id}"));
+        }
+        self.line(format_args!("spv_f{function}({});", arguments.join(", ")));
+        // A driver's headers may have a macro of any name.
+        let (parameters, body) = (parameters.join(", "), std::mem::take(&mut self.frame.body));
+        self.file.functions += &format!(
+            "\n#undef {name}\nkernel {attributes}void {name}({parameters}) {{\n{body}}}\n"
+        );
+        self.check_size(0)
+    }
+
+    /// The type of the kernel's parameter `name`, and the argument that the function gets for it.
+    fn kernel_parameter(&mut self, id: Id, name: String) -> Result<(String, String)> {
+        let ty = self.type_of(id);
+        if let Some(handle) = self.handle_type(ty)? {
+            return Ok((handle, name));
+        }
+        let (ty, take) = match self.model.types[ty] {
+            Type::Pointer(StorageClass::Function, pointee) => (pointee, "&"),
+            Type::Pointer(class, pointee) => {
+                let (space, pointee) = (self.space(class)?, self.member_type(pointee)?);
+                return Ok((format!("{space} {pointee}*{}", self.restrict(id)), name));
+            }
+            Type::Bool => return Ok(("uchar".into(), format!("{name} != 0"))),
+            Type::Other(_) => return self.member_type(ty).map(|ty| (ty, name)),
+            _ => (ty, ""),
+        };
+        let layout = self.layout(ty)?;
+        if !layout.has_pointer && self.declared_alignment(id).unwrap_or(1) <= layout.align {
+            return Ok((self.member_type(ty)?, format!("{take}{name}")));
+        }
+        // A kernel may not take pointers inside a struct, and cannot align its parameters.
+        let (bytes, copy) = (self.bytes_type(layout.size, layout.align), self.temporary());
+        let declaration = self.declaration(id, ty, &copy)?;
+        self.line(format_args!("{declaration}; *(private {bytes}*)&{copy} = {name};"));
+        Ok((bytes, format!("{take}{copy}")))
+    }
+}

@@ -1,0 +1,50 @@
+//! Conversions between numbers, with rounding and saturation.
+
+use spirv::{Decoration, Op};
+
+use crate::Result;
+use crate::lower::number::Val;
+use crate::lower::writer::Writer;
+use crate::read::Inst;
+
+/// The suffix of an `FPRoundingMode`.
+pub(super) fn rounding(mode: u32) -> &'static str {
+    ["_rte", "_rtz", "_rtp", "_rtn"][mode as usize % 4]
+}
+
+impl Writer<'_> {
+    pub(super) fn convert(&mut self, inst: Inst<'_>) -> Result<Val> {
+        use Op::*;
+        let (to, from) = (self.result_num()?, self.operand(0)?);
+        let from_signed = matches!(inst.op, SConvert | ConvertSToF | SatConvertSToU);
+        let to_signed = matches!(inst.op, SConvert | ConvertFToS | SatConvertUToS);
+        let saturates = matches!(inst.op, SatConvertSToU | SatConvertUToS)
+            || (!to.float && self.is_decorated(Decoration::SaturatedConversion));
+        if !(to.float || from.num.float || saturates) {
+            return Ok(from.resize(to.bits, from_signed));
+        }
+        if saturates && to.is_odd() {
+            return Err(self.refuse(format!("it cannot saturate to {} bits", to.bits)));
+        }
+
+        let mode = self.model.decorations.literal(inst.id, Decoration::FPRoundingMode);
+        let mode = mode.filter(|_| to.float || from.num.float).map_or("", rounding);
+        let from = self.widen(from);
+        let through = if to.is_half() && from.num.float { from.num } else { to.widened() };
+        let name = if to_signed { to.signed() } else { through.to_string() };
+        let source = from.with_sign(from_signed);
+        let converted = match (saturates, mode) {
+            (true, _) => format!("convert_{name}_sat{mode}({source})"),
+            _ if through == from.num => source,
+            (_, "") if to.lanes == 1 => format!("({name}){source}"),
+            _ => format!("convert_{name}{mode}({source})"),
+        };
+        Ok(match (to.is_half(), mode) {
+            // An integer that a float cannot hold is far beyond a half, so it is rounded only once.
+            (true, "") => self.round_to_half(&through.of(converted), "_rte"),
+            (true, _) => self.round_to_half(&through.of(converted), mode),
+            _ if to.float => to.of(converted),
+            _ => to.cast(converted),
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! Copies from memory to memory.
+
+use spirv::{Op, StorageClass};
+
+use super::memory::{Address, memory_operand_words};
+use super::work_item;
+use crate::Result;
+use crate::lower::writer::Writer;
+use crate::read::{Id, Inst};
+
+impl Writer<'_> {
+    pub(super) fn copy_memory(&mut self, inst: Inst<'_>) -> Result<()> {
+        let is_sized = inst.op == Op::CopyMemorySized;
+        let first = inst.args_from(2 + usize::from(is_sized));
+        let second = first.get(memory_operand_words(first)..).filter(|rest| !rest.is_empty());
+        let to = self.copied(inst.arg(0), first, is_sized)?;
+        let from = self.copied(inst.arg(1), second.unwrap_or(first), is_sized)?;
+        let size = match is_sized {
+            true => self.model.constants.int(inst.arg(2)),
+            // The fourth lane of a vector of three is not its own.
+            false if self.model.types.lanes(to.pointer.pointee) == 3 => {
+                Some(self.layout(to.pointer.pointee)?.size / 4 * 3)
+            }
+            false => Some(self.layout(to.pointer.pointee)?.size),
+        };
+        match size {
+            Some(0) => {}
+            Some(size @ ..0x1000_0000) => {
+                let is_zero = self.is_zeros(inst.arg(1)) && !from.volatile;
+                let align = to.align.min(if is_zero { to.align } else { from.align }).unwrap_or(1);
+                let natural = 1 << (size | align | 16).trailing_zeros();
+                let bytes = self.bytes_type(size, align);
+                let target = self.place(&to, 0, &bytes, natural);
+                let source = match is_zero {
+                    true => format!("({bytes}){{}}"),
+                    false => self.place(&from, 0, &bytes, natural),
+                };
+                self.line(format_args!("{target} = {source};"));
+            }
+            _ => {
+                let size =
+                    size.map_or_else(|| self.value(inst.arg(2)), |n| Ok(format!("{n}ul")))?;
+                let [to, from] = [to, from].map(|at| {
+                    let volatile = if at.volatile { "volatile " } else { "" };
+                    format!("(({volatile}{} uchar*){})[i]", at.pointer.space, at.pointer.text)
+                });
+                self.line(format_args!("for (size_t i = 0; i < {size}; i++) {to} = {from};"));
+            }
+        }
+        Ok(())
+    }
+
+    /// One side of a copy, with the alignment that it is sure to have.
+    fn copied(&mut self, id: Id, operands: &[u32], is_sized: bool) -> Result<Address> {
+        let mut at = self.address(id, operands)?;
+        let natural = |ty| self.model.types.layout(ty).map_or(1, |layout| layout.align);
+        let is_typed = !is_sized || at.is_variable;
+        let mut align = at.align.unwrap_or(if is_typed { natural(at.pointer.pointee) } else { 1 });
+        // For `memset`, llvm-spirv copies from an array of bytes and claims the target's alignment.
+        if let Some((variable, _)) = self.constant_address(id) {
+            let own = natural(self.contents(self.def(variable)?)?.1);
+            align = align.min(own.max(self.declared_alignment(variable).unwrap_or(1)));
+        }
+        at.align = Some(align);
+        Ok(at)
+    }
+
+    /// Whether `pointer` leads to a constant that is all zeros.
+    fn is_zeros(&self, pointer: Id) -> bool {
+        let variable = self.constant_address(pointer).and_then(|(id, _)| self.code.def(id));
+        variable.is_some_and(|variable| {
+            variable.arg(0) == StorageClass::UniformConstant as u32
+                && self.code.def_of(variable.arg(1), Op::ConstantNull).is_some()
+        })
+    }
+
+    /// The work-items share the copy out at once, and waiting for its event is a barrier. The
+    /// built-in function would need an `event_t`, which C cannot keep wherever SPIR-V can.
+    pub(super) fn async_copy(&mut self, inst: Inst<'_>) -> Result<String> {
+        if self.model.constants.int(inst.arg(0)) != Some(spirv::Scope::Workgroup as u64) {
+            return Err(self.refuse("only a work-group can copy"));
+        }
+        let (to, from) = (self.pointer(inst.arg(1))?, self.pointer(inst.arg(2))?);
+        let (count, strided) = (self.operand(3)?, format!("i * {}", self.operand(4)?));
+        let (write, read) = if to.space == "local" { ("i", &*strided) } else { (&*strided, "i") };
+        let (first, step) = (work_item::LOCAL_INDEX, work_item::GROUP_SIZE);
+        self.line(format_args!("for (size_t i = {first}; i < {count}; i += {step})"));
+        self.line(format_args!("  {}[{write}] = {}[{read}];", to.text, from.text));
+        Ok("1".into())
+    }
+}

@@ -1,0 +1,130 @@
+//! Integer and boolean arithmetic. Unsigned C types make it wrap.
+
+use spirv::{Decoration, Op};
+
+use crate::Result;
+use crate::lower::number::{Num, Val};
+use crate::lower::writer::Writer;
+use crate::model::mask;
+use crate::read::Inst;
+
+impl Writer<'_> {
+    pub(super) fn integer(&mut self, inst: Inst<'_>) -> Result<Val> {
+        use Op::*;
+        let (num, a) = (self.result_num()?, self.operand(0)?);
+        // Only signed C arithmetic tells the compiler that an index does not overflow.
+        let cannot_overflow =
+            num.bits >= 32 && !num.is_odd() && self.is_decorated(Decoration::NoSignedWrap);
+        let sign = match inst.op {
+            SNegate => return Ok(num.wrap(format_args!("-{a}"))),
+            Not | LogicalNot => {
+                return Ok(num.wrap(format_args!("{a} ^ {}", num.literal(mask(num.bits)))));
+            }
+            Any | All => {
+                let lanes: Vec<_> = (0..a.num.lanes).map(|lane| a.lane(lane).text).collect();
+                return Ok(num.wrap(lanes.join(if inst.op == Any { " | " } else { " & " })));
+            }
+            IAdd => "+",
+            ISub => "-",
+            IMul => "*",
+            UDiv | SDiv => "/",
+            UMod | SRem | SMod => "%",
+            BitwiseOr | LogicalOr => "|",
+            BitwiseAnd | LogicalAnd => "&",
+            BitwiseXor => "^",
+            ShiftLeftLogical => "<<",
+            _ => ">>",
+        };
+        let b = self.operand(1)?.resize(num.bits, false);
+        let signed = || format!("{} {sign} {}", a.signed(), b.signed());
+        Ok(match inst.op {
+            SDiv | SRem => num.cast(signed()),
+            IAdd | ISub | IMul if cannot_overflow => num.cast(signed()),
+            ShiftRightArithmetic => num.cast(format_args!("{} >> {b}", a.signed())),
+            // C would promote the operands to `int`, which can overflow.
+            IMul if num.lanes == 1 && num.width() == 16 => {
+                num.wrap(format_args!("(uint){a} * {b}"))
+            }
+            SMod => {
+                let rest = self.keep(num, num.cast(signed()));
+                num.build(|lane| {
+                    let (rest, b) = (rest.lane(lane), b.lane(lane));
+                    let differs = format!("({} ^ {}) < 0", rest.signed(), b.signed());
+                    num.lane()
+                        .wrap(format_args!("{rest} != 0 && {differs} ? {rest} + {b} : {rest}"))
+                })
+            }
+            _ => num.wrap(format_args!("{a} {sign} {b}")),
+        })
+    }
+
+    pub(super) fn bits(&mut self, inst: Inst<'_>) -> Result<Val> {
+        let (num, base) = (self.result_num()?, self.operand(0)?);
+        let long = |value: &Val, lane| value.lane(lane).resize(64, false);
+        if inst.op == Op::BitCount {
+            return Ok(base.num.of(format!("popcount({base})")).resize(num.bits, false));
+        }
+        if inst.op == Op::BitReverse {
+            let reverse = self.helper("spv_reverse".into(), "ulong", REVERSE);
+            let spare = 64 - num.bits;
+            return Ok(num.build(|lane| {
+                num.lane().cast(format_args!("{reverse}({}) >> {spare}", long(&base, lane)))
+            }));
+        }
+        let last = inst.args.len() - 1;
+        let (offset, count) = (self.operand(last - 1)?, self.operand(last)?);
+        let (offset, count) = (long(&offset, 0), long(&count, 0));
+        let ones =
+            self.keep(Num::int(64), format_args!("{count} < 64 ? (1ul << {count}) - 1 : ~0ul"));
+        let insert = self.operand(last - 2)?;
+        Ok(num.build(|lane| {
+            let (base, insert) = (long(&base, lane), long(&insert, lane));
+            num.lane().cast(match inst.op {
+                Op::BitFieldInsert => {
+                    format!("({base} & ~({ones} << {offset})) | ({insert} & {ones}) << {offset}")
+                }
+                Op::BitFieldUExtract => format!("{base} >> {offset} & {ones}"),
+                _ => {
+                    let top = format!("({ones} ^ {ones} >> 1)");
+                    format!("(({base} >> {offset} & {ones}) ^ {top}) - {top}")
+                }
+            })
+        }))
+    }
+
+    /// The operations whose result is a struct of a low and a high part.
+    pub(super) fn extended(&mut self, inst: Inst<'_>) -> Result<String> {
+        let (a, b) = (self.operand(0)?, self.operand(1)?);
+        let num = a.num;
+        if num.is_odd() {
+            return Err(self.refuse(format!("it is not supported for {}-bit integers", num.bits)));
+        }
+        let (low, high) = match inst.op {
+            Op::IAddCarry => {
+                let sum = num.wrap(format_args!("{a} + {b}"));
+                let carry = num.truth(format_args!("{sum} < {a}"));
+                (sum, carry.resize(num.bits, false))
+            }
+            Op::ISubBorrow => {
+                let borrow = num.truth(format_args!("{a} < {b}"));
+                (num.wrap(format_args!("{a} - {b}")), borrow.resize(num.bits, false))
+            }
+            op => {
+                let signed = op == Op::SMulExtended;
+                let high = format!("mul_hi({}, {})", a.with_sign(signed), b.with_sign(signed));
+                let a = if num.lanes == 1 { a.resize(num.bits.max(32), false) } else { a };
+                (num.wrap(format_args!("{a} * {b}")), num.cast(high))
+            }
+        };
+        Ok(format!("({}){{{low}, {high}}}", self.member_type(self.type_of(inst.id))?))
+    }
+}
+
+const REVERSE: &str = "(ulong x) {
+  ulong mask = ~0ul;
+  for (uint step = 32; step > 0; step /= 2) {
+    mask ^= mask << step;
+    x = (x >> step & mask) | (x & mask) << step;
+  }
+  return x;
+}";
