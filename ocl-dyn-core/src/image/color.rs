@@ -1,7 +1,5 @@
 //! Colours, and their conversion to the bytes of a pixel.
 
-use std::ffi::c_void;
-
 use super::ImageFormat;
 use crate::{
     Error, Float4, ImageChannelDataType as Data, ImageChannelOrder as Order, Int4, Result, Uint4,
@@ -35,14 +33,17 @@ conversions! {
     Uint: [u32; 4], Uint4;
 }
 
+/// A colour as drivers read it: they load it as one vector.
+#[repr(C, align(16))]
+pub(super) struct Aligned([u32; 4]);
+
 impl ImageColor {
-    /// The four components, as `clEnqueueFillImage` reads them.
-    pub(super) fn as_ptr(&self) -> *const c_void {
-        match self {
-            Self::Float(color) => color.as_ptr().cast(),
-            Self::Int(color) => color.as_ptr().cast(),
-            Self::Uint(color) => color.as_ptr().cast(),
-        }
+    pub(super) fn aligned(self) -> Aligned {
+        Aligned(match self {
+            Self::Float(color) => color.map(f32::to_bits),
+            Self::Int(color) => color.map(i32::cast_unsigned),
+            Self::Uint(color) => color,
+        })
     }
 
     /// The pixel of `format` that has this colour. Values saturate and round to the nearest.

@@ -28,6 +28,12 @@ pub enum ImageFormatParseError {
 /// A format that a driver reported: named, or kept as a number.
 pub type ImageFormatParseResult = std::result::Result<ImageFormat, ImageFormatParseError>;
 
+impl From<ImageFormatParseError> for Error {
+    fn from(error: ImageFormatParseError) -> Self {
+        Self::unsupported("the image's format", error)
+    }
+}
+
 impl ImageFormat {
     /// The format with this order and data type.
     pub const fn new(order: Order, data_type: Data) -> Self {
@@ -95,6 +101,23 @@ impl ImageFormat {
             Order::Argb => b"argb",
             Order::Abgr => b"abgr",
             Order::Rgbx | Order::Srgbx => b"rgbx",
+        }
+    }
+
+    /// Whether a pixel has bits that belong to no channel.
+    pub(super) fn has_unused_bits(&self) -> bool {
+        let unused = [Data::UnormShort555, Data::UnormInt101010, Data::UnormInt24];
+        self.channels().contains(&b'x') || unused.contains(&self.channel_data_type)
+    }
+
+    /// Refuses a driver's size of a pixel if it is not ours, by which the host's memory is checked.
+    pub(super) fn check_pixel_bytes(&self, bytes: usize) -> Result<()> {
+        match self.pixel_bytes() {
+            ours if ours == bytes => Ok(()),
+            ours => Err(Error::bad_answer(
+                "clGetImageInfo",
+                format!("a pixel of {self} has {ours} bytes, not {bytes} bytes"),
+            )),
         }
     }
 

@@ -1,5 +1,7 @@
 //! The arithmetic of regions and pitches. Everything that reaches a driver is checked here.
 
+use std::fmt;
+
 use crate::{Error, MemObjectType, Result};
 
 /// An image's type and size, in the coordinates that commands use: the layers of an array are its
@@ -29,6 +31,7 @@ impl Shape {
         extent: [usize; 3],
         pixel_bytes: usize,
     ) -> Result<Self> {
+        let shape = Self { kind, extent, pixel_bytes };
         let problem =
             match (rank(kind), extent.into_iter().try_fold(pixel_bytes, usize::checked_mul)) {
                 (None, _) => "that is not a type of image",
@@ -37,11 +40,20 @@ impl Shape {
                 }
                 (_, Some(0)) => "no dimension may be 0",
                 (_, None) => "the size in bytes overflows",
-                _ => return Ok(Self { kind, extent, pixel_bytes }),
+                _ => return Ok(shape),
             };
+        Err(Error::invalid(call, format!("{shape}: {problem}")))
+    }
+
+    /// How many elements `T` make a pixel, if that is a whole number.
+    pub(super) fn pixel_len<T>(self, call: &str) -> Result<usize> {
+        let (pixel, element) = (self.pixel_bytes, size_of::<T>());
+        if pixel.is_multiple_of(element) {
+            return Ok(pixel / element);
+        }
         Err(Error::invalid(
             call,
-            format!("{kind:?} of {extent:?} pixels of {pixel_bytes} bytes: {problem}"),
+            format!("a pixel of {pixel} bytes is no whole number of elements of {element} bytes"),
         ))
     }
 
@@ -61,16 +73,22 @@ impl Shape {
         if (0..3).all(|axis| (1..=rest[axis]).contains(&size[axis])) {
             return Ok(ImageRegion { image: self, origin, size });
         }
-        let (kind, extent) = (self.kind, self.extent);
-        let problem = format!(
-            "the region {size:?} at {origin:?} is empty or outside the {kind:?} of {extent:?} pixels"
-        );
-        Err(Error::invalid(call, problem))
+        Err(Error::invalid(
+            call,
+            format!("the region {size:?} at {origin:?} is empty or outside the {self}"),
+        ))
     }
 }
 
-/// A box of pixels that is not empty and lies inside its image.
-#[doc(hidden)]
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} of {:?} pixels of {} bytes", self.kind, self.extent, self.pixel_bytes)
+    }
+}
+
+/// A box of pixels that is not empty and lies inside its image. [`Image::region`] makes one.
+///
+/// [`Image::region`]: super::Image::region
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ImageRegion {
     pub(super) image: Shape,
@@ -92,6 +110,11 @@ impl ImageRegion {
     /// The size of the pixels with nothing between them. It is at most the image's, so it fits.
     pub fn bytes(&self) -> usize {
         self.size.iter().product::<usize>() * self.image.pixel_bytes
+    }
+
+    /// The origin and the size as a driver takes them, valid while this lives.
+    pub(crate) fn as_ptrs(&self) -> [*const usize; 2] {
+        [self.origin.as_ptr(), self.size.as_ptr()]
     }
 
     pub(super) fn overlaps(&self, other: &Self) -> bool {
@@ -116,7 +139,12 @@ impl ImageRegion {
     }
 
     /// Lays the region out in linear memory. A pitch of 0 means no gaps.
-    pub fn layout(&self, call: &str, row_pitch: usize, slice_pitch: usize) -> Result<PixelLayout> {
+    pub(crate) fn layout(
+        &self,
+        call: &str,
+        row_pitch: usize,
+        slice_pitch: usize,
+    ) -> Result<PixelLayout> {
         let refuse = |problem: String| {
             let size = self.size;
             let given =
@@ -145,9 +173,8 @@ impl ImageRegion {
 }
 
 /// Where the pixels of a region lie in linear memory.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PixelLayout {
+pub(crate) struct PixelLayout {
     pub(super) region: ImageRegion,
     pub(super) row_pitch: usize,
     pub(super) slice_pitch: usize,
@@ -158,15 +185,11 @@ pub struct PixelLayout {
 
 impl PixelLayout {
     /// The bytes from the first pixel to the end of the last.
-    pub fn span(&self) -> usize {
+    pub(crate) fn span(&self) -> usize {
         self.span
     }
 
-    /// Refuses host memory of `available` bytes if the pixels do not fit.
-    pub fn check_fits(&self, call: &str, available: usize) -> Result<()> {
-        self.check_room(call, self.span, available)
-    }
-
+    /// Refuses memory of `available` bytes if these pixels need more.
     pub(super) fn check_room(&self, call: &str, needed: usize, available: usize) -> Result<()> {
         if needed <= available {
             return Ok(());

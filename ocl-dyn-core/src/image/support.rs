@@ -88,6 +88,27 @@ impl Context {
         }
     }
 
+    /// The number of pixels that the rows of a 2D image in a buffer must be a multiple of.
+    pub(super) fn row_alignment(&self) -> Result<usize> {
+        const EXTENSION: &str = "cl_khr_image2d_from_buffer";
+        let (version, mut alignment) = (self.effective_version(), 0);
+        // OpenCL 2.x has it without the extension, and 3.0 answers 0 if it does not.
+        if version >= OpenclVersion::V2_0
+            || (version >= OpenclVersion::V1_2 && self.has_extension(EXTENSION))
+        {
+            for device in self.device_ids() {
+                alignment = alignment.max(device.image_pitch_alignment()? as usize);
+            }
+        }
+        match alignment {
+            0 => Err(Error::unsupported(
+                "a 2D image in a buffer",
+                format!("it needs OpenCL 1.2 and {EXTENSION}"),
+            )),
+            _ => Ok(alignment),
+        }
+    }
+
     /// Refuses a shape that none of the devices can hold.
     pub(super) fn require_shape(&self, call: &str, shape: Shape) -> Result<()> {
         self.require_images("an image")?;
@@ -100,11 +121,8 @@ impl Context {
             }
             largest = largest.max(limits);
         }
-        let Shape { kind, extent, .. } = shape;
-        Err(Error::invalid(
-            call,
-            format!("{kind:?} of {extent:?} pixels: the device takes at most {largest:?}"),
-        ))
+
+        Err(Error::invalid(call, format!("{shape}: the device takes at most {largest:?}")))
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::enqueue::{View, Zeroer};
 use crate::ffi::{self, cl_mem};
 use crate::handle::{Handle, Kind, context_of, identity_by_pointer};
+use crate::image::ImageSpec;
 use crate::info::{Answer, query};
 use crate::{Context, Error, MemFlags, MemObjectType, OclPrm, Result};
 
@@ -26,11 +27,12 @@ struct Inner {
 pub(crate) struct Facts {
     pub(crate) kind: MemObjectType,
     pub(crate) flags: MemFlags,
+    pub(crate) image: Option<ImageSpec>,
 }
 
 impl Facts {
     pub(crate) fn buffer(flags: MemFlags) -> Self {
-        Self { kind: MemObjectType::Buffer, flags }
+        Self { kind: MemObjectType::Buffer, flags, image: None }
     }
 }
 
@@ -100,7 +102,7 @@ impl Mem {
             let kind = ask(raw, "the type", ffi::CL_MEM_TYPE)?;
             let flags = ask(raw, "the flags", ffi::CL_MEM_FLAGS)?;
             let size: usize = ask(raw, "the size", ffi::CL_MEM_SIZE)?;
-            Ok(Self::root(handle, Facts { kind, flags }, size.max(1), None))
+            Ok(Self::root(handle, Facts { kind, flags, image: None }, size.max(1), None))
         }
     }
 
@@ -170,6 +172,10 @@ impl Mem {
     #[inline(always)]
     pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(crate) fn image_spec(&self) -> Option<ImageSpec> {
+        self.0.facts.image
     }
 
     /// The bytes of `len` elements `T` at `offset`, if this is a buffer that has them.

@@ -4,13 +4,18 @@ use std::sync::Arc;
 
 use crate::error::create;
 use crate::ffi::{self, Function, cl_sampler};
-use crate::handle::{Handle, Kind, non_null};
-use crate::info::{info_table, query};
-use crate::{AddressingMode, Context, FilterMode, Result};
+use crate::handle::{Handle, Kind, context_of, identity_by_pointer};
+use crate::info::info_table;
+use crate::kernel::{Class, Resource, set_handle_arg};
+use crate::{AddressingMode, ArgVal, Context, FilterMode, Result};
 
 /// How a kernel reads an image: its coordinates, its edges and its filter. Clones are cheap.
-#[derive(Clone, Debug)]
-pub struct Sampler(Arc<Handle>);
+#[derive(Clone)]
+pub struct Sampler(Arc<Object>);
+
+struct Object(Handle);
+
+identity_by_pointer!(Sampler, as_ptr);
 
 impl Sampler {
     /// Makes a sampler, with the function that the version in effect prefers.
@@ -51,7 +56,7 @@ impl Sampler {
             ))
         })?;
         // SAFETY: the sampler is new, of this context, and its reference is ours.
-        Ok(Self(Arc::new(unsafe { Handle::adopt(Kind::Sampler, raw, context) })))
+        Ok(Self(Arc::new(Object(unsafe { Handle::adopt(Kind::Sampler, raw, context) }))))
     }
 
     /// Shares a sampler that other code made, by adding a reference to it.
@@ -59,28 +64,49 @@ impl Sampler {
     /// # Safety
     /// `raw` is null, which is an error, or a live sampler of the library that this crate uses.
     pub unsafe fn from_raw_copied_ptr(raw: cl_sampler) -> Result<Self> {
-        non_null(Kind::Sampler, raw)?;
-        // SAFETY: the caller promises a live sampler, which keeps its context alive, and `value`
-        // is null or has `size` bytes.
-        unsafe {
-            let context = query("clGetSamplerInfo", "CL_SAMPLER_CONTEXT", |size, value, ret| {
-                ffi::clGetSamplerInfo(raw, ffi::CL_SAMPLER_CONTEXT, size, value, ret)
-            })?;
-            let context = Context::from_raw_copied_ptr(context)?;
-            Ok(Self(Arc::new(Handle::retain(Kind::Sampler, raw, &context)?)))
-        }
+        // SAFETY: the caller promises a live sampler, which keeps its context alive.
+        let handle =
+            unsafe { Handle::retain(Kind::Sampler, raw, &context_of(Kind::Sampler, raw)?) }?;
+        Ok(Self(Arc::new(Object(handle))))
     }
 
     /// The raw handle, valid while this one lives.
     #[inline]
     pub fn as_ptr(&self) -> cl_sampler {
-        self.0.as_ptr()
+        self.0.0.as_ptr()
     }
 
     /// Its context. This makes no driver call.
     #[inline]
     pub fn context(&self) -> &Context {
         self.0.context()
+    }
+}
+
+impl Resource for Object {
+    fn class(&self) -> Class {
+        Class::Sampler
+    }
+
+    fn context(&self) -> &Context {
+        self.0.context()
+    }
+
+    unsafe fn set(&self, kernel: ffi::cl_kernel, index: u32) -> Result<()> {
+        // SAFETY: the sampler is live, and the rest is the caller's promise.
+        unsafe { set_handle_arg(kernel, index, self.0.as_ptr()) }
+    }
+}
+
+impl ArgVal<'_> {
+    /// A sampler.
+    pub fn sampler(sampler: &Sampler) -> Self {
+        Self::resource(sampler.0.clone())
+    }
+
+    /// No sampler yet: the same as [`unset`](Self::unset).
+    pub fn sampler_null() -> Self {
+        Self::unset()
     }
 }
 
