@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use spirv::Op;
 
-use super::grammar;
+use super::table::TABLE;
 use crate::{Error, Result, Version};
 
 pub(crate) const HEADER_WORDS: usize = 5;
@@ -88,7 +88,7 @@ impl Code {
         let mut at = HEADER_WORDS;
         while at < words.len() {
             let inst = decode(&words, at)?;
-            if grammar::lookup(inst.op as u32).is_some_and(|entry| entry.has_result) {
+            if TABLE.opcode(inst.op as u32).is_some_and(|entry| entry.has_result) {
                 inst.ensure((1..bound).contains(&inst.id), "defines an id outside the bound")?;
                 let index = inst.id as usize;
                 let slot = if index < words.len() {
@@ -179,7 +179,7 @@ impl Code {
 
 fn decode(words: &[u32], at: usize) -> Result<Inst<'_>> {
     let (count, opcode) = ((words[at] >> 16) as usize, words[at] & 0xffff);
-    let Some(entry) = grammar::lookup(opcode) else {
+    let Some(entry) = TABLE.opcode(opcode) else {
         return Err(Error::at_word(at, format!("{opcode} is not a known opcode")));
     };
     let mut inst = Inst { op: entry.op, ty: 0, id: 0, args: &[], at, end: at + count };

@@ -5,6 +5,7 @@ mod flow;
 mod grammar;
 mod header;
 mod structure;
+mod table;
 mod typing;
 
 pub(crate) use code::{Code, Id, Inst, string};

@@ -1,0 +1,143 @@
+//! What the source says, and what is refused.
+
+use ocl_dyn_spirv::{Lowering, Target};
+
+use crate::{SCALE, assert_refused, lower, parse, text};
+
+fn plain_device() -> Target {
+    Target::new([(1, 2)], ["cl_khr_byte_addressable_store"])
+}
+
+#[test]
+fn keeps_a_kernel_name_unless_c_cannot() {
+    let kept = ["add", "vload_test", "convert_rgb", "get_pixel", "atomic_test", "M_PI", "a0"];
+    let replaced = [
+        "float4",
+        "for",
+        "dot",
+        "convert_int4_sat_rte",
+        "vstorea_half8_rtz",
+        "atom_add",
+        "__x",
+        "spv_f1",
+        "1st",
+        "",
+        "größe",
+        "a(){}",
+        "image2d_t",
+        "get_global_id",
+    ];
+    for name in kept.iter().chain(&replaced) {
+        let lowered = lower(&text("", "", "").replace("\"k\"", &format!("\"{name}\""))).unwrap();
+        let expected = if kept.contains(name) { name } else { "spv_kernel0" };
+        assert_eq!(lowered.kernel_name(name), Some(expected));
+        assert!(lowered.source().contains(&format!("kernel void {expected}(")));
+    }
+}
+
+/// A kernel that calls `printf` with `format`, and with `%x` if `body` defines that.
+fn printing(format: &[u8], globals: &str, body: &str) -> String {
+    let bytes = (0..=255).map(|byte| format!("%c{byte} = OpConstant %uchar {byte}\n"));
+    let parts: String = format.iter().map(|byte| format!("%c{byte} ")).collect();
+    let globals = format!(
+        "{}%length = OpConstant %uint {}
+        %array = OpTypeArray %uchar %length
+        %pointer = OpTypePointer UniformConstant %array
+        %text = OpConstantComposite %array {parts} %c0
+        %format = OpVariable %pointer UniformConstant %text
+        {globals}",
+        bytes.collect::<String>(),
+        format.len() + 1
+    );
+    let argument = if body.is_empty() { "" } else { "%x" };
+    text("", &globals, &format!("{body}\n%r = OpExtInst %uint %std printf %format {argument}"))
+}
+
+#[test]
+fn a_format_stays_a_string() {
+    let lowered = lower(&printing(b"\"); evil(\\??/\n\xff1", "", "")).unwrap();
+    assert!(lowered.source().contains(r#"printf("\042); evil(\134\077\077/\n\3771")"#));
+}
+
+#[test]
+fn prints_floats_without_doubles() {
+    let globals = "%double = OpTypeFloat 64\n%half = OpConstant %float 0.5";
+    let module = parse(&printing(b"%f", globals, "%x = OpFConvert %double %half")).unwrap();
+    let lowered = Lowering::new(&module).target(plain_device()).lower().unwrap();
+    assert!(lowered.source().contains(r#"printf("%f", 0.5f)"#));
+    assert!(!lowered.source().contains("double"));
+}
+
+#[test]
+fn names_what_the_device_lacks() {
+    for (globals, body, words) in [
+        (
+            "%double = OpTypeFloat 64",
+            "%x = OpConvertUToF %double %one",
+            ["OpConvertUToF", "cl_khr_fp64"],
+        ),
+        ("", "%x = OpGroupIAdd %uint %two Reduce %one", ["OpGroupIAdd", "work_group_collective"]),
+        (
+            "%three = OpConstant %uint 3",
+            "%x = OpGroupAny %bool %three %true",
+            ["OpGroupAny", "sub-groups"],
+        ),
+        (
+            "%g = OpVariable %uints CrossWorkgroup",
+            "OpStore %g %one",
+            ["OpVariable", "program_scope"],
+        ),
+    ] {
+        let module = parse(&text("", globals, body)).unwrap();
+        assert_refused(Lowering::new(&module).target(plain_device()).lower(), &words);
+        Lowering::new(&module).lower().unwrap();
+    }
+}
+
+#[test]
+fn names_what_c_lacks() {
+    let event = text("", "%event = OpTypeDeviceEvent", "%x = OpCreateUserEvent %event");
+    assert_refused(lower(&event), &["OpCreateUserEvent"]);
+    assert_refused(lower(&text("", "", "%x = OpFunctionCall %void %k %out")), &["recursion"]);
+}
+
+#[test]
+fn needs_generic_pointers_only_where_spaces_mix() {
+    let globals = "%generic = OpTypePointer Generic %uint
+        %local = OpTypePointer Workgroup %uint
+        %shared = OpVariable %local Workgroup";
+    let choosing = |other| {
+        let body = format!(
+            "%a = OpPtrCastToGeneric %generic %out
+            %b = OpPtrCastToGeneric %generic {other}
+            %p = OpSelect %generic %true %a %b
+            OpStore %p %one"
+        );
+        parse(&text("", globals, &body)).unwrap()
+    };
+    let (same, mixed) = (choosing("%out"), choosing("%shared"));
+    let on = |module, target| Lowering::new(module).target(target).lower();
+    assert_eq!(on(&same, plain_device()).unwrap().options(), "-cl-std=CL1.2");
+    assert_refused(on(&mixed, plain_device()), &["generic_address_space"]);
+    let version_2 = Target::new([(1, 2), (2, 0)], [""; 0]);
+    assert_eq!(on(&mixed, version_2).unwrap().options(), "-cl-std=CL2.0");
+}
+
+#[test]
+fn sets_specialization_constants() {
+    let module = parse(SCALE).unwrap();
+    let with = |id, value: &[u8]| Lowering::new(&module).specialize(id, value).lower();
+    assert!(with(7, &3.5f32.to_ne_bytes()).unwrap().source().contains("* 3.5f"));
+    assert_refused(with(7, &3.5f64.to_ne_bytes()), &["constant 7", "float", "8 bytes"]);
+    assert_refused(with(8, &[0; 4]), &["constant 8", "no such"]);
+}
+
+#[test]
+fn forbids_contraction_when_asked() {
+    for (head, is_off) in [("", false), ("OpExecutionMode %k ContractionOff", true)] {
+        assert_eq!(
+            lower(&text(head, "", "")).unwrap().source().contains("FP_CONTRACT OFF"),
+            is_off
+        );
+    }
+}
