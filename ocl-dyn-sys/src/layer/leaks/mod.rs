@@ -134,10 +134,10 @@ fn expect_callback(objects: &mut Objects, call: &Call) {
     if call.function == Function::clLinkProgram {
         // The callback may get the new program before we do, at the address of a dead one.
         objects.by_handle.retain(|_, object| object.kind != Kind::PROGRAM || !object.is_dead());
-    } else if let Some((kind @ (Kind::EVENT | Kind::PROGRAM), handle)) = roles::receiver(call) {
-        if let Some(object) = objects.get(kind, handle) {
-            object.is_lent = true;
-        }
+    } else if let Some((kind @ (Kind::EVENT | Kind::PROGRAM), handle)) = roles::receiver(call)
+        && let Some(object) = objects.get(kind, handle)
+    {
+        object.is_lent = true;
     }
 }
 

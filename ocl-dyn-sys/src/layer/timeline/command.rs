@@ -63,8 +63,8 @@ impl Command {
     }
 
     pub fn times(&self) -> Option<Times> {
-        // SAFETY: the event is ours, and `scalar` passes a buffer with its size.
         let time = |name| {
+            // SAFETY: the event is ours, and `scalar` passes a buffer with its size.
             scalar(0, |size, value, size_ret| unsafe {
                 clGetEventProfilingInfo(self.event, name, size, value, size_ret)
             })
