@@ -3,6 +3,7 @@
 use crate::core;
 pub use crate::core::ErrorKind;
 use crate::core::Status;
+pub use crate::dims::UnspecifiedDimensionsError;
 
 /// The result of a fallible call.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -29,7 +30,11 @@ impl Error {
         match self {
             Self::OclCore(error) => error.kind(),
             #[cfg(feature = "opencl_version_2_1")]
-            Self::Spirv(_) => ErrorKind::InvalidInput,
+            Self::Spirv(error) => match error {
+                ocl_dyn_spirv::Error::Unsupported { .. } => ErrorKind::Unsupported,
+                ocl_dyn_spirv::Error::Link { .. } => ErrorKind::Build,
+                _ => ErrorKind::InvalidInput,
+            },
         }
     }
 

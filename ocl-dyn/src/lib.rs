@@ -2,8 +2,10 @@
 #![allow(unused_imports, dead_code)]
 
 mod buffer;
+pub mod builders;
 mod context;
 mod device;
+mod dims;
 pub mod error;
 mod event;
 mod future;
@@ -21,6 +23,7 @@ mod program;
 mod queue;
 mod record;
 mod sampler;
+mod schedule;
 mod stream;
 mod svm;
 
@@ -28,25 +31,34 @@ pub use ocl_dyn_core as core;
 pub use ocl_dyn_core::ffi;
 #[cfg(feature = "layers")]
 pub use ocl_dyn_core::ffi::layer;
+#[cfg(feature = "opencl_version_2_1")]
+pub use ocl_dyn_spirv as spirv;
 
 pub use crate::core::Error as OclCoreError;
-pub use buffer::*;
+pub use crate::core::{
+    CommandQueueProperties, DeviceType, MapFlags, MemFlags, OclPrm, OclScl, OclStruct, OclVec,
+    Profile, ocl_struct,
+};
+pub use buffer::Buffer;
 pub use context::*;
 pub use device::*;
+pub use dims::SpatialDims;
 pub use error::{Error, ErrorKind, Result};
-pub use event::*;
+pub use event::{Event, EventArray, EventList};
 pub use future::*;
 pub use gl::*;
 pub use image::*;
-pub use kernel::*;
+pub use kernel::{Kernel, LocalMem};
 pub use map::*;
 pub use pinned::*;
 pub use pipe::*;
 pub use platform::*;
 pub use pool::*;
-pub use pro_que::*;
+pub use pro_que::ProQue;
 pub use program::*;
-pub use queue::*;
+#[cfg(feature = "opencl_version_2_0")]
+pub use queue::DeviceQueue;
+pub use queue::Queue;
 pub use record::*;
 pub use sampler::*;
 pub use stream::*;

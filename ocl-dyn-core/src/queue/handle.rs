@@ -92,6 +92,12 @@ impl CommandQueue {
         Ok(self.lane().context().clone())
     }
 
+    /// The queue's context, borrowed.
+    #[inline]
+    pub fn as_context(&self) -> &Context {
+        self.lane().context()
+    }
+
     /// The queue's device.
     pub fn device(&self) -> Result<DeviceId> {
         Ok(self.device_id())

@@ -1,1 +1,11 @@
-//! Placeholder.
+//! Buffers, and the commands on them.
+
+mod builder;
+mod cmd;
+mod handle;
+mod transfer;
+
+pub use builder::BufferBuilder;
+pub use cmd::{BufferCmd, BufferCmdDataShape, BufferCmdKind};
+pub use handle::Buffer;
+pub use transfer::{BufferReadCmd, BufferWriteCmd, ReadDst, WriteSrc};

@@ -1,0 +1,14 @@
+//! The builders of objects and commands, and the types that their methods take.
+
+pub use crate::buffer::{
+    BufferBuilder, BufferCmd, BufferCmdDataShape, BufferCmdKind, BufferReadCmd, BufferWriteCmd,
+    ReadDst, WriteSrc,
+};
+pub use crate::context::ContextBuilder;
+pub use crate::core::ContextProperties;
+pub use crate::device::DeviceSpecifier;
+pub use crate::event::{ClNullEventPtrEnum, ClWaitListPtrEnum};
+pub use crate::kernel::{ArgIdxSpecifier, ArgValConverter, KernelArgs, KernelBuilder, KernelCmd};
+pub use crate::pro_que::ProQueBuilder;
+pub use crate::program::{BuildOpt, ProgramBuilder};
+pub use crate::queue::QueCtx;

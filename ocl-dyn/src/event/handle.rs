@@ -1,0 +1,127 @@
+//! An event.
+
+use std::fmt;
+
+use crate::Result;
+use crate::core::{
+    self, ClContextPtr, CommandQueue, EventInfo, EventInfoResult, Profile, ProfilingInfo,
+    ProfilingInfoResult,
+};
+use crate::ffi::cl_event;
+use crate::platform::{show_fields, wraps_core};
+
+/// The outcome of a command, or a signal that the host sets. Clones share it.
+///
+/// Wait for it with [`wait_for`](core::Event::wait_for), which gives an error if the command failed.
+///
+/// ```
+/// use ocl_dyn::{Buffer, Context, Event, Queue};
+///
+/// let context = Context::builder().build()?;
+/// let queue = Queue::new(&context, context.devices()[0], None)?;
+/// let buffer = Buffer::<f32>::builder().queue(queue).len(64).build()?;
+///
+/// let (start, mut filled) = (Event::user(&context)?, Event::empty());
+/// buffer.cmd().fill(1.0, None).ewait(&start).enew(&mut filled).enq()?;
+/// assert!(!filled.is_complete()?);
+/// start.set_complete()?;
+/// filled.wait_for()?;
+/// # Ok::<(), ocl_dyn::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Event(core::Event);
+
+wraps_core!(Event(core::Event));
+
+impl Event {
+    /// A place for a command's event. Wait lists skip it while it is empty.
+    #[inline]
+    pub const fn empty() -> Self {
+        Self(core::Event::null())
+    }
+
+    /// An event that the host sets, with [`set_complete`](core::Event::set_complete) or
+    /// [`set_failed`](core::Event::set_failed). `context` is a `&Context` or a `&Queue`.
+    ///
+    /// Dropping its last handle while it is unset fails it, and so the commands that wait on it.
+    /// While a command waits on it, the context keeps every object that is dropped.
+    pub fn user<C: ClContextPtr>(context: C) -> Result<Self> {
+        Ok(Self(core::Event::user(context)?))
+    }
+
+    /// Whether no command has put its event here.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_null()
+    }
+
+    /// Asks the driver one query.
+    pub fn info(&self, info: EventInfo) -> Result<EventInfoResult> {
+        Ok(self.0.info(info)?)
+    }
+
+    /// Asks the driver for one of the command's times. [`profile`](Self::profile) gives them all.
+    pub fn profiling_info(&self, info: ProfilingInfo) -> Result<ProfilingInfoResult> {
+        Ok(self.0.profiling_info(info)?)
+    }
+
+    /// Waits for the command and gives its times. Its queue must have been made with
+    /// [`PROFILING_ENABLE`](crate::CommandQueueProperties::PROFILING_ENABLE).
+    pub fn profile(&self) -> Result<Profile> {
+        Ok(self.0.profile()?)
+    }
+
+    /// The queue of its command.
+    pub fn queue_core(&self) -> Result<CommandQueue> {
+        Ok(self.0.queue()?)
+    }
+
+    /// The raw handle, with a reference that the caller must release. Setting a user event becomes
+    /// the caller's job too.
+    pub fn into_raw(self) -> cl_event {
+        self.0.into_raw()
+    }
+
+    /// Like [`try_from_raw`](Self::try_from_raw), with an empty event for an error.
+    ///
+    /// # Safety
+    /// As for that function.
+    pub unsafe fn from_raw(raw: cl_event) -> Self {
+        // SAFETY: the caller makes the same promise.
+        unsafe { Self::try_from_raw(raw) }.unwrap_or_default()
+    }
+
+    /// Takes over a reference to an event that other code made.
+    ///
+    /// # Safety
+    /// `raw` is null, which is an error, or a live event to which the caller owns a reference. If it
+    /// is a command's, that code flushes the command's queue.
+    pub unsafe fn try_from_raw(raw: cl_event) -> Result<Self> {
+        // SAFETY: the caller makes the same promise.
+        Ok(Self(unsafe { core::Event::from_raw_create_ptr(raw) }?))
+    }
+
+    #[inline(always)]
+    pub(crate) fn slice_as_core(events: &[Self]) -> &[core::Event] {
+        // SAFETY: this type is a transparent wrapper of that one.
+        unsafe { std::slice::from_raw_parts(events.as_ptr().cast(), events.len()) }
+    }
+}
+
+impl AsRef<core::Event> for Event {
+    fn as_ref(&self) -> &core::Event {
+        &self.0
+    }
+}
+
+impl From<&Self> for Event {
+    fn from(event: &Self) -> Self {
+        event.clone()
+    }
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        show_fields(f, "Event", EventInfo::ALL, |it| self.info(it))
+    }
+}
