@@ -54,6 +54,6 @@ pub use generated::pointers::*;
 pub use generated::tables::*;
 pub use generated::types::*;
 pub use load::{
-    Attempt, Library, LoadError, Origin, SetupError, Source, attempts, is_available, library,
-    probe_drivers, set_library, set_table,
+    Attempt, Library, LoadError, Origin, SetupError, Source, attempts, driver_sources,
+    is_available, library, probe_drivers, set_library, set_table,
 };

@@ -103,6 +103,8 @@ fn once_a_broken_driver_does_not_hide_the_others() {
             &["7.icd", "loaded"],
         ]);
         assert_eq!(probe_drivers(), attempts()[3..]);
+        let sources = driver_sources();
+        assert!(sources.len() == 7 && sources[6].ends_with("7.icd"), "{sources:?}");
     });
     outcome.assert_success();
 }

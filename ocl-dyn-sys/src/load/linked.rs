@@ -1,6 +1,7 @@
 //! The `static` feature: the functions of the enabled version, bound by the linker.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use crate::*;
 
@@ -34,5 +35,9 @@ pub(super) fn open(_: Option<Vec<OsString>>) -> Result<Library, LoadError> {
 }
 
 pub(super) fn probe_drivers() -> Vec<Attempt> {
+    Vec::new()
+}
+
+pub(super) fn driver_sources() -> Vec<PathBuf> {
     Vec::new()
 }

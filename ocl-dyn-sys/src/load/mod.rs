@@ -20,6 +20,7 @@ use search as backend;
 #[cfg(not(feature = "static"))]
 mod system;
 
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 pub use attempt::{Attempt, LoadError, Origin};
@@ -59,6 +60,13 @@ pub fn attempts() -> &'static [Attempt] {
 /// library is used. With the `static` feature nothing is opened, and the list is empty.
 pub fn probe_drivers() -> Vec<Attempt> {
     backend::probe_drivers()
+}
+
+/// The `.icd` files and libraries that [`probe_drivers`] would try, in order. None is opened.
+///
+/// Each can be given to `OCL_DYN_LIBRARY`, to try that driver alone in a child process.
+pub fn driver_sources() -> Vec<PathBuf> {
+    backend::driver_sources()
 }
 
 fn load() -> Result<Library, LoadError> {

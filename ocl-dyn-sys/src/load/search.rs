@@ -4,6 +4,7 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
+pub(super) use super::icd::driver_sources;
 use super::icd::{self, Driver};
 use super::module::{Module, file_of};
 use super::system::System;

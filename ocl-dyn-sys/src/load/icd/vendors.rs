@@ -23,31 +23,50 @@ pub fn lists_drivers(path: &Path) -> bool {
     is_icd_file(path) || (path.file_name() != Some(path.as_os_str()) && path.is_dir())
 }
 
+/// Something that names drivers.
+enum Place {
+    Library(PathBuf),
+    /// An `.icd` file, or a folder of them.
+    Listing(PathBuf),
+}
+
+/// Where a loader would look, in order.
+fn places() -> Vec<(Place, Origin)> {
+    let names = list(FILENAMES).unwrap_or_default().into_iter();
+    let libraries = names.map(|name| (Place::Library(name.into()), Origin::Variable(FILENAMES)));
+    let folder = System::CURRENT.vendors.map(Path::new);
+    let named = environment::variable(VENDORS).map(|path| match PathBuf::from(path) {
+        path if path.is_dir() => Place::Listing(path),
+        // ocl-icd also takes one `.icd` file, which may be in the usual folder, or one library.
+        path if is_icd_file(&path) => {
+            let installed = folder.map(|folder| folder.join(&path)).filter(|file| file.exists());
+            Place::Listing(installed.unwrap_or(path))
+        }
+        path => Place::Library(path),
+    });
+    let vendors = match named {
+        Some(place) => Some((place, Origin::Variable(VENDORS))),
+        None => folder.map(|folder| (Place::Listing(folder.into()), Origin::System)),
+    };
+    libraries.chain(vendors).collect()
+}
+
+pub fn driver_sources() -> Vec<PathBuf> {
+    let sources = |(place, _)| match place {
+        Place::Library(name) => vec![name],
+        Place::Listing(path) => icd_files(&path).unwrap_or_default(),
+    };
+    places().into_iter().flat_map(sources).collect()
+}
+
 impl Search {
     /// Every driver that a loader would use.
     pub fn installed_drivers(&mut self) -> Vec<Driver> {
-        let names = list(FILENAMES).unwrap_or_default();
-        let open = |name: &_| self.driver(name, &Origin::Variable(FILENAMES));
-        let mut drivers: Vec<_> = names.iter().map(OsStr::new).filter_map(open).collect();
-
-        let folder = System::CURRENT.vendors.map(Path::new);
-        let origin = Origin::Variable(VENDORS);
-        match environment::variable(VENDORS).map(PathBuf::from) {
-            Some(path) if path.is_dir() => drivers.extend(self.listed_drivers(&path, &origin)),
-            // ocl-icd also takes one `.icd` file, which may be in the usual folder, or one library.
-            Some(path) if is_icd_file(&path) => {
-                let installed =
-                    folder.map(|folder| folder.join(&path)).filter(|file| file.exists());
-                drivers.extend(self.listed_drivers(&installed.unwrap_or(path), &origin));
-            }
-            Some(path) => drivers.extend(self.driver(path.as_os_str(), &origin)),
-            None => {
-                if let Some(folder) = folder {
-                    drivers.extend(self.listed_drivers(folder, &Origin::System));
-                }
-            }
-        }
-        drivers
+        let open = |(place, origin)| match place {
+            Place::Library(name) => Vec::from_iter(self.driver(name.as_os_str(), &origin)),
+            Place::Listing(path) => self.listed_drivers(&path, &origin),
+        };
+        places().into_iter().flat_map(open).collect()
     }
 
     /// The drivers of one `.icd` file, or of all those in a folder.
