@@ -6,8 +6,10 @@ pub use crate::buffer::{
 };
 pub use crate::context::ContextBuilder;
 pub use crate::core::ContextProperties;
+pub use crate::core::{ImageDescriptor, ImageFormat};
 pub use crate::device::DeviceSpecifier;
 pub use crate::event::{ClNullEventPtrEnum, ClWaitListPtrEnum};
+pub use crate::image::{ImageBuilder, ImageCmd, ImageCmdKind};
 pub use crate::kernel::{ArgIdxSpecifier, ArgValConverter, KernelArgs, KernelBuilder, KernelCmd};
 pub use crate::pro_que::ProQueBuilder;
 pub use crate::program::{BuildOpt, ProgramBuilder};

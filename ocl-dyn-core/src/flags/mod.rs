@@ -76,9 +76,15 @@ mod device;
 mod memory;
 mod program;
 
-pub use device::*;
-pub use memory::*;
-pub use program::*;
+pub use flag_sets::*;
+
+/// Every flag, for `ocl-dyn` to export together.
+#[doc(hidden)]
+pub mod flag_sets {
+    pub use super::device::*;
+    pub use super::memory::*;
+    pub use super::program::*;
+}
 
 #[cfg(test)]
 mod tests {

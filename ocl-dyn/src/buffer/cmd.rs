@@ -1,7 +1,7 @@
 //! The builder of any command on a buffer.
 
 use super::{Buffer, BufferReadCmd, BufferWriteCmd, ReadDst, WriteSrc};
-use crate::core::{AsMem, Mem, MemMigrationFlags, Rect};
+use crate::core::{self, AsMem, Handover, Mem, MemMigrationFlags, Rect};
 use crate::schedule::{Schedule, schedule_methods};
 use crate::{Error, OclPrm, Result};
 
@@ -31,6 +31,23 @@ pub enum BufferCmdKind<'c, T> {
     },
     /// Moves the buffer ahead of its use.
     Migrate(MemMigrationFlags),
+    /// Copies to an image.
+    CopyToImage {
+        /// That image.
+        image: &'c Mem,
+        /// Where in it, in pixels.
+        dst_origin: [usize; 3],
+        /// How many pixels.
+        region: [usize; 3],
+    },
+    /// Takes the buffer from OpenGL.
+    GLAcquire,
+    /// Gives the buffer back to OpenGL.
+    GLRelease,
+    /// Takes the buffer from Direct3D 11.
+    D3D11Acquire,
+    /// Gives the buffer back to Direct3D 11.
+    D3D11Release,
 }
 
 /// Which elements a [`BufferCmd`] uses.
@@ -113,6 +130,17 @@ impl<'c, T: OclPrm> BufferCmd<'c, T> {
         len: Option<usize>,
     ) -> Self {
         self.choose(BufferCmdKind::Copy { dst_buffer: dst_buffer.as_mem(), dst_offset, len })
+    }
+
+    /// Copies the pixels that lie at the [offset](Self::offset), with no gaps, to `region` at
+    /// `dst_origin` of an image. This does not block.
+    pub fn copy_to_image<'d: 'c>(
+        self,
+        image: &'d Mem,
+        dst_origin: [usize; 3],
+        region: [usize; 3],
+    ) -> Self {
+        self.choose(BufferCmdKind::CopyToImage { image, dst_origin, region })
     }
 
     /// Sets `len` elements, or all from the [offset](Self::offset) on, to `pattern`. This does not
@@ -226,6 +254,8 @@ impl<'c, T: OclPrm> BufferCmd<'c, T> {
         let (buffer, shape) = (self.buffer, self.shape(CALL)?);
         // Past the end this is 1, so that the error names the offset.
         let rest = |offset| buffer.len().saturating_sub(offset).max(1);
+        let hand_over =
+            |schedule: Schedule<'_>, way| schedule.run(CALL, |on| on.hand_over(way, &[buffer]));
         match (self.kind, shape) {
             (BufferCmdKind::Copy { dst_buffer, dst_offset, len }, Shape::Run(offset)) => {
                 let (dst_offset, len) = (dst_offset.unwrap_or(0), len.unwrap_or(rest(offset)));
@@ -243,6 +273,16 @@ impl<'c, T: OclPrm> BufferCmd<'c, T> {
             (BufferCmdKind::Migrate(flags), Shape::Run(0)) => {
                 self.schedule.run(CALL, |on| on.migrate(&[buffer], flags))
             }
+            (BufferCmdKind::CopyToImage { image, dst_origin, region }, Shape::Run(offset)) => {
+                let image = core::Image::try_from(image)?;
+                let region = image.region(dst_origin, Some(region))?;
+                self.schedule
+                    .run(CALL, |on| image.copy_from_buffer::<T>(on, region, buffer, offset))
+            }
+            (BufferCmdKind::GLAcquire, _) => hand_over(self.schedule, Handover::GlAcquire),
+            (BufferCmdKind::GLRelease, _) => hand_over(self.schedule, Handover::GlRelease),
+            (BufferCmdKind::D3D11Acquire, _) => hand_over(self.schedule, Handover::D3d11Acquire),
+            (BufferCmdKind::D3D11Release, _) => hand_over(self.schedule, Handover::D3d11Release),
             (BufferCmdKind::Unspecified, _) => {
                 Err(Error::invalid(CALL, "it was given nothing to do"))
             }

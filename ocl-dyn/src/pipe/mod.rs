@@ -1,1 +1,5 @@
-//! Placeholder.
+//! Pipes.
+
+mod handle;
+
+pub use handle::Pipe;

@@ -1,5 +1,6 @@
 //! Samplers.
 
+mod arg;
 mod handle;
 
 pub use handle::Sampler;

@@ -1,0 +1,13 @@
+//! OpenCL's bit fields.
+//!
+//! A flag can be written in three ways:
+//!
+//! ```
+//! use ocl_dyn::flags::{MEM_READ_ONLY, MemFlags};
+//!
+//! assert_eq!(MemFlags::new().read_only(), MemFlags::READ_ONLY);
+//! assert_eq!(MEM_READ_ONLY, MemFlags::READ_ONLY);
+//! ```
+
+#[doc(inline)]
+pub use crate::core::flag_sets::*;
