@@ -27,6 +27,13 @@ fn the_driver_agrees_about_devices_and_platform() {
 }
 
 #[test]
+fn the_driver_can_pick_the_devices_of_a_type() {
+    let of_type = |types| core::Context::from_type(&ContextProperties::new(), types, None);
+    assert!(of_type(core::DeviceType::ALL).unwrap().device_ids().contains(&device()));
+    assert_error(of_type(core::DeviceType::CUSTOM), ErrorKind::Unavailable, &["CUSTOM"]);
+}
+
+#[test]
 fn all_handles_of_one_context_share_one_reference() {
     let context = Context::builder().build().unwrap();
     let before = context.reference_count().unwrap();

@@ -42,6 +42,8 @@ impl fmt::Debug for ErrorCallback {
 /// The driver holds a key and not a pointer, since it may call after our last release.
 static LISTENERS: Mutex<BTreeMap<usize, ErrorCallback>> = Mutex::new(BTreeMap::new());
 
+type Notify = unsafe extern "system" fn(*const c_char, *const c_void, usize, *mut c_void);
+
 /// An entry of [`LISTENERS`], removed on drop.
 pub(super) struct Listener(usize);
 
@@ -53,8 +55,12 @@ impl Listener {
         Self(key)
     }
 
-    pub(super) fn key(&self) -> *mut c_void {
-        ptr::without_provenance_mut(self.0)
+    /// The callback and the user's data for a call that makes a context.
+    pub(super) fn arguments(listener: Option<&Self>) -> (Option<Notify>, *mut c_void) {
+        match listener {
+            Some(&Self(key)) => (Some(on_error), ptr::without_provenance_mut(key)),
+            None => (None, ptr::null_mut()),
+        }
     }
 }
 
@@ -67,7 +73,7 @@ impl Drop for Listener {
 
 /// # Safety
 /// `message` is null or ends in a NUL.
-pub(super) unsafe extern "system" fn on_error(
+unsafe extern "system" fn on_error(
     message: *const c_char,
     private_info: *const c_void,
     _private_size: usize,

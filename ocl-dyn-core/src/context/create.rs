@@ -1,13 +1,11 @@
 //! Making a context, or taking in one that other code made.
 
-use std::ptr;
-
-use super::callbacks::{Listener, on_error};
+use super::callbacks::Listener;
 use super::{Context, ContextProperties, ErrorCallback};
 use crate::error::{check, create};
 use crate::ffi::{self, cl_context};
 use crate::info::query;
-use crate::{DeviceId, Error, PlatformId, Result};
+use crate::{DeviceId, DeviceType, Error, PlatformId, Result, default_devices};
 
 const CALL: &str = "clCreateContext";
 
@@ -31,16 +29,40 @@ impl Context {
         }
         let handles: Vec<_> = unique.iter().map(DeviceId::as_ptr).collect();
         let listener = errors.map(Listener::new);
-        let notify = listener.as_ref().map(|_| on_error as _);
-        let key = listener.as_ref().map_or(ptr::null_mut(), Listener::key);
+        let (notify, key) = Listener::arguments(listener.as_ref());
         // SAFETY: the list ends in 0 and its handles have been vouched for, the devices are valid,
-        // and `on_error` accepts any key at any time.
+        // and the callback accepts any key at any time.
         let raw = create(CALL, |status| unsafe {
             let count = handles.len() as u32;
             ffi::clCreateContext(list.as_ptr(), count, handles.as_ptr(), notify, key, status)
         })?;
         // SAFETY: the context is new, of these devices, and its reference is ours.
         Ok(unsafe { Self::adopt(raw, unique, listener) })
+    }
+
+    /// Makes a context of the devices of `types` that the driver picks.
+    ///
+    /// If `properties` name no platform, it is that of the preferred device of those types.
+    pub fn from_type(
+        properties: &ContextProperties,
+        types: DeviceType,
+        errors: Option<ErrorCallback>,
+    ) -> Result<Self> {
+        let devices = default_devices(properties.get_platform(), Some(types))?;
+        let platform = common_platform(None, &devices)?;
+        properties.check(platform.effective_version())?;
+        let list = properties.clone().platform(platform).to_raw();
+        let listener = errors.map(Listener::new);
+        let (notify, key) = Listener::arguments(listener.as_ref());
+        // SAFETY: the list ends in 0 and its handles have been vouched for, and the callback accepts
+        // any key at any time. The new context's reference is ours, to keep or to release.
+        unsafe {
+            let raw = create("clCreateContextFromType", |status| {
+                ffi::clCreateContextFromType(list.as_ptr(), types.bits(), notify, key, status)
+            })?;
+            let devices = devices_of(raw).inspect_err(|_| _ = ffi::clReleaseContext(raw))?;
+            Ok(Self::adopt(raw, devices, listener))
+        }
     }
 
     /// Shares a context that other code made, by adding a reference to it.
@@ -56,14 +78,8 @@ impl Context {
         if raw.is_null() {
             return Err(Error::invalid("clRetainContext", "the handle is null"));
         }
-        // SAFETY: the caller promises a live context, and `value` is null or has `size` bytes.
-        let devices = query(
-            "clGetContextInfo",
-            "CL_CONTEXT_DEVICES",
-            |size, value, ret| unsafe {
-                ffi::clGetContextInfo(raw, ffi::CL_CONTEXT_DEVICES, size, value, ret)
-            },
-        )?;
+        // SAFETY: the caller promises a live context.
+        let devices = unsafe { devices_of(raw) }?;
         // SAFETY: the caller promises a live context.
         check("clRetainContext", unsafe { ffi::clRetainContext(raw) })?;
         // SAFETY: these are its devices, and the reference just added is ours.
@@ -83,6 +99,15 @@ impl Context {
             Ok(context)
         }
     }
+}
+
+/// # Safety
+/// `raw` is a live context.
+unsafe fn devices_of(raw: cl_context) -> Result<Vec<DeviceId>> {
+    // SAFETY: the context is live, and `value` is null or has `size` bytes.
+    query("clGetContextInfo", "CL_CONTEXT_DEVICES", |size, value, ret| unsafe {
+        ffi::clGetContextInfo(raw, ffi::CL_CONTEXT_DEVICES, size, value, ret)
+    })
 }
 
 /// The platform of all `devices`. A driver that is handed another's device may crash.

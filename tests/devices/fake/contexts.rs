@@ -5,6 +5,7 @@ use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use fake_driver::Config;
+use ocl_dyn::core::{self, DeviceType};
 use ocl_dyn::{Context, ffi};
 use testkit::on_fake;
 
@@ -13,7 +14,10 @@ const PATIENCE: Duration = Duration::from_secs(60);
 #[test]
 fn whichever_call_fails_nothing_leaks() {
     on_fake(Config::new(), |fake| {
-        let build = || Context::builder().on_error(|_| ()).build();
+        let build = || -> ocl_dyn::Result<_> {
+            let by_type = core::Context::from_type(&Default::default(), DeviceType::GPU, None)?;
+            Ok((by_type, Context::builder().on_error(|_| ()).build()?))
+        };
         build().unwrap();
         let mut errors = 0;
         for nth in 1.. {
