@@ -9,8 +9,7 @@ use std::{fmt, ptr};
 use parking_lot::Mutex;
 
 use super::Context;
-use crate::error::check;
-use crate::ffi::{self, Function, cl_context};
+use crate::ffi::{self, Function};
 use crate::quirks::driver::error_callback_data;
 use crate::{Result, callback, info};
 
@@ -88,15 +87,6 @@ unsafe extern "system" fn on_error(
     callback::run(move || (listener.0)(&message));
 }
 
-type Destructor = Box<dyn FnOnce() + Send>;
-
-/// # Safety
-/// `destructor` is a boxed [`Destructor`] that nothing else frees.
-unsafe extern "system" fn on_destroyed(_context: cl_context, destructor: *mut c_void) {
-    // SAFETY: the driver calls once, with the pointer that `on_destroy` gave it.
-    callback::run(*unsafe { Box::from_raw(destructor.cast::<Destructor>()) });
-}
-
 impl Context {
     /// Runs `callback` on the library's callback thread once the driver has destroyed the context,
     /// from OpenCL 3.0. Several callbacks run in the reverse order of these calls.
@@ -105,16 +95,11 @@ impl Context {
     pub fn on_destroy(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
         let function = Function::clSetContextDestructorCallback;
         self.require(function)?;
-        let destructor = Box::into_raw(Box::<Destructor>::new(Box::new(callback)));
-        // SAFETY: the context is live and has the function, and the box is `on_destroyed`'s to free.
-        let status = unsafe {
-            ffi::clSetContextDestructorCallback(
-                self.as_ptr(),
-                Some(on_destroyed),
-                destructor.cast(),
-            )
-        };
-        // SAFETY: a driver that refused the callback never calls it, so the box is still ours.
-        check(function.name(), status).inspect_err(|_| drop(unsafe { Box::from_raw(destructor) }))
+        // SAFETY: the context is live and has the function, which calls back once if it succeeds.
+        unsafe {
+            callback::on_destroy(function.name(), callback, |notify, data| {
+                ffi::clSetContextDestructorCallback(self.as_ptr(), notify, data)
+            })
+        }
     }
 }

@@ -2,8 +2,6 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
-use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
@@ -11,7 +9,7 @@ use parking_lot::Mutex;
 use super::callbacks::Listener;
 use super::slots::Slots;
 use crate::ffi::{self, cl_context};
-use crate::handle::{Raw, Releases};
+use crate::handle::{Raw, Releases, identity_by_pointer};
 use crate::version::gate_methods;
 use crate::{DeviceId, OpenclVersion, PlatformId, Result};
 
@@ -173,23 +171,4 @@ impl Drop for Shared {
     }
 }
 
-impl PartialEq for Context {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        self.0.raw == other.0.raw
-    }
-}
-
-impl Eq for Context {}
-
-impl Hash for Context {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.raw.hash(state);
-    }
-}
-
-impl fmt::Debug for Context {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Context({:p})", self.as_ptr())
-    }
-}
+identity_by_pointer!(Context, as_ptr);
