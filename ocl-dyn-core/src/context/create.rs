@@ -113,9 +113,8 @@ unsafe fn devices_of(raw: cl_context) -> Result<Vec<DeviceId>> {
 /// The platform of all `devices`. A driver that is handed another's device may crash.
 fn common_platform(named: Option<PlatformId>, devices: &[DeviceId]) -> Result<PlatformId> {
     named.as_ref().map(PlatformId::live).transpose()?;
-    let first = devices
-        .first()
-        .ok_or_else(|| Error::invalid(CALL, "the list of devices is empty"))?;
+    let first =
+        devices.first().ok_or_else(|| Error::invalid(CALL, "the list of devices is empty"))?;
     let platform = named.unwrap_or_else(|| first.platform_id());
     for device in devices {
         device.live()?;

@@ -53,9 +53,7 @@ impl Context {
         let versions = devices.iter().map(DeviceId::effective_version);
         let ours = Arc::new(Shared {
             raw: Raw(raw),
-            platform: devices
-                .first()
-                .map_or_else(PlatformId::null, DeviceId::platform_id),
+            platform: devices.first().map_or_else(PlatformId::null, DeviceId::platform_id),
             version: versions.min().unwrap_or(OpenclVersion::V1_0),
             devices: devices.into(),
             releases: Releases::default(),
@@ -68,10 +66,7 @@ impl Context {
             return Self(owner);
         }
         let context = Self::over(shared.upgrade().unwrap_or_else(|| ours.clone()));
-        (*owner, *shared) = (
-            Arc::downgrade(&context.0),
-            Arc::downgrade(&context.0.shared),
-        );
+        (*owner, *shared) = (Arc::downgrade(&context.0), Arc::downgrade(&context.0.shared));
         context
     }
 
@@ -81,11 +76,7 @@ impl Context {
     }
 
     fn over(shared: Arc<Shared>) -> Self {
-        Self(Arc::new(Owner {
-            raw: shared.raw,
-            slots: Slots::default(),
-            shared,
-        }))
+        Self(Arc::new(Owner { raw: shared.raw, slots: Slots::default(), shared }))
     }
 
     /// The raw handle, valid while this one lives.
@@ -131,9 +122,7 @@ impl Context {
 
     /// Whether all of its devices list the extension `name`.
     pub fn has_extension(&self, name: &str) -> bool {
-        self.device_ids()
-            .iter()
-            .all(|device| device.has_extension(name))
+        self.device_ids().iter().all(|device| device.has_extension(name))
     }
 
     /// [Its platform's](PlatformId::extension_functions) extension functions.
@@ -164,8 +153,7 @@ impl Context {
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        HELD.lock()
-            .retain(|_, (_, shared)| shared.strong_count() != 0);
+        HELD.lock().retain(|_, (_, shared)| shared.strong_count() != 0);
         // SAFETY: we own this reference and give it up once. Nothing can be done about a failure.
         unsafe { ffi::clReleaseContext(self.raw.0) };
     }

@@ -1,0 +1,150 @@
+//! `ocl-dyn build`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use ocl_dyn::{BuildOpt, Context, Device, IlRoute, Param, Program, ProgramBuilder};
+use serde::Serialize;
+
+use crate::failure::{Exit, Failure, Result};
+use crate::module;
+use crate::output::Report;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// OpenCL C files to join, or SPIR-V modules to link
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The device, by index, type or part of a name [default: as OCL_DYN_DEVICE says, or a GPU]
+    #[arg(short, long)]
+    device: Option<String>,
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    defines: Vec<String>,
+    /// Search a folder for included files
+    #[arg(short = 'I', value_name = "FOLDER")]
+    includes: Vec<String>,
+    /// More options for the compiler, such as "-cl-std=CL2.0 -Werror"
+    #[arg(long, allow_hyphen_values = true)]
+    options: Vec<String>,
+    /// How SPIR-V reaches the driver [default: native where the device takes the module]
+    #[arg(long)]
+    route: Option<Route>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Route {
+    Native,
+    Lowered,
+}
+
+#[derive(Serialize)]
+pub struct Built {
+    device: String,
+    route: Option<Route>,
+    /// The compiler's messages.
+    log: String,
+    kernels: Vec<Kernel>,
+}
+
+#[derive(Serialize)]
+struct Kernel {
+    name: String,
+    signature: String,
+    /// `None` if the driver does not tell them.
+    parameters: Option<Vec<Parameter>>,
+}
+
+#[derive(Serialize)]
+struct Parameter {
+    name: Option<String>,
+    r#type: String,
+    declaration: String,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<Built> {
+        let builder = self.builder()?;
+        let device = self.device.as_deref().map_or_else(Device::try_default, Device::find)?;
+        let program = builder.build(&Context::builder().devices(device).build()?)?;
+        let mut names = program.kernel_names().map_err(ocl_dyn::Error::from)?;
+        names.sort();
+        Ok(Built {
+            device: device.name()?,
+            route: program.il_route().map(|route| match route {
+                IlRoute::Native => Route::Native,
+                _ => Route::Lowered,
+            }),
+            log: program.build_log(device)?.trim().into(),
+            kernels: names.into_iter().map(|name| Kernel::new(&program, name)).collect(),
+        })
+    }
+
+    fn builder(&self) -> Result<ProgramBuilder<'static>> {
+        let mut builder = Program::builder();
+        // A cached program has no warnings to show.
+        builder.no_cache();
+        let (modules, sources): (Vec<_>, Vec<_>) =
+            self.files.iter().cloned().partition(|file| module::is_meant(file));
+        if !sources.is_empty() && (!modules.is_empty() || self.route.is_some()) {
+            let problem = "OpenCL C cannot be combined with SPIR-V or with --route";
+            return Err(Failure::in_file(Exit::Usage, &sources[0], problem));
+        }
+        for module in module::read_all(&modules)? {
+            builder.il(module.to_bytes());
+        }
+        for source in sources {
+            builder.src_file(source);
+        }
+        for define in &self.defines {
+            let (ident, val) = define.split_once('=').unwrap_or((define, "1"));
+            builder.bo(BuildOpt::CmplrDefine { ident: ident.into(), val: val.into() });
+        }
+        for folder in &self.includes {
+            builder.bo(BuildOpt::CmplrInclDir { path: folder.clone() });
+        }
+        builder.cmplr_opt(self.options.join(" "));
+        match self.route {
+            Some(Route::Native) => builder.il_route(IlRoute::Native),
+            Some(Route::Lowered) => builder.il_route(IlRoute::Lowered),
+            None => &mut builder,
+        };
+        Ok(builder)
+    }
+}
+
+impl Kernel {
+    fn new(program: &Program, name: String) -> Self {
+        let Some(signature) = program.signature(&name) else {
+            let signature = format!("kernel void {name}(/* the driver does not tell */)");
+            return Self { name, signature, parameters: None };
+        };
+        let parameter = |param: &Param| Parameter {
+            name: param.name.clone(),
+            r#type: param.type_name.clone(),
+            declaration: param.to_string(),
+        };
+        let parameters = Some(signature.params.iter().map(parameter).collect());
+        Self { name, signature: signature.to_string(), parameters }
+    }
+}
+
+impl Report for Built {
+    fn remarks(&self) -> &str {
+        &self.log
+    }
+}
+
+impl fmt::Display for Built {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let route = match self.route {
+            Some(Route::Native) => ", from SPIR-V",
+            Some(Route::Lowered) => ", from SPIR-V lowered to OpenCL C",
+            None => "",
+        };
+        let none = if self.kernels.is_empty() { "; there is no kernel" } else { "" };
+        writeln!(f, "// built for {}{route}{none}", self.device)?;
+        self.kernels.iter().try_for_each(|kernel| writeln!(f, "{};", kernel.signature))
+    }
+}

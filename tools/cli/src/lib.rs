@@ -1,1 +1,0 @@
-//! Lists OpenCL devices, diagnoses an installation, builds kernels and lowers SPIR-V.

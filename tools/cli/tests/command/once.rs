@@ -1,0 +1,73 @@
+//! What needs no driver: `ocl-dyn spirv`, the command line, and the output.
+
+use std::fs::File;
+use std::io;
+
+use serde_json::json;
+use testkit::assemble;
+
+use crate::{SCALE, Tool, tool};
+
+fn with_module(arguments: &str) -> Tool {
+    tool(arguments).env("OCL_DYN_LIBRARY", "libabsent.so").file("m.spv", assemble(SCALE))
+}
+
+#[test]
+fn info_describes_a_module() {
+    let words = ["SPIR-V 1.0", "Physical64", "kernel scale(global float* x)", "factor = 2.0"];
+    with_module("spirv info m.spv").exits(0).prints(&words);
+    let summary = with_module("spirv info m.spv --json").exits(0).json();
+    assert_eq!(summary["capabilities"], json!(["Addresses", "Kernel"]));
+    assert_eq!(summary["kernels"][0]["parameters"][0]["type"], "float*");
+    assert_eq!(summary["spec_constants"][0]["default_bits"], 2f32.to_bits());
+}
+
+#[test]
+fn to_c_prints_only_source_that_builds() {
+    let mut piped = with_module("spirv to-c -");
+    piped.command.stdin(File::open(piped.folder.path().join("m.spv")).unwrap());
+    let source = piped.exits(0).stdout;
+    let lowered = with_module("--json spirv to-c m.spv").exits(0).json();
+    assert_eq!(lowered["source"].as_str().unwrap().trim_end(), source.trim_end());
+    tool("build m.cl").file("m.cl", source).exits(0).prints(&["kernel void scale("]);
+}
+
+#[test]
+fn a_bad_file_is_one_line_that_names_it() {
+    let module = assemble(SCALE);
+    for command in ["spirv info", "spirv to-c", "build"] {
+        for (name, contents, code, reason) in [
+            ("cut.spv", &module[..module.len() - 8], 1, "invalid SPIR-V"),
+            ("empty.spv", b"", 1, "empty"),
+            ("text.spv", SCALE.as_bytes(), 1, "spirv-as"),
+            ("folder.spv/file", b"", 4, "directory"),
+        ] {
+            let given = name.trim_end_matches("/file");
+            let ran = with_module(&format!("{command} {given}")).file(name, contents).exits(code);
+            ran.complains(&[given, reason]);
+            assert_eq!((ran.stdout.len(), ran.stderr.lines().count()), (0, 1), "{ran:?}");
+        }
+    }
+}
+
+#[test]
+fn help_lists_the_commands_and_a_wrong_line_is_exit_code_2() {
+    tool("--help").exits(0).prints(&["devices", "doctor", "build", "spirv", "Exit codes"]);
+    for wrong in ["", "dance", "build", "spirv", "doctor --timeout 0"] {
+        tool(wrong).exits(2).complains(&["help"]);
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
+    for arguments in ["spirv info m.spv", "spirv info m.spv --json"] {
+        let mut closed = with_module(arguments);
+        let (_, writer) = io::pipe().unwrap();
+        closed.command.stdout(writer);
+        assert_eq!(closed.exits(0).stderr, "");
+
+        let mut full = with_module(arguments);
+        full.command.stdout(File::create("/dev/full").unwrap());
+        full.exits(4).complains(&["cannot write"]);
+    }
+}
