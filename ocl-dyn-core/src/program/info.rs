@@ -2,7 +2,9 @@
 
 use super::{Program, log};
 use crate::info::{Fault, Query, info_table, optional_text};
-use crate::{Context, DeviceId, ProgramBinaryType, ProgramBuildStatus, Result, ffi};
+use crate::{
+    Context, DeviceId, Kernel, OpenclVersion, ProgramBinaryType, ProgramBuildStatus, Result, ffi,
+};
 
 info_table! {
     /// What can be asked about a program.
@@ -68,6 +70,22 @@ fn names(program: &Program, query: &Query<'_>) -> std::result::Result<String, Fa
 }
 
 impl Program {
+    /// The names of the program's kernels, on every version of OpenCL.
+    pub fn kernel_names(&self) -> Result<Vec<String>> {
+        if let Some(names) = self.declared_names() {
+            return Ok(names);
+        }
+        if self.context().effective_version() < OpenclVersion::V1_2 {
+            return Ok(Kernel::all_in(self)?.iter().map(|it| it.function_name().into()).collect());
+        }
+        let names = self.info(ProgramInfo::KernelNames)?.to_string();
+        Ok(names.split(';').filter(|name| !name.is_empty()).map(String::from).collect())
+    }
+
+    fn declared_names(&self) -> Option<Vec<String>> {
+        Some(self.declared_kernels()?.keys().cloned().collect())
+    }
+
     /// The program's handle, if `device` is in its context. Some drivers do not check.
     fn on(&self, device: DeviceId) -> Result<ffi::cl_program> {
         super::DeviceList::new("clGetProgramBuildInfo", self.context(), &[device])?;

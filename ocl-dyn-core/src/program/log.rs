@@ -33,6 +33,9 @@ pub(super) fn check_build(
             if !log.contains("error") {
                 log += &format!("\n(the options were {:?})", options.text);
             }
+            if program.and_then(|it| it.source().ok()).is_some_and(|text| text.contains('\u{a0}')) {
+                log += "\n(the source has a no-break space, U+00A0, which some compilers refuse)";
+            }
             ProgramBuildError::BuildLog(log).into()
         }
         _ if log.is_empty() => error.with_detail(format!("options {:?}", options.text)),

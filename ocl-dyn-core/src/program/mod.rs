@@ -3,7 +3,6 @@
 mod arg_info;
 mod binaries;
 mod info;
-mod kernel_names;
 mod link;
 mod log;
 mod options;
@@ -12,8 +11,7 @@ mod signature;
 mod unbuilt;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
-use std::fmt;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
@@ -24,9 +22,9 @@ pub use provenance::{DeclaredKernel, IlRoute, Provenance};
 pub use signature::{KernelSignature, Param, ParamKind};
 pub use unbuilt::UnbuiltProgram;
 
-use crate::error::{check, create};
+use crate::error::create;
 use crate::ffi::{self, Function, cl_device_id, cl_program, cl_uint};
-use crate::handle::{Handle, Kind, non_null};
+use crate::handle::{Handle, Kind, context_of, identity_by_pointer};
 use crate::{Context, DeviceId, Error, Result};
 
 /// A program that has been built, compiled or linked. Clones share it.
@@ -34,6 +32,8 @@ use crate::{Context, DeviceId, Error, Result};
 /// It is never built again, so its kernels and their signatures cannot change.
 #[derive(Clone)]
 pub struct Program(Arc<Shared>);
+
+identity_by_pointer!(Program, as_ptr);
 
 struct Shared {
     handle: Handle,
@@ -116,7 +116,9 @@ impl Program {
     /// lives.
     pub unsafe fn from_raw_copied_ptr(raw: cl_program) -> Result<Self> {
         // SAFETY: the caller promises a live program, and that is the context it belongs to.
-        unsafe { Ok(Self::new(Handle::retain(Kind::Program, raw, &context_of(raw)?)?)) }
+        unsafe {
+            Ok(Self::new(Handle::retain(Kind::Program, raw, &context_of(Kind::Program, raw)?)?))
+        }
     }
 
     /// Takes over a reference to a program that other code made. On an error the reference is still
@@ -128,7 +130,9 @@ impl Program {
     pub unsafe fn from_raw_create_ptr(raw: cl_program) -> Result<Self> {
         // SAFETY: the caller promises a live program and a reference, and that is the context it
         // belongs to.
-        unsafe { Ok(Self::new(Handle::adopt(Kind::Program, raw, &context_of(raw)?))) }
+        unsafe {
+            Ok(Self::new(Handle::adopt(Kind::Program, raw, &context_of(Kind::Program, raw)?)))
+        }
     }
 
     /// The driver's handle, valid while this program lives. It must not be built or compiled again.
@@ -188,39 +192,8 @@ impl Program {
         let _ = self.0.provenance.set(provenance);
     }
 
-    fn declared_kernels(&self) -> Option<&std::collections::BTreeMap<String, DeclaredKernel>> {
+    fn declared_kernels(&self) -> Option<&BTreeMap<String, DeclaredKernel>> {
         self.provenance()?.kernels.as_ref()
-    }
-}
-
-/// # Safety
-/// `raw` is null or a live program.
-unsafe fn context_of(raw: cl_program) -> Result<Context> {
-    non_null(Kind::Program, raw)?;
-    let mut context: ffi::cl_context = std::ptr::null_mut();
-    // SAFETY: the program is live, and the answer fits `context`. A program keeps its context
-    // alive.
-    unsafe {
-        let (size, value) = (size_of_val(&context), (&raw mut context).cast());
-        check(
-            "clGetProgramInfo",
-            ffi::clGetProgramInfo(raw, ffi::CL_PROGRAM_CONTEXT, size, value, std::ptr::null_mut()),
-        )?;
-        Context::from_raw_copied_ptr(context)
-    }
-}
-
-impl PartialEq for Program {
-    fn eq(&self, other: &Self) -> bool {
-        self.as_ptr() == other.as_ptr()
-    }
-}
-
-impl Eq for Program {}
-
-impl fmt::Debug for Program {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.handle.fmt(f)
     }
 }
 

@@ -43,7 +43,7 @@ use crate::{Context, Device, Result};
 /// assert_eq!(program.binaries()?.len(), context.devices().len());
 /// # Ok::<(), ocl_dyn::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Program(core::Program);
 
 wraps_core!(Program(core::Program));

@@ -49,22 +49,12 @@ fn param(parameter: &Parameter) -> Option<Param> {
         ParameterKind::Queue => ParamKind::Queue,
         _ => return None,
     };
-    Some(Param::new(parameter.name.clone(), qualifiers(parameter.kind), &parameter.type_name, kind))
-}
-
-fn qualifiers(kind: ParameterKind) -> &'static str {
-    match kind {
-        ParameterKind::Pointer { space: AddressSpace::Constant, .. } => "constant",
-        ParameterKind::Pointer { space: AddressSpace::Local, .. } => "local",
-        ParameterKind::Pointer { read_only: true, .. } => "global const",
-        ParameterKind::Pointer { .. } => "global",
-        ParameterKind::Image(Access::ReadOnly) => "read_only",
-        ParameterKind::Image(Access::WriteOnly) => "write_only",
-        ParameterKind::Image(_) => "read_write",
-        ParameterKind::Pipe(Access::WriteOnly) => "write_only",
-        ParameterKind::Pipe(_) => "read_only",
-        _ => "",
-    }
+    Some(Param::new(
+        parameter.name.clone(),
+        parameter.kind.qualifiers(),
+        &parameter.type_name,
+        kind,
+    ))
 }
 
 /// SPIR-V integers have no sign. They are reported as unsigned, and either sign passes the checks.
