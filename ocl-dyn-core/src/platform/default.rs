@@ -95,6 +95,9 @@ fn has_type(device: &DeviceId, types: DeviceType) -> bool {
 
 /// Lower is better.
 fn rank(device: &DeviceId) -> usize {
+    if device.is_simulator() {
+        return usize::MAX;
+    }
     let kind = device.device_type().unwrap_or(DeviceType::empty());
     let order = [DeviceType::GPU, DeviceType::ACCELERATOR, DeviceType::CPU];
     order.iter().position(|&preferred| kind.contains(preferred)).unwrap_or(order.len())

@@ -60,6 +60,11 @@ pub(crate) fn error_callback_data(private: *const c_void, user: *mut c_void) -> 
 }
 
 impl DeviceId {
+    /// Oclgrind claims every type, GPU among them, and is far slower than any real device.
+    pub(crate) fn is_simulator(&self) -> bool {
+        self.driver() == Driver::Oclgrind
+    }
+
     pub(crate) fn driver(&self) -> Driver {
         self.platform_id().driver()
     }

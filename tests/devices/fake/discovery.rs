@@ -111,6 +111,15 @@ fn a_failing_platform_or_an_unavailable_device_is_passed_over() {
 }
 
 #[test]
+fn a_simulator_that_calls_itself_a_gpu_comes_after_a_processor() {
+    let cpu = fake::Device::new().name("Real").kind(ffi::CL_DEVICE_TYPE_CPU);
+    let config = Config::new()
+        .platform(fake::Platform::new().name("Oclgrind"))
+        .platform(fake::Platform::new().devices([cpu]));
+    on_fake(config, |_| assert_eq!(names(Context::builder().build()), ["Real"]));
+}
+
+#[test]
 fn no_platform_is_an_empty_list_after_one_call() {
     on_fake(Config::new().no_platform(), |fake| {
         assert_eq!(Platform::try_list().unwrap(), []);
