@@ -34,6 +34,9 @@ pub fn give(diagnosis: &Diagnosis, machine: &Machine) -> Vec<String> {
             ),
         }));
     }
+    if loading.fault.is_some() && !loading.layers.is_empty() {
+        advice.push("A layer may be the cause: try again without them.".into());
+    }
     if loading.layers.iter().any(|layer| layer.active == Some(false)) {
         advice
             .push("OPENCL_LAYERS needs the full path of a layer, and a loader with layers.".into());

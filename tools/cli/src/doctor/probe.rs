@@ -61,7 +61,7 @@ pub struct Library {
 pub struct Layer {
     pub name: String,
     pub variable: String,
-    /// `None` where the system cannot be asked.
+    /// `None` if the system cannot be asked, or the listing did not get that far.
     pub active: Option<bool>,
 }
 
@@ -118,9 +118,11 @@ impl Findings {
             version: library.version().map(|(major, minor)| format!("{major}.{minor}")),
         });
 
+        // A loader opens its layers in the first listing.
+        self.layers = layers(library, |_| None);
         self.begin("listing platforms");
         let platforms = Platform::try_list()?;
-        self.layers = layers(library);
+        self.layers = layers(library, is_mapped);
 
         let mut all = Vec::new();
         for platform in platforms {
@@ -185,14 +187,14 @@ impl From<&ffi::Attempt> for Attempt {
     }
 }
 
-fn layers(library: &ffi::Library) -> Vec<Layer> {
+fn layers(library: &ffi::Library, is_active: fn(&Path) -> Option<bool>) -> Vec<Layer> {
     let layer = |name, variable: &str, active| Layer { name, variable: variable.into(), active };
     let ours =
         library.layers().iter().map(|name| layer(name.clone(), "OCL_DYN_LAYERS", Some(true)));
     let named = env::var_os("OPENCL_LAYERS").unwrap_or_default();
     let loaders = env::split_paths(&named)
         .filter(|path| path != &PathBuf::new())
-        .map(|path| layer(path.display().to_string(), "OPENCL_LAYERS", is_mapped(&path)));
+        .map(|path| layer(path.display().to_string(), "OPENCL_LAYERS", is_active(&path)));
     ours.chain(loaders).collect()
 }
 
