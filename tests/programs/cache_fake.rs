@@ -1,0 +1,263 @@
+//! The cache's key, and everything that can go wrong with its folder.
+
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use std::{env, thread};
+
+use fake_driver::{Config, Fake};
+use ocl_dyn::ffi::{CL_DEVICE_NAME, CL_DRIVER_VERSION, CL_INVALID_BINARY};
+use ocl_dyn::{IlRoute, Program, ProgramBuilder};
+use tempfile::tempdir;
+use testkit::{Isolated, Outcome, on_fake};
+
+use crate::spirv::choosing;
+use crate::{new_context, storing, write};
+
+/// Runs `body` in a process whose cache and working folder are `folder`.
+fn process(folder: &Path, config: Config, body: impl FnOnce(&Fake)) -> Outcome {
+    let child = Isolated::new().fake(&config).current_dir(folder);
+    child.env("OCL_DYN_CACHE_DIR", folder.join("cache")).run_on_fake(config, body)
+}
+
+fn with_cache(body: impl FnOnce(&Fake)) {
+    process(tempdir().unwrap().path(), Config::new(), body).assert_success();
+}
+
+fn hits(builder: &ProgramBuilder) -> bool {
+    builder.build(&new_context()).unwrap().is_from_cache()
+}
+
+#[track_caller]
+fn assert_built_then_loaded(builder: &ProgramBuilder) {
+    assert_eq!([hits(builder), hits(builder)], [false, true], "{builder:?}");
+}
+
+fn files() -> Vec<PathBuf> {
+    fs::read_dir("cache").unwrap().map(|file| file.unwrap().path()).collect()
+}
+
+/// Makes writes past `bytes` of any file fail, or kill the process, according to `action`.
+fn limit_file_size(bytes: u64, action: libc::sighandler_t) {
+    let limit = |bytes| libc::rlimit { rlim_cur: bytes, rlim_max: bytes };
+    // SAFETY: the limits are valid, and `action` is `SIG_IGN` or `SIG_DFL`.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, action);
+        assert_eq!(libc::setrlimit(libc::RLIMIT_CORE, &limit(0)), 0);
+        assert_eq!(libc::setrlimit(libc::RLIMIT_FSIZE, &limit(bytes)), 0);
+    }
+}
+
+/// A program whose entry takes a little over 100 kB.
+fn large(value: i32) -> ProgramBuilder<'static> {
+    storing(value).src(format!("// {}", "x".repeat(100_000))).clone()
+}
+
+#[test]
+fn the_cache_is_off_unless_asked_for() {
+    on_fake(Config::new(), |fake| {
+        assert!(env::var_os("OCL_DYN_CACHE_DIR").is_none());
+        assert!(!hits(&storing(1)) && !hits(&storing(1)));
+        assert_eq!(fake.count("clGetProgramInfo"), 0);
+    });
+    with_cache(|_| {
+        assert!(!hits(storing(1).no_cache()));
+        assert!(!Path::new("cache").exists());
+    });
+}
+
+#[test]
+fn every_input_is_in_the_key() {
+    with_cache(|_| {
+        for builder in [
+            &storing(1),
+            &storing(2),
+            storing(1).src("// more"),
+            storing(1).cmplr_opt("-cl-mad-enable"),
+            storing(1).linker_opt("-cl-denorms-are-zero"),
+            storing(1).header("a.h", "int a;"),
+            storing(1).header("a.h", "int b;"),
+            storing(1).header("b.h", "int b;"),
+            &choosing(),
+            choosing().cmplr_opt("-cl-mad-enable"),
+            choosing().spec_constant(1, 1),
+            choosing().spec_constant(1, 2),
+            choosing().spec_constant(2, 2),
+            choosing().il_route(IlRoute::Lowered),
+        ] {
+            assert_built_then_loaded(builder);
+        }
+    });
+}
+
+#[test]
+fn the_device_and_the_driver_are_in_the_key() {
+    let (folder, device) = (tempdir().unwrap(), fake_driver::Device::new);
+    for config in [
+        Config::new(),
+        Config::new().version("1.2"),
+        Config::new().extensions("cl_khr_fp16"),
+        Config::new().devices([device().answer(CL_DEVICE_NAME, "Another device")]),
+        Config::new().devices([device().answer(CL_DRIVER_VERSION, "1.0.1")]),
+    ] {
+        process(folder.path(), config, |_| assert_built_then_loaded(&storing(1))).assert_success();
+    }
+}
+
+#[test]
+fn included_files_are_in_the_key() {
+    with_cache(|_| {
+        let mut builder = storing(1);
+        builder.cmplr_opt("-I first -I second").src("#include <outer.h>");
+        for (name, text) in [
+            ("second/outer.h", "#ifdef HOST\n#include \"deep/inner.h\"\n#endif"),
+            ("second/deep/inner.h", "#include \"../outer.h\""),
+            ("second/deep/inner.h", "int changed;"),
+            ("first/outer.h", "int found_earlier;"),
+        ] {
+            write(".", name, text);
+            assert_built_then_loaded(&builder);
+        }
+    });
+}
+
+#[test]
+fn a_build_with_unknown_inputs_is_never_cached() {
+    with_cache(|fake| {
+        for builder in [
+            storing(1).src("#include HEADER"),
+            storing(1).src("constant char built[] = __TIME__;"),
+            storing(1).cmplr_opt("-include prelude.h"),
+        ] {
+            assert!(!hits(builder) && !hits(builder), "{builder:?}");
+        }
+        write(".", "value.h", "int before;");
+        fake.before("clBuildProgram", || _ = write(".", "value.h", "int during;"));
+        assert!(!hits(storing(1).src("#include \"value.h\"")));
+        assert!(!Path::new("cache").exists());
+    });
+}
+
+#[test]
+fn a_damaged_or_misplaced_entry_is_replaced_unseen_by_the_driver() {
+    with_cache(|fake| {
+        hits(&storing(2));
+        let other = fs::read(&files()[0]).unwrap();
+        fs::remove_dir_all("cache").unwrap();
+        hits(&storing(1));
+        let entry = &files()[0];
+        let good = fs::read(entry).unwrap();
+        let mut flipped = good.clone();
+        flipped[good.len() / 2] ^= 1;
+        for bytes in [&[][..], &good[..10], &good[..good.len() - 1], &flipped, &other] {
+            fs::write(entry, bytes).unwrap();
+            fake.reset_calls();
+            assert_built_then_loaded(&storing(1));
+            assert_eq!(fake.count("clCreateProgramWithBinary"), 1);
+        }
+    });
+}
+
+#[test]
+fn an_entry_that_the_driver_refuses_is_rebuilt() {
+    with_cache(|fake| {
+        hits(&storing(1));
+        for call in ["clCreateProgramWithBinary", "clBuildProgram"] {
+            fake.fail_once(call, CL_INVALID_BINARY);
+            assert_built_then_loaded(&storing(1));
+        }
+        fake.assert_clean();
+    });
+}
+
+#[test]
+fn a_failed_build_is_not_kept() {
+    with_cache(|_| {
+        assert!(Program::builder().src("#error").build(&new_context()).is_err());
+        assert!(!Path::new("cache").exists());
+    });
+}
+
+#[test]
+fn entries_are_private_and_others_are_not_trusted() {
+    with_cache(|_| {
+        hits(&storing(1));
+        let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+        assert_eq!([mode("cache".as_ref()), mode(&files()[0])], [0o700, 0o600]);
+        fs::set_permissions(&files()[0], Permissions::from_mode(0o666)).unwrap();
+        assert_built_then_loaded(&storing(1));
+    });
+}
+
+#[test]
+fn a_full_or_unwritable_disk_fails_no_build() {
+    with_cache(|_| {
+        // Permissions would not stop root, and a folder below a file stops everyone.
+        assert!(!hits(storing(1).cache_dir(write(".", "file", "").join("cache"))));
+        limit_file_size(50_000, libc::SIG_IGN);
+        assert!(!hits(&large(1)) && !hits(&large(1)));
+        assert_eq!(files(), [""; 0].map(PathBuf::from));
+    });
+}
+
+#[test]
+fn a_process_killed_while_writing_harms_nothing() {
+    let folder = tempdir().unwrap();
+    let killed = process(folder.path(), Config::new(), |_| {
+        limit_file_size(50_000, libc::SIG_DFL);
+        hits(&large(1));
+    });
+    assert_eq!(killed.status.signal(), Some(libc::SIGXFSZ));
+    let next = process(folder.path(), Config::new(), |_| {
+        let [left] = &files()[..] else { panic!("{:?}", files()) };
+        assert_built_then_loaded(&large(1));
+        File::open(left).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        hits(&large(2));
+        assert!(!left.exists(), "an old unfinished file is removed");
+    });
+    next.assert_success();
+}
+
+#[test]
+fn the_entries_used_longest_ago_make_room() {
+    with_cache(|_| {
+        let users_file = write("cache", "notes.txt", [0; 500_000]);
+        let bounded = |value| large(value).cache_max_bytes(250_000).clone();
+        let seen = [1, 2, 1, 3, 1, 2].map(|value| hits(&bounded(value)));
+        assert_eq!(seen, [false, false, true, false, true, false]);
+        assert_eq!(files().len(), 3);
+        hits(large(4).cache_max_bytes(1000));
+        assert_eq!(files(), [users_file]);
+    });
+}
+
+#[test]
+fn processes_and_threads_share_a_folder() {
+    with_cache(|_| {
+        let work = || {
+            for value in (0..20).map(|round| round % 4) {
+                // The bound makes them remove each other's entries too.
+                let program = large(value).cache_max_bytes(350_000).build(&new_context()).unwrap();
+                let options = program.build_options(program.context().device_ids()[0]).unwrap();
+                assert!(options.contains(&format!("VALUE={value}")), "{options}");
+            }
+        };
+        // SAFETY: no other thread of this process is at work, so the child has no held lock.
+        let child = unsafe { libc::fork() };
+        let passed =
+            thread::scope(|scope| [scope.spawn(work), scope.spawn(work)].map(|it| it.join()));
+        let passed = passed.iter().all(Result::is_ok);
+        let mut status = -1;
+        // SAFETY: `status` is a valid place, and the child has nothing to clean up.
+        unsafe {
+            if child == 0 {
+                libc::_exit(i32::from(!passed));
+            }
+            libc::waitpid(child, &mut status, 0);
+        }
+        assert!(passed && status == 0, "the child's status is {status}");
+        assert!(files().iter().all(|file| file.extension().unwrap() == "ocl-dyn"));
+    });
+}
