@@ -2,10 +2,11 @@
 
 use std::ptr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize, Ordering};
 
 use super::outcome::PENDING;
 use super::user::{Gate, Setter};
+use super::watcher::Ticket;
 use crate::error::check;
 use crate::ffi::{self, cl_event};
 use crate::handle::{Handle, Kind, context_of, identity_by_pointer};
@@ -17,8 +18,10 @@ use crate::{Context, Error, Result};
 ///
 /// An event may be [null](Self::null), as a place for a command to put its event. Wait lists skip a
 /// null event, and any other use of one is an error.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Event {
+    /// The place of the task that awaits this handle.
+    pub(super) ticket: Option<Box<Ticket>>,
     /// Dropped first: it fails a user event that nobody can set any more.
     pub(super) setter: Option<Arc<Setter>>,
     pub(super) inner: Option<Arc<Inner>>,
@@ -29,6 +32,10 @@ pub(super) struct Inner {
     /// The queue of the command. Unknown for events that other code made.
     lane: Option<Arc<Lane>>,
     flushed: AtomicBool,
+    /// Its number with the watcher, or 0 if it was never watched.
+    pub(super) watch_id: AtomicUsize,
+    /// Whether the driver was asked to call back.
+    pub(super) has_callback: AtomicBool,
     /// The confirmed final status, or `PENDING`.
     pub(super) status: AtomicI32,
     /// Present for user events.
@@ -39,7 +46,25 @@ impl Inner {
     pub(super) fn new(handle: Handle, lane: Option<Arc<Lane>>, is_user: bool) -> Arc<Self> {
         let gate = is_user.then(|| Gate::new(handle.context()));
         let (flushed, status) = (AtomicBool::new(false), AtomicI32::new(PENDING));
-        Arc::new(Self { handle, lane, flushed, status, gate })
+        let (watch_id, has_callback) = (AtomicUsize::new(0), AtomicBool::new(false));
+        Arc::new(Self { handle, lane, flushed, watch_id, has_callback, status, gate })
+    }
+
+    pub(super) fn flush(&self) -> Result<()> {
+        if let Some(lane) = &self.lane
+            && !self.flushed.load(Ordering::Acquire)
+        {
+            lane.flush()?;
+            self.flushed.store(true, Ordering::Release);
+        }
+        Ok(())
+    }
+}
+
+impl Clone for Event {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { ticket: None, setter: self.setter.clone(), inner: self.inner.clone() }
     }
 }
 
@@ -49,7 +74,12 @@ impl Event {
     /// A place for an event.
     #[inline]
     pub const fn null() -> Self {
-        Self { setter: None, inner: None }
+        Self { ticket: None, setter: None, inner: None }
+    }
+
+    /// A handle that does not keep an unset user event from failing.
+    pub(super) fn over(inner: Arc<Inner>) -> Self {
+        Self { ticket: None, setter: None, inner: Some(inner) }
     }
 
     /// Whether this is only a place for an event.
@@ -70,7 +100,7 @@ impl Event {
     pub(crate) unsafe fn of_command(raw: cl_event, lane: &Arc<Lane>) -> Self {
         // SAFETY: an event belongs to its queue's context, and the rest is the caller's promise.
         let handle = unsafe { Handle::adopt(Kind::Event, raw, lane.context()) };
-        Self { setter: None, inner: Some(Inner::new(handle, Some(lane.clone()), false)) }
+        Self::over(Inner::new(handle, Some(lane.clone()), false))
     }
 
     /// Shares an event that other code made, by adding a reference.
@@ -87,8 +117,7 @@ impl Event {
             });
             (handle, command?)
         };
-        let inner = Inner::new(handle, None, command == ffi::CL_COMMAND_USER);
-        Ok(Self { setter: None, inner: Some(inner) })
+        Ok(Self::over(Inner::new(handle, None, command == ffi::CL_COMMAND_USER)))
     }
 
     /// Takes over a reference to an event that other code made. On an error the reference is still
@@ -146,13 +175,24 @@ impl Event {
 
     /// Sends the command to the device, unless that was done through this event before.
     pub(crate) fn flush(&self) -> Result<()> {
-        if let Some(inner) = &self.inner
-            && let Some(lane) = &inner.lane
-            && !inner.flushed.load(Ordering::Acquire)
-        {
-            lane.flush()?;
-            inner.flushed.store(true, Ordering::Release);
+        self.inner.as_ref().map_or(Ok(()), |inner| inner.flush())
+    }
+
+    /// Makes sure that the command will end with no further call, and never waits for the host.
+    #[doc(hidden)]
+    pub fn set_going(&self) -> Result<()> {
+        let Some(inner) = &self.inner else { return Ok(()) };
+        if inner.known_status().is_some() || inner.flushed.load(Ordering::Acquire) {
+            return Ok(());
         }
-        Ok(())
+        let context = inner.handle.context();
+        if context.flush_blocks() && context.releases().is_gated() {
+            if let Some(lane) = inner.lane.clone() {
+                inner.flushed.store(true, Ordering::Release);
+                context.releases().run(move || drop(lane.flush()));
+            }
+            return Ok(());
+        }
+        inner.flush()
     }
 }

@@ -1,9 +1,14 @@
 //! Events: the outcome of a command, or a signal from the host.
 
+mod closure;
+mod future;
 mod handle;
 mod info;
 mod outcome;
+mod spin;
 mod user;
+mod watcher;
 
+pub use closure::EventCallbackFn;
 pub use handle::Event;
 pub use info::{EventInfo, EventInfoResult, Profile, ProfilingInfo, ProfilingInfoResult};

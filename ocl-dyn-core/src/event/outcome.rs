@@ -26,26 +26,15 @@ impl Event {
     ///
     /// The first call flushes the command's queue, so that a polling loop ends.
     pub fn is_complete(&self) -> Result<bool> {
-        let context = self.live("Event::is_complete")?.handle.context();
-        if !(context.flush_blocks() && context.releases().is_gated()) {
-            self.flush()?;
-        }
+        self.live("Event::is_complete")?;
+        self.set_going()?;
         self.outcome()?.transpose().map(|done| done.is_some())
     }
 
     /// How the command ended, or `None` while it has not. This neither blocks nor flushes. The outer
     /// error means that the driver would not say.
     pub(crate) fn outcome(&self) -> Result<Option<Result<()>>> {
-        let inner = self.live("clGetEventInfo")?;
-        let status = match inner.known_status() {
-            Some(status) => status,
-            None => match inner.query()? {
-                1.. => return Ok(None),
-                0 => inner.wait()?,
-                failure => inner.settle(failure),
-            },
-        };
-        Ok(Some(outcome(status)))
+        Ok(self.live("clGetEventInfo")?.final_status()?.map(outcome))
     }
 
     /// Like [`wait_for`](Self::wait_for), for a command that uses host memory: if the wait itself
@@ -63,6 +52,18 @@ impl Inner {
         Some(self.status.load(Ordering::Acquire)).filter(|&status| status != PENDING)
     }
 
+    /// The confirmed final status, or `None` while the command has not ended.
+    pub(super) fn final_status(&self) -> Result<Option<cl_int>> {
+        if let Some(status) = self.known_status() {
+            return Ok(Some(status));
+        }
+        match self.query()? {
+            1.. => Ok(None),
+            0 => self.wait().map(Some),
+            failure => Ok(Some(self.settle(failure))),
+        }
+    }
+
     fn query(&self) -> Result<cl_int> {
         let (raw, name) = (self.handle.as_ptr(), ffi::CL_EVENT_COMMAND_EXECUTION_STATUS);
         // SAFETY: the event is live, and `query` passes valid pointers.
@@ -71,7 +72,7 @@ impl Inner {
         })
     }
 
-    fn wait(&self) -> Result<cl_int> {
+    pub(super) fn wait(&self) -> Result<cl_int> {
         if let Some(status) = self.known_status() {
             return Ok(status);
         }
@@ -97,7 +98,7 @@ impl Inner {
     }
 }
 
-fn outcome(status: cl_int) -> Result<()> {
+pub(super) fn outcome(status: cl_int) -> Result<()> {
     let detail = match Status::from_code(status) {
         _ if status == ffi::CL_COMPLETE => return Ok(()),
         _ if status == FAILED => "the command, or one that it waited for, failed".to_owned(),

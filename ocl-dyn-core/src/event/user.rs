@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 
-use super::Event;
 use super::handle::Inner;
+use super::{Event, watcher};
 use crate::error::{check, create};
 use crate::ffi::{self, Function, cl_int};
 use crate::handle::{Handle, Kind};
@@ -29,7 +29,7 @@ impl Event {
         };
         let inner = Inner::new(handle, None, true);
         let setter = Setter { inner: inner.clone(), handed_over: AtomicBool::new(false) };
-        Ok(Self { setter: Some(Arc::new(setter)), inner: Some(inner) })
+        Ok(Self { setter: Some(Arc::new(setter)), ..Self::over(inner) })
     }
 
     /// Completes a user event, so that the commands that wait on it run. It can be set once.
@@ -68,6 +68,7 @@ impl Inner {
         check(CALL, unsafe { ffi::clSetUserEventStatus(self.handle.as_ptr(), status) })
             .inspect_err(|_| gate.taken.store(false, Ordering::Release))?;
         self.settle(status);
+        watcher::note_set(self, status);
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ mod handle;
 mod transfer;
 
 pub use builder::BufferBuilder;
+pub(crate) use cmd::Shape;
 pub use cmd::{BufferCmd, BufferCmdDataShape, BufferCmdKind};
 pub use handle::Buffer;
 pub use transfer::{BufferReadCmd, BufferWriteCmd, ReadDst, WriteSrc};

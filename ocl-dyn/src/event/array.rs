@@ -67,6 +67,10 @@ impl EventArray {
         self.0.enqueue_marker(queue)
     }
 
+    pub(crate) fn as_list_mut(&mut self) -> &mut EventList {
+        &mut self.0
+    }
+
     /// The events.
     pub fn as_slice(&self) -> &[Event] {
         self

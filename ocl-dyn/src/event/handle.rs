@@ -2,17 +2,18 @@
 
 use std::fmt;
 
-use crate::Result;
 use crate::core::{
-    self, ClContextPtr, CommandQueue, EventInfo, EventInfoResult, Profile, ProfilingInfo,
-    ProfilingInfoResult,
+    self, ClContextPtr, CommandQueue, CommandType, EventInfo, EventInfoResult, Profile,
+    ProfilingInfo, ProfilingInfoResult,
 };
-use crate::ffi::cl_event;
+use crate::ffi::{CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, cl_event};
 use crate::platform::{show_fields, wraps_core};
+use crate::{Error, Result};
 
 /// The outcome of a command, or a signal that the host sets. Clones share it.
 ///
-/// Wait for it with [`wait_for`](core::Event::wait_for), which gives an error if the command failed.
+/// Await it, block in [`wait_for`](core::Event::wait_for), or give it a closure with
+/// [`on_complete`](Self::on_complete). Each gives an error if the command failed.
 ///
 /// ```
 /// use ocl_dyn::{Buffer, Context, Event, Queue};
@@ -53,6 +54,40 @@ impl Event {
     /// Whether no command has put its event here.
     pub fn is_empty(&self) -> bool {
         self.0.is_null()
+    }
+
+    /// Runs `closure` once the command has ended, with its outcome.
+    ///
+    /// It runs on the library's callback thread, one closure at a time, and never inside this call.
+    /// There it may make any call, blocking ones too, and a panic is contained. This flushes the
+    /// command's queue. If it returns an error, the closure does not run.
+    ///
+    /// ```
+    /// # let context = ocl_dyn::Context::builder().build()?;
+    /// let event = ocl_dyn::Event::user(&context)?;
+    /// let (sender, receiver) = std::sync::mpsc::channel();
+    /// event.on_complete(move |outcome| sender.send(outcome).unwrap())?;
+    /// event.set_failed(-5)?;
+    /// assert!(receiver.recv().unwrap().is_err());
+    /// # Ok::<(), ocl_dyn::Error>(())
+    /// ```
+    pub fn on_complete(&self, closure: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
+        Ok(self.0.on_complete(|outcome| closure(outcome.map_err(Into::into)))?)
+    }
+
+    /// Sets `user_event` once this event has ended: complete, or failed if this one has. The two may
+    /// be of different contexts, which a wait list does not allow.
+    pub fn register_event_relay(&self, user_event: Self) -> Result<()> {
+        if user_event.command_type()? != CommandType::User {
+            let problem = "its target is a command's event, not one from `Event::user`";
+            return Err(Error::invalid("Event::register_event_relay", problem));
+        }
+        self.on_complete(move |outcome| {
+            let _ = match outcome {
+                Ok(()) => user_event.set_complete(),
+                Err(_) => user_event.set_failed(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+            };
+        })
     }
 
     /// Asks the driver one query.
@@ -99,6 +134,10 @@ impl Event {
     pub unsafe fn try_from_raw(raw: cl_event) -> Result<Self> {
         // SAFETY: the caller makes the same promise.
         Ok(Self(unsafe { core::Event::from_raw_create_ptr(raw) }?))
+    }
+
+    pub(crate) fn as_core_mut(&mut self) -> &mut core::Event {
+        &mut self.0
     }
 
     #[inline(always)]

@@ -1,1 +1,9 @@
-//! Placeholder.
+//! Futures: events, and transfers that own their host memory.
+
+mod buffer;
+mod error;
+mod events;
+mod in_flight;
+
+pub use error::TransferError;
+pub use in_flight::InFlight;

@@ -1,0 +1,239 @@
+//! The thread that learns when commands end, for the tasks and closures that wait on them.
+//!
+//! A driver's callback is only a hint: some drivers call back with success after a failure, and some
+//! not at all. So the callback just names its event, this thread confirms the status, and every tick
+//! it also asks about a share of the events that it has not heard of.
+//!
+//! A listener is told once that its event deserves a look, and finds the outcome itself. No driver
+//! call is made, and no listener is run or dropped, with the lock held.
+
+use std::collections::BTreeMap;
+use std::ffi::c_void;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::task::Waker;
+use std::time::{Duration, Instant};
+use std::{mem, ptr, thread};
+
+use parking_lot::{Condvar, Mutex};
+
+use super::Event;
+use super::handle::Inner;
+use crate::ffi::{self, Function, cl_event, cl_int};
+use crate::{Result, callback};
+
+/// The time between ticks, which doubles from the first to the second after a reason to hurry.
+const SHORTEST_TICK: Duration = Duration::from_micros(200);
+const LONGEST_TICK: Duration = Duration::from_millis(25);
+/// Every event is asked about within this many ticks, so a silent failure is found within a second.
+const TICKS_A_ROUND: usize = 32;
+/// A tick may ask about this many events, however few there are.
+const SMALLEST_SHARE: usize = 32;
+
+pub(super) enum Listener {
+    /// Woken on the watcher's thread, so that a slow closure holds up no task.
+    Task(Waker),
+    /// Run on the callback thread.
+    Closure(Box<dyn FnOnce() + Send>),
+}
+
+/// The number of an event, and that of one of its listeners.
+type Key = (usize, u64);
+
+struct Watched {
+    listeners: BTreeMap<Key, (Arc<Inner>, Listener)>,
+    /// The events that are said to have ended.
+    signalled: Vec<usize>,
+    /// The event at which the next tick goes on.
+    cursor: usize,
+    tick: Duration,
+    /// `None` while there is nothing to watch.
+    next_tick: Option<Instant>,
+    started: bool,
+}
+
+static WATCHED: Mutex<Watched> = Mutex::new(Watched {
+    listeners: BTreeMap::new(),
+    signalled: Vec::new(),
+    cursor: 0,
+    tick: LONGEST_TICK,
+    next_tick: None,
+    started: false,
+});
+static STIRRED: Condvar = Condvar::new();
+
+/// A task's place among the listeners, which it leaves on drop.
+pub(super) struct Ticket(Key);
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        let removed = WATCHED.lock().listeners.remove(&self.0);
+        drop(removed);
+    }
+}
+
+impl Event {
+    /// Has `waker` woken when the command may have ended, in place of this handle's earlier one.
+    pub(super) fn watch_for_task(&mut self, waker: &Waker) -> Result<()> {
+        let key = match &self.ticket {
+            Some(ticket) => ticket.0,
+            None => self.ticket.insert(Box::new(Ticket(self.new_key()?))).0,
+        };
+        self.add_listener(key, Listener::Task(waker.clone()))
+    }
+
+    /// Has `closure` run when the command may have ended.
+    pub(super) fn watch_for_closure(&self, closure: impl FnOnce() + Send + 'static) -> Result<()> {
+        self.add_listener(self.new_key()?, Listener::Closure(Box::new(closure)))
+    }
+
+    /// A key for one more listener. The first one asks the driver to call back.
+    fn new_key(&self) -> Result<Key> {
+        static EVENTS: AtomicUsize = AtomicUsize::new(1);
+        static LISTENERS: AtomicU64 = AtomicU64::new(0);
+        let inner = self.live("watching an event")?;
+        let new = EVENTS.fetch_add(1, Ordering::Relaxed).max(1);
+        let known = inner.watch_id.compare_exchange(0, new, Ordering::SeqCst, Ordering::SeqCst);
+        Ok((known.err().unwrap_or(new), LISTENERS.fetch_add(1, Ordering::Relaxed)))
+    }
+
+    fn add_listener(&self, key: Key, listener: Listener) -> Result<()> {
+        let inner = self.live("watching an event")?;
+        let mut watched = WATCHED.lock();
+        if !watched.started {
+            thread::Builder::new().name("ocl-dyn-watcher".into()).spawn(serve)?;
+            watched.started = true;
+        }
+        let replaced = watched.listeners.insert(key, (inner.clone(), listener));
+        if watched.next_tick.is_none() {
+            watched.next_tick = Some(Instant::now() + watched.tick);
+            STIRRED.notify_one();
+        }
+        drop(watched);
+        drop(replaced);
+
+        // Our own user events say when they are set.
+        if self.setter.is_none() && !inner.has_callback.swap(true, Ordering::AcqRel) {
+            if !inner.ask_to_call_back(key.0) {
+                WATCHED.lock().hurry();
+            }
+        } else if matches!(inner.final_status(), Ok(Some(_))) {
+            // The signal may have come while nothing listened.
+            WATCHED.lock().signal(key.0);
+        }
+        Ok(())
+    }
+}
+
+impl Inner {
+    fn ask_to_call_back(&self, id: usize) -> bool {
+        extern "system" fn notify(_event: cl_event, _status: cl_int, id: *mut c_void) {
+            WATCHED.lock().signal(id.addr());
+        }
+        // A number and not a pointer, since a callback that never comes could free nothing.
+        let (raw, id) = (self.handle.as_ptr(), ptr::without_provenance_mut(id));
+        self.handle.context().supports(Function::clSetEventCallback)
+            // SAFETY: the event is live, and `notify` is sound with any arguments at any time.
+            && unsafe { ffi::clSetEventCallback(raw, ffi::CL_COMPLETE, Some(notify), id) }
+                == ffi::CL_SUCCESS
+    }
+}
+
+/// Notes that a user event was set to `status`.
+pub(super) fn note_set(event: &Inner, status: cl_int) {
+    let mut watched = WATCHED.lock();
+    watched.signal(event.watch_id.load(Ordering::SeqCst));
+    if status < 0 && !watched.listeners.is_empty() {
+        // The commands behind it are about to fail, perhaps in silence.
+        watched.hurry();
+    }
+}
+
+impl Watched {
+    /// The first watched event whose number is at least `id`.
+    fn event_from(&self, id: usize) -> Option<(usize, &Arc<Inner>)> {
+        self.listeners.range((id, 0)..).next().map(|(key, (event, _))| (key.0, event))
+    }
+
+    fn event(&self, id: usize) -> Option<&Arc<Inner>> {
+        self.event_from(id).and_then(|(found, event)| (found == id).then_some(event))
+    }
+
+    fn signal(&mut self, id: usize) {
+        if self.event(id).is_some() {
+            self.signalled.push(id);
+            STIRRED.notify_one();
+        }
+    }
+
+    fn hurry(&mut self) {
+        let soon = Instant::now() + SHORTEST_TICK;
+        self.tick = SHORTEST_TICK;
+        self.next_tick = Some(self.next_tick.map_or(soon, |next| next.min(soon)));
+        STIRRED.notify_one();
+    }
+
+    fn take_listeners(&mut self, id: usize) -> Vec<(Arc<Inner>, Listener)> {
+        let keys: Vec<_> = self.listeners.range((id, 0)..=(id, u64::MAX)).map(|it| *it.0).collect();
+        keys.iter().filter_map(|key| self.listeners.remove(key)).collect()
+    }
+}
+
+fn serve() {
+    loop {
+        let mut watched = WATCHED.lock();
+        let now = Instant::now();
+        match watched.next_tick {
+            Some(due) if due <= now => {
+                watched.tick = LONGEST_TICK.min(watched.tick * 2);
+                watched.next_tick = (!watched.listeners.is_empty()).then(|| now + watched.tick);
+                let share = SMALLEST_SHARE.max(watched.listeners.len().div_ceil(TICKS_A_ROUND));
+                drop(watched);
+                sweep(share);
+            }
+            _ if !watched.signalled.is_empty() => {
+                let signalled = mem::take(&mut watched.signalled);
+                drop(watched);
+                signalled.into_iter().for_each(confirm);
+            }
+            Some(due) => drop(STIRRED.wait_until(&mut watched, due)),
+            None => STIRRED.wait(&mut watched),
+        }
+    }
+}
+
+/// Learns the status of an event that has ended. A query might not show that yet.
+fn confirm(id: usize) {
+    let event = WATCHED.lock().event(id).cloned();
+    if let Some(event) = event {
+        let _ = event.wait();
+        drop(event);
+        tell(id);
+    }
+}
+
+/// Asks about the next events, until `share` of them are pending or the last has been asked.
+fn sweep(mut share: usize) {
+    while share > 0 {
+        let mut watched = WATCHED.lock();
+        let next = watched.event_from(watched.cursor).map(|(id, event)| (id, event.clone()));
+        watched.cursor = next.as_ref().map_or(0, |(id, _)| id.wrapping_add(1));
+        drop(watched);
+        let Some((id, event)) = next else { return };
+        let is_pending = matches!(event.final_status(), Ok(None));
+        drop(event);
+        if is_pending { share -= 1 } else { tell(id) }
+    }
+}
+
+fn tell(id: usize) {
+    let listeners = WATCHED.lock().take_listeners(id);
+    // The event is let go first, so that a program that ends at once has no call still running here.
+    let listeners: Vec<_> = listeners.into_iter().map(|(_, listener)| listener).collect();
+    for listener in listeners {
+        match listener {
+            Listener::Task(waker) => callback::contain(|| waker.wake()),
+            Listener::Closure(closure) => callback::run(closure),
+        }
+    }
+}
