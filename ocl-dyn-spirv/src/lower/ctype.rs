@@ -132,7 +132,7 @@ impl Writer<'_> {
     /// assigned. A pointer is a union around `p`, since some devices have short local pointers.
     pub fn member_type(&mut self, ty: Ty) -> Result<String> {
         let model = self.model;
-        if let Some(known) = self.file.type_names.get(&ty) {
+        if let Some(known) = self.file.type_names.get(ty.0) {
             return Ok(known.clone());
         }
         let (keyword, packed, members) = match model.types[ty] {
@@ -153,14 +153,16 @@ impl Writer<'_> {
                 }
                 ("struct", packed, text)
             }
-            _ => return Ok(self.any_num(ty)?.to_string()),
+            _ => {
+                let name = self.any_num(ty)?.to_string();
+                return Ok(self.file.type_names.or_insert(ty.0, name).clone());
+            }
         };
         let packed = if packed { ", packed" } else { "" };
         let name = self.declare(format!("spv_t{}", ty.0), |name| {
             format!("typedef {keyword} __attribute__((may_alias{packed})) {{{members} }} {name};")
         });
-        self.file.type_names.insert(ty, name.clone());
-        Ok(name)
+        Ok(self.file.type_names.or_insert(ty.0, name).clone())
     }
 
     /// A struct of `size` bytes whose alignment is at most `align`.

@@ -71,7 +71,7 @@ impl<'a> Writer<'a> {
     fn constants(&mut self, mut pending: usize) -> Result<()> {
         let (mut parts, mut done) = (Vec::new(), BTreeSet::new());
         while let Some(at) = self.frame.constants.pop_last() {
-            let Some(inst) = self.code.starting_at(at).next().filter(|_| done.insert(at)) else {
+            let Some(inst) = self.code.at(at).filter(|_| done.insert(at)) else {
                 continue;
             };
             self.inst = inst;

@@ -1,6 +1,6 @@
 //! The source as it grows, and what it needs from the device.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt::{Display, Write};
 
 use spirv::{Decoration, ExecutionMode, Op, OpenclStd100Op, StorageClass};
@@ -11,7 +11,7 @@ use super::generic::Spaces;
 use super::link::Symbols;
 use super::origin::Slots;
 use crate::model::{Model, Ty};
-use crate::read::{Code, Id, Inst};
+use crate::read::{Code, Id, IdMap, Inst};
 use crate::{Error, Result};
 
 /// Shared constants can stand for exponentially many bytes, so the source may be this many times
@@ -43,8 +43,8 @@ pub(super) struct File {
     declared: HashSet<String>,
     /// Types, samplers and helper functions, each after those it uses.
     declarations: String,
-    pub type_names: HashMap<Ty, String>,
-    pub pointer_names: HashMap<(StorageClass, Ty), String>,
+    pub type_names: IdMap<String>,
+    pub pointer_names: BTreeMap<(StorageClass, Ty), String>,
     /// The program-scope variables in use.
     pub used_variables: BTreeSet<Id>,
     pub variables: String,

@@ -1,11 +1,9 @@
 //! The values of scalar constants, after specialization.
 
-use std::collections::HashMap;
-
 use spirv::Op;
 
 use super::{Type, Types};
-use crate::read::{Code, Id, Inst};
+use crate::read::{Code, Id, IdMap, Inst};
 
 /// The lowest `bits` bits, for 1 to 64.
 pub(crate) fn mask(bits: u32) -> u64 {
@@ -17,16 +15,15 @@ fn sign_extend(value: u64, bits: u32) -> i64 {
 }
 
 /// The bits of each scalar constant, zero-extended, and the width of its type.
-#[derive(Default)]
-pub(crate) struct Constants(HashMap<Id, (u64, u32)>);
+pub(crate) struct Constants(pub(super) IdMap<(u64, u32)>);
 
 impl Constants {
     pub fn int(&self, id: Id) -> Option<u64> {
-        self.0.get(&id).map(|&(value, _)| value)
+        self.0.get(id).map(|&(value, _)| value)
     }
 
     pub fn signed(&self, id: Id) -> Option<i64> {
-        self.0.get(&id).map(|&(value, bits)| sign_extend(value, bits))
+        self.0.get(id).map(|&(value, bits)| sign_extend(value, bits))
     }
 
     /// Records `inst` if it is a scalar constant that can be evaluated.
@@ -48,7 +45,7 @@ impl Constants {
             _ => None,
         };
         if let Some(value) = value {
-            self.0.insert(inst.id, (value & mask(bits), bits));
+            self.0.or_insert(inst.id, (value & mask(bits), bits));
         }
     }
 

@@ -1,11 +1,9 @@
 //! Names and decorations by id, with groups resolved.
 
-use std::collections::HashMap;
-
 use spirv::{Decoration, FunctionParameterAttribute, LinkageType, Op};
 
 use crate::Result;
-use crate::read::{Code, Id, string};
+use crate::read::{Code, Id, IdMap, string};
 
 /// The decorations that anything here asks about. Keeping only these bounds what a group can
 /// copy to each of its targets.
@@ -45,16 +43,16 @@ impl Decorated {
     }
 }
 
-pub(crate) struct Decorations(HashMap<Id, Decorated>);
+pub(crate) struct Decorations(IdMap<Decorated>);
 
 impl Decorations {
     pub fn new(code: &Code) -> Result<Self> {
-        let mut all = HashMap::<Id, Decorated>::new();
+        let mut all = IdMap::<Decorated>::new(code.words().len());
         for inst in code.globals() {
             match inst.op {
-                Op::Name => all.entry(inst.arg(0)).or_default().name = Some(inst.at),
+                Op::Name => all.or_insert(inst.arg(0), Decorated::default()).name = Some(inst.at),
                 Op::Decorate | Op::DecorateId => {
-                    let target = all.entry(inst.arg(0)).or_default();
+                    let target = all.or_insert(inst.arg(0), Decorated::default());
                     match Decoration::from_u32(inst.arg(1)) {
                         Some(Decoration::LinkageAttributes) => target.linkage = Some(inst.at),
                         Some(Decoration::FuncParamAttr) => {
@@ -69,17 +67,17 @@ impl Decorations {
         }
         for inst in code.globals().filter(|inst| inst.op == Op::GroupDecorate) {
             inst.ensure(code.def_of(inst.arg(0), Op::DecorationGroup).is_some(), "has no group")?;
-            let group = all.get(&inst.arg(0)).cloned().unwrap_or_default();
+            let group = all.get(inst.arg(0)).cloned().unwrap_or_default();
             // A name belongs to one symbol, and copies of a long one would be quadratic.
             let shares_name = group.linkage.is_some() && inst.args.len() > 2;
             inst.ensure(!shares_name, "gives one linkage name to several ids")?;
             for &id in inst.args_from(1) {
-                let target = all.entry(id).or_default();
+                let target = all.or_insert(id, Decorated::default());
                 group.literals.iter().for_each(|&(kind, literal)| target.add(kind, literal));
                 target.attributes |= group.attributes;
                 target.linkage = target.linkage.or(group.linkage);
             }
-            all.entry(inst.arg(0)).or_default().linkage = None;
+            all.or_insert(inst.arg(0), Decorated::default()).linkage = None;
         }
         Ok(Self(all))
     }
@@ -87,7 +85,7 @@ impl Decorations {
     /// The first operand of a decoration on `id`, or 0 if it has none.
     pub fn literal(&self, id: Id, decoration: Decoration) -> Option<u32> {
         debug_assert!(KEPT.contains(&decoration));
-        let literals = &self.0.get(&id)?.literals;
+        let literals = &self.0.get(id)?.literals;
         literals.iter().find(|&&(kind, _)| kind == decoration).map(|&(_, literal)| literal)
     }
 
@@ -96,17 +94,17 @@ impl Decorations {
     }
 
     pub fn has_attribute(&self, id: Id, attribute: FunctionParameterAttribute) -> bool {
-        self.0.get(&id).is_some_and(|found| found.attributes >> attribute as u32 & 1 == 1)
+        self.0.get(id).is_some_and(|found| found.attributes >> attribute as u32 & 1 == 1)
     }
 
     pub fn name(&self, code: &Code, id: Id) -> Option<String> {
-        let inst = code.starting_at(self.0.get(&id)?.name?).next()?;
+        let inst = code.at(self.0.get(id)?.name?)?;
         Some(string(inst.args_from(1))).filter(|name| !name.is_empty())
     }
 
     /// The name under which `id` is imported or exported.
     pub fn linkage(&self, code: &Code, id: Id) -> Option<(String, LinkageType)> {
-        let inst = code.starting_at(self.0.get(&id)?.linkage?).next()?;
+        let inst = code.at(self.0.get(id)?.linkage?)?;
         Some((string(inst.args_from(2)), LinkageType::from_u32(*inst.args.last()?)?))
     }
 }

@@ -10,7 +10,7 @@ use spirv::{AccessQualifier, Decoration, Dim, Op, StorageClass};
 
 use super::{Constants, Decorations};
 use crate::Result;
-use crate::read::{Code, Id, Inst};
+use crate::read::{Code, Id, IdMap, Inst};
 
 /// An interned type. Its parts have lower numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -80,7 +80,7 @@ pub(crate) struct Types {
     /// Each type with its layout and, for a struct, its member offsets.
     list: Vec<(Type, Option<Layout>, Vec<u64>)>,
     interned: HashMap<Type, Ty>,
-    by_id: HashMap<Id, Ty>,
+    by_id: IdMap<Ty>,
     pointer_size: u64,
 }
 
@@ -93,8 +93,8 @@ impl Index<Ty> for Types {
 }
 
 impl Types {
-    pub(super) fn new(address_bits: u32) -> Self {
-        let (interned, by_id) = Default::default();
+    pub(super) fn new(address_bits: u32, words: usize) -> Self {
+        let (interned, by_id) = (HashMap::new(), IdMap::new(words));
         let pointer_size = u64::from(address_bits / 8);
         let mut types = Self { list: Vec::new(), interned, by_id, pointer_size };
         types.intern(Type::Void);
@@ -103,7 +103,7 @@ impl Types {
 
     /// The type that `id` declares.
     pub fn of(&self, id: Id) -> Ty {
-        self.by_id.get(&id).copied().unwrap_or(Ty::VOID)
+        self.by_id.get(id).copied().unwrap_or(Ty::VOID)
     }
 
     /// `None` for a type that has no size, or one that overflows.
@@ -220,7 +220,7 @@ impl Types {
 
     /// The type that `inst` names with `id`, as it is held in memory.
     fn part(&mut self, inst: Inst<'_>, id: Id) -> Result<Ty> {
-        let Some(&ty) = self.by_id.get(&id) else {
+        let Some(&ty) = self.by_id.get(id) else {
             return Err(inst.invalid(format_args!("uses %{id}, which is no earlier type")));
         };
         Ok(match self[ty] {
@@ -275,7 +275,7 @@ impl Types {
                 let fits = pointer.is_some_and(|pointer| pointer.arg(0) == inst.arg(1));
                 inst.ensure(fits, "announces no such pointer")?;
                 let ty = self.intern(Type::Pointer(class(1)?, Ty::VOID));
-                self.by_id.entry(inst.arg(0)).or_insert(ty);
+                self.by_id.or_insert(inst.arg(0), ty);
                 return Ok(());
             }
             Op::TypeImage => Type::Image(Image {
@@ -298,7 +298,7 @@ impl Types {
             op => Type::Other(op),
         };
         let ty = self.intern(ty);
-        self.by_id.insert(inst.id, ty);
+        *self.by_id.or_insert(inst.id, ty) = ty;
         Ok(())
     }
 }

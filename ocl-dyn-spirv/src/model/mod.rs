@@ -17,7 +17,7 @@ pub(crate) use layout::{Image, Layout};
 pub(crate) use layout::{Ty, Type, Types};
 
 use crate::Result;
-use crate::read::{Code, Id};
+use crate::read::{Code, Id, IdMap};
 
 pub(crate) struct Model {
     pub address_bits: u32,
@@ -34,7 +34,8 @@ impl Model {
         });
         let address_bits = if is_narrow { 32 } else { 64 };
         let decorations = Decorations::new(code)?;
-        let (mut types, mut constants) = (Types::new(address_bits), Constants::default());
+        let mut types = Types::new(address_bits, code.words().len());
+        let mut constants = Constants(IdMap::new(code.words().len()));
         for inst in code.globals() {
             if inst.op.is_type() {
                 types.declare(code, inst, &constants, &decorations)?;

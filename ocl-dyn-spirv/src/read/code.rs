@@ -1,11 +1,11 @@
 //! The word stream, split into instructions and indexed by id.
 
-use std::collections::HashMap;
 use std::fmt::Display;
 
 use spirv::Op;
 
-use super::table::TABLE;
+use super::IdMap;
+use super::table::{TABLE, Table};
 use crate::{Error, Result, Version};
 
 pub(crate) const HEADER_WORDS: usize = 5;
@@ -74,36 +74,56 @@ pub(crate) fn string(words: &[u32]) -> String {
 #[derive(Clone)]
 pub(crate) struct Code {
     words: Vec<u32>,
-    /// Where each id is defined, or 0. It is never longer than the module, whatever the bound.
-    dense: Vec<u32>,
-    /// The same for ids beyond `dense`.
-    sparse: HashMap<Id, u32>,
+    /// Where each id is defined.
+    definitions: IdMap<u32>,
+    table: &'static Table,
 }
 
 impl Code {
     /// Indexes `words`, which start with a whole header.
     pub fn new(words: Vec<u32>) -> Result<Self> {
-        let bound = words[3];
-        let (mut dense, mut sparse) = (Vec::new(), HashMap::new());
+        let mut definitions = IdMap::new(words.len());
+        let code = Self { words, definitions: IdMap::new(0), table: &TABLE };
         let mut at = HEADER_WORDS;
-        while at < words.len() {
-            let inst = decode(&words, at)?;
-            if TABLE.opcode(inst.op as u32).is_some_and(|entry| entry.has_result) {
-                inst.ensure((1..bound).contains(&inst.id), "defines an id outside the bound")?;
-                let index = inst.id as usize;
-                let slot = if index < words.len() {
-                    dense.resize(dense.len().max(index + 1), 0);
-                    &mut dense[index]
-                } else {
-                    sparse.entry(inst.id).or_insert(0)
-                };
-                if std::mem::replace(slot, at as u32) != 0 {
+        while at < code.words.len() {
+            let inst = code.at(at).ok_or_else(|| code.undecodable(at))?;
+            if code.table.opcode(inst.op as u32).is_some_and(|entry| entry.has_result) {
+                let is_inside = (1..code.words[3]).contains(&inst.id);
+                inst.ensure(is_inside, "defines an id outside the bound")?;
+                if *definitions.or_insert(inst.id, at as u32) != at as u32 {
                     return Err(inst.invalid(format_args!("defines %{} a second time", inst.id)));
                 }
             }
             at = inst.end;
         }
-        Ok(Self { words, dense, sparse })
+        Ok(Self { definitions, ..code })
+    }
+
+    /// The instruction that starts at the word `at`.
+    #[inline]
+    pub fn at(&self, at: usize) -> Option<Inst<'_>> {
+        let first = *self.words.get(at)?;
+        let (entry, end) = (self.table.opcode(first & 0xffff)?, at + (first >> 16) as usize);
+        let (ty, id, args) = match (entry.has_type, entry.has_result, self.words.get(at + 1..end)?)
+        {
+            (true, _, [ty, id, args @ ..]) => (*ty, *id, args),
+            (false, true, [id, args @ ..]) => (0, *id, args),
+            (false, false, args) => (0, 0, args),
+            _ => return None,
+        };
+        Some(Inst { op: entry.op, ty, id, args, at, end })
+    }
+
+    fn undecodable(&self, at: usize) -> Error {
+        let (count, opcode) = ((self.words[at] >> 16) as usize, self.words[at] & 0xffff);
+        let reason = match self.table.opcode(opcode).map(|entry| entry.op) {
+            None => format!("{opcode} is not a known opcode"),
+            Some(op) if at + count > self.words.len() => {
+                format!("Op{op:?} runs past the end of the module, which is cut short")
+            }
+            Some(op) => format!("Op{op:?} has too few operands"),
+        };
+        Error::at_word(at, reason)
     }
 
     pub fn words(&self) -> &[u32] {
@@ -116,9 +136,9 @@ impl Code {
     }
 
     /// The instruction that defines `id`.
+    #[inline]
     pub fn def(&self, id: Id) -> Option<Inst<'_>> {
-        let at = *self.dense.get(id as usize).or_else(|| self.sparse.get(&id))?;
-        if at == 0 { None } else { decode(&self.words, at as usize).ok() }
+        self.at(*self.definitions.get(id)? as usize)
     }
 
     /// The instruction that defines `id`, if it is an `op`.
@@ -127,9 +147,8 @@ impl Code {
     }
 
     /// The instructions from the one at word `at` to the end.
-    pub fn starting_at(&self, at: usize) -> impl Iterator<Item = Inst<'_>> {
-        let next = |at| (at < self.words.len()).then(|| decode(&self.words, at).ok()).flatten();
-        std::iter::successors(next(at), move |inst| next(inst.end))
+    pub fn starting_at(&self, mut at: usize) -> impl Iterator<Item = Inst<'_>> {
+        std::iter::from_fn(move || self.at(at).inspect(|inst| at = inst.end))
     }
 
     pub fn instructions(&self) -> impl Iterator<Item = Inst<'_>> {
@@ -175,23 +194,4 @@ impl Code {
     pub fn invalid_end(&self, reason: &str) -> Error {
         Error::at_word(self.words.len(), format!("{reason}; it may be cut short"))
     }
-}
-
-fn decode(words: &[u32], at: usize) -> Result<Inst<'_>> {
-    let (count, opcode) = ((words[at] >> 16) as usize, words[at] & 0xffff);
-    let Some(entry) = TABLE.opcode(opcode) else {
-        return Err(Error::at_word(at, format!("{opcode} is not a known opcode")));
-    };
-    let mut inst = Inst { op: entry.op, ty: 0, id: 0, args: &[], at, end: at + count };
-    let lead = 1 + usize::from(entry.has_type) + usize::from(entry.has_result);
-    inst.ensure(count >= lead, "has too few operands")?;
-    inst.ensure(inst.end <= words.len(), "runs past the end of the module, which is cut short")?;
-    if entry.has_type {
-        inst.ty = words[at + 1];
-    }
-    if entry.has_result {
-        inst.id = words[at + lead - 1];
-    }
-    inst.args = &words[at + lead..inst.end];
-    Ok(inst)
 }

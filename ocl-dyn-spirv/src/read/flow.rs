@@ -43,10 +43,9 @@ pub(crate) struct Flow<'a> {
 
 impl<'a> Flow<'a> {
     pub fn new(code: &'a Code, function: Inst<'a>) -> Self {
-        let labels = code.body(function).filter(|inst| inst.op == Op::Label);
-        let terminators = code.body(function).filter(|inst| is_terminator(inst.op));
+        let mut ends = code.body(function).filter(|it| it.op == Op::Label || is_terminator(it.op));
         let mut all =
-            labels.zip(terminators).map(|(label, terminator)| Block { label, terminator });
+            std::iter::from_fn(|| Some(Block { label: ends.next()?, terminator: ends.next()? }));
         let enter = |block: Block<'a>| (block.successors(code), block);
         let mut path: Vec<_> = all.next().map(enter).into_iter().collect();
         let mut unseen: HashMap<_, _> = all.map(|block| (block.label.id, block)).collect();

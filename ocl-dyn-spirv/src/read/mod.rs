@@ -4,11 +4,13 @@ mod code;
 mod flow;
 mod grammar;
 mod header;
+mod id_map;
 mod structure;
 mod table;
 mod typing;
 
 pub(crate) use code::{Code, Id, Inst, string};
+pub(crate) use id_map::IdMap;
 #[cfg(feature = "lowering")]
 pub(crate) use {flow::Flow, grammar::visit_ids, typing::check as check_types};
 

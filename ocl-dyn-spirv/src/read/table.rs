@@ -1,8 +1,9 @@
 //! The SPIR-V grammar, read from `table.txt`.
 //!
-//! The `rspirv` crate has the same facts but takes long to compile, so a test writes them out.
+//! The `rspirv` crate has the same facts but takes long to compile, so `tools/spirv-grammar`
+//! writes them out.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use spirv::Op;
@@ -48,32 +49,33 @@ pub(super) struct Entry {
 #[derive(Default)]
 pub(super) struct Table {
     opcodes: Vec<Option<Entry>>,
-    enumerations: Vec<&'static str>,
-    values: HashMap<(usize, u32), Vec<Operand>>,
+    enumerations: Vec<(&'static str, BTreeMap<u32, Vec<Operand>>)>,
 }
 
 /// The enumeration of the `OpenCL.std` instructions.
 pub(super) const STANDARD: usize = 0;
 
 pub(super) static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let mut table = Table { enumerations: vec!["OpenCL.std"], ..Table::default() };
+    let mut table =
+        Table { enumerations: vec![("OpenCL.std", BTreeMap::new())], ..Table::default() };
     let rows = include_str!("table.txt").lines().filter_map(|row| row.split_once(" = "));
     rows.for_each(|(form, numbers)| table.add(form, numbers));
     table
 });
 
 impl Table {
+    #[inline]
     pub fn opcode(&self, opcode: u32) -> Option<&Entry> {
         self.opcodes.get(opcode as usize)?.as_ref()
     }
 
     /// The operands that come with a value of an enumeration, or with one flag.
     pub fn value(&self, enumeration: usize, value: u32) -> Option<&[Operand]> {
-        self.values.get(&(enumeration, value)).map(Vec::as_slice)
+        self.enumerations[enumeration].1.get(&value).map(Vec::as_slice)
     }
 
     pub fn name(&self, enumeration: usize) -> &str {
-        self.enumerations[enumeration]
+        self.enumerations[enumeration].0
     }
 
     fn add(&mut self, form: &'static str, numbers: &str) {
@@ -86,7 +88,7 @@ impl Table {
             let operands = operands.clone();
             if subject != "Op" {
                 let enumeration = self.enumeration(subject);
-                self.values.insert((enumeration, number), operands);
+                self.enumerations[enumeration].1.insert(number, operands);
                 continue;
             }
             let index = number as usize;
@@ -114,8 +116,8 @@ impl Table {
     }
 
     fn enumeration(&mut self, name: &'static str) -> usize {
-        self.enumerations.iter().position(|&known| known == name).unwrap_or_else(|| {
-            self.enumerations.push(name);
+        self.enumerations.iter().position(|known| known.0 == name).unwrap_or_else(|| {
+            self.enumerations.push((name, BTreeMap::new()));
             self.enumerations.len() - 1
         })
     }

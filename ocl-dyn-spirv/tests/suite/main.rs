@@ -4,7 +4,6 @@ mod limits;
 mod linking;
 mod lowering;
 mod reading;
-mod table;
 
 use ocl_dyn_spirv::{Lowered, Lowering, Module, Result};
 use spirv_tools::assembler::Assembler;

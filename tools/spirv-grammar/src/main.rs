@@ -1,4 +1,4 @@
-//! Keeps the reader's grammar equal to that of `rspirv`.
+//! Writes the SPIR-V grammar, as `rspirv` has it, to `ocl-dyn-spirv/src/read/table.txt`.
 
 use std::collections::BTreeMap;
 
@@ -8,8 +8,9 @@ use rspirv::grammar::{
     OperandQuantifier,
 };
 
+const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../ocl-dyn-spirv/src/read/table.txt");
 const HEADER: &str = "\
-# Generated from the SPIR-V grammar: UPDATE_TABLE=1 cargo test -p ocl-dyn-spirv table
+# Generated from the SPIR-V grammar by `cargo run -p spirv-grammar`.
 # A row has an enumeration, some operands, and the values that take those operands.
 ";
 
@@ -81,12 +82,12 @@ fn table() -> String {
     HEADER.to_owned() + &lines.collect::<String>()
 }
 
+fn main() -> std::io::Result<()> {
+    std::fs::write(PATH, table())
+}
+
 #[test]
-fn is_current() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/read/table.txt");
-    if std::env::var_os("UPDATE_TABLE").is_some() {
-        std::fs::write(path, table()).unwrap();
-    }
-    let committed = std::fs::read_to_string(path).unwrap();
-    assert!(committed.lines().eq(table().lines()), "run with UPDATE_TABLE=1 to write it anew");
+fn the_table_is_current() {
+    let committed = std::fs::read_to_string(PATH).unwrap();
+    assert!(committed.lines().eq(table().lines()), "run `cargo run -p spirv-grammar`");
 }
