@@ -38,7 +38,8 @@ struct Shared {
 }
 
 /// The contexts that we hold, by address, so that a raw handle finds the state that it already has.
-static HELD: Mutex<BTreeMap<usize, (Weak<Owner>, Weak<Shared>)>> = Mutex::new(BTreeMap::new());
+static HELD: Mutex<BTreeMap<usize, Held>> = Mutex::new(BTreeMap::new());
+type Held = (Weak<Owner>, Weak<Shared>);
 
 impl Context {
     /// Takes over a reference, and gives it back at once if the context is already held.

@@ -199,7 +199,7 @@ fn text(value: &Option<impl Display>) -> String {
 fn size(bytes: u64) -> String {
     let units = [("GiB", 1u64 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)];
     match units.into_iter().find(|&(_, unit)| bytes >= unit) {
-        Some((name, unit)) if bytes % unit == 0 => {
+        Some((name, unit)) if bytes.is_multiple_of(unit) => {
             format!("{} {name} ({bytes} bytes)", bytes / unit)
         }
         Some((name, unit)) => format!("{:.2} {name} ({bytes} bytes)", bytes as f64 / unit as f64),
