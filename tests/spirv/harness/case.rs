@@ -1,0 +1,132 @@
+//! What is run: a program, its launches with their inputs, and how results are compared.
+
+use std::fs;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use ocl_dyn::SpecValue;
+
+use super::compare::Rule;
+use super::numbers::Type;
+use super::{store, translate};
+
+/// A file or folder under `tests/spirv`.
+pub fn path(name: &str) -> PathBuf {
+    testkit::repository().join("tests/spirv").join(name)
+}
+
+pub fn read(name: &str) -> String {
+    fs::read_to_string(path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
+/// One program. Its name alone says how to make it again, in another process too.
+#[derive(Default)]
+pub struct Case {
+    pub name: String,
+    /// Each becomes a module, and the modules are linked.
+    pub units: Vec<Unit>,
+    /// OpenCL C that does the same, if there is any.
+    pub source: Option<String>,
+    /// The options that `source` is built with.
+    pub options: String,
+    pub constants: Vec<(u32, SpecValue)>,
+    /// Extensions and features without which a device cannot run it.
+    pub needs: Vec<String>,
+    pub trials: Vec<Trial>,
+    /// The names of smaller cases that together check the same. They isolate a crash.
+    pub parts: Vec<String>,
+}
+
+#[derive(Hash)]
+pub enum Unit {
+    Assembly(String),
+    /// OpenCL C, with clang's options.
+    Compiled(String, String),
+}
+
+/// Launches that share memory, and what to compare after the last.
+#[derive(Default)]
+pub struct Trial {
+    pub name: String,
+    pub memory: Vec<Memory>,
+    pub launches: Vec<Launch>,
+    pub checks: Vec<Check>,
+}
+
+#[derive(Hash)]
+pub struct Memory {
+    /// What launches call it; empty if only one uses it.
+    pub label: String,
+    pub bytes: Vec<u8>,
+    pub image: Option<Shape>,
+}
+
+/// An image of four channels.
+#[derive(Hash)]
+pub struct Shape {
+    /// Such as `image2d_array`.
+    pub kind: String,
+    pub channel: Type,
+    pub size: [usize; 3],
+}
+
+#[derive(Hash)]
+pub struct Launch {
+    pub kernel: String,
+    pub global: Vec<usize>,
+    pub local: Vec<usize>,
+    pub offset: Option<Vec<usize>>,
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Hash)]
+pub enum Argument {
+    /// An index into the trial's memory.
+    Memory(usize),
+    Local(usize),
+    Value(Vec<u8>),
+    Sampler,
+}
+
+/// Checks with one name are counted as one.
+pub struct Check {
+    pub name: String,
+    pub memory: usize,
+    pub range: Range<usize>,
+    pub rule: Rule,
+}
+
+impl Case {
+    /// A case whose one module is `source`, compiled at `level`, such as `O2` or `O1-g`.
+    pub fn compiled(name: &str, source: String, options: &str, level: &str) -> Self {
+        Self {
+            name: name.into(),
+            units: vec![Unit::compiled(source.clone(), options, level)],
+            source: Some(source),
+            options: options.into(),
+            ..Self::default()
+        }
+    }
+
+    /// The modules, or what the tool said that could not make one.
+    pub fn modules(&self) -> Result<Vec<Vec<u8>>, String> {
+        let stored = |unit: &Unit| {
+            let mut made = store::remember(unit, || vec![unit.module().map(|bytes| vec![bytes])]);
+            made.remove(0).map(|mut parts| parts.remove(0))
+        };
+        self.units.iter().map(stored).collect()
+    }
+}
+
+impl Unit {
+    pub fn compiled(source: String, options: &str, level: &str) -> Self {
+        Self::Compiled(source, format!("{options} -{}", level.replace('-', " -")))
+    }
+
+    fn module(&self) -> Result<Vec<u8>, String> {
+        match self {
+            Self::Assembly(text) => Ok(translate::assemble(text)),
+            Self::Compiled(source, options) => translate::compile(source, options),
+        }
+    }
+}

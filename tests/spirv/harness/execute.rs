@@ -1,0 +1,191 @@
+//! Builds a case by one route and runs its trials, in this process.
+
+use ocl_dyn::core::{ArgVal, IlRoute};
+use ocl_dyn::enums::MemObjectType;
+use ocl_dyn::enums::{AddressingMode, FilterMode, ImageChannelDataType, ImageChannelOrder};
+use ocl_dyn::{
+    Buffer, Context, Device, Image, Kernel, Program, Queue, Result, Sampler, SpatialDims,
+};
+use ocl_dyn_spirv::Module;
+
+use super::case::{Argument, Case, Launch, Memory, Trial};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Route {
+    Native,
+    Lowered,
+    /// The OpenCL C that the module was made from.
+    Source,
+}
+
+impl Route {
+    pub const ALL: [Self; 3] = [Self::Native, Self::Lowered, Self::Source];
+}
+
+/// Something that `case` needs and `device` does not have.
+pub fn lack(device: Device, case: &Case, modules: &[Vec<u8>]) -> Option<String> {
+    let has_doubles = |bytes: &Vec<u8>| {
+        Module::parse(bytes).is_ok_and(|it| it.capabilities().iter().any(|name| name == "Float64"))
+    };
+    let doubles = modules.iter().any(has_doubles).then(|| "cl_khr_fp64".to_owned());
+    let features = device.opencl_c_features().unwrap_or_default();
+    let has = |name: &str| device.has_extension(name) || features.iter().any(|it| it.name == name);
+    case.needs.iter().cloned().chain(doubles).find(|name| !has(name))
+}
+
+/// The default device, ready for work.
+pub struct Bench {
+    context: Context,
+    queue: Queue,
+}
+
+/// A trial with its memory on the device and its arguments set.
+pub struct Ready<'a> {
+    bench: &'a Bench,
+    trial: &'a Trial,
+    memory: Vec<Object>,
+    kernels: Vec<Kernel>,
+}
+
+#[derive(Clone)]
+enum Object {
+    Buffer(Buffer<u8>),
+    Image(Image<u8>),
+}
+
+impl Bench {
+    pub fn new() -> Result<Self> {
+        let device = Device::try_default()?;
+        let context = Context::builder().platform(device.platform()).devices(device).build()?;
+        Ok(Self { queue: Queue::new(&context, device, None)?, context })
+    }
+
+    pub fn build(&self, case: &Case, route: Route) -> Result<Program> {
+        let mut builder = Program::builder();
+        builder.no_cache();
+        if route == Route::Source {
+            // `-Xclang` and what follows it are for the compiler that makes modules.
+            let options = case.options.split("-Xclang").next().unwrap_or_default();
+            builder.src(case.source.as_deref().ok_or("there is none")?).cmplr_opt(options);
+            return builder.build(&self.context);
+        }
+        let route = if route == Route::Native { IlRoute::Native } else { IlRoute::Lowered };
+        for module in case.modules()? {
+            builder.il(module);
+        }
+        for (id, value) in &case.constants {
+            builder.spec_constant(*id, value.clone());
+        }
+        let program = builder.il_route(route).build(&self.context)?;
+        assert_eq!(program.il_route(), Some(route));
+        Ok(program)
+    }
+
+    pub fn prepare<'a>(&'a self, program: &Program, trial: &'a Trial) -> Result<Ready<'a>> {
+        let memory =
+            trial.memory.iter().map(|memory| self.object(memory)).collect::<Result<_>>()?;
+        Ready { bench: self, trial, memory, kernels: Vec::new() }.with(program)
+    }
+
+    fn object(&self, Memory { bytes, image, .. }: &Memory) -> Result<Object> {
+        let buffer = || {
+            Buffer::builder()
+                .queue(self.queue.clone())
+                .len(bytes.len())
+                .copy_host_slice(bytes)
+                .build()
+        };
+        let Some(shape) = image else { return buffer().map(Object::Buffer) };
+        let channel = match shape.channel.size {
+            1 => ImageChannelDataType::UnsignedInt8,
+            2 => ImageChannelDataType::SignedInt16,
+            _ => ImageChannelDataType::Float,
+        };
+        let [width, height, depth] = shape.size;
+        let (kind, dims): (_, SpatialDims) = match shape.kind.as_str() {
+            "image1d" => (MemObjectType::Image1d, width.into()),
+            "image1d_buffer" => (MemObjectType::Image1dBuffer, width.into()),
+            "image1d_array" => (MemObjectType::Image1dArray, (width, height).into()),
+            "image2d" => (MemObjectType::Image2d, (width, height).into()),
+            "image2d_array" => (MemObjectType::Image2dArray, (width, height, depth).into()),
+            _ => (MemObjectType::Image3d, (width, height, depth).into()),
+        };
+        let builder = Image::builder().queue(self.queue.clone()).image_type(kind).dims(dims);
+        let builder = builder.channel_order(ImageChannelOrder::Rgba).channel_data_type(channel);
+        let builder = match kind {
+            MemObjectType::Image1dBuffer => builder.buffer_sync(buffer()?.as_core().clone()),
+            _ => builder.copy_host_slice(bytes),
+        };
+        builder.build().map(Object::Image)
+    }
+}
+
+impl Ready<'_> {
+    /// The same launches on the same memory, with the kernels of `program`.
+    pub fn with(&self, program: &Program) -> Result<Self> {
+        let kernels = self.trial.launches.iter().map(|launch| self.kernel(program, launch));
+        Ok(Self { memory: self.memory.clone(), kernels: kernels.collect::<Result<_>>()?, ..*self })
+    }
+
+    fn kernel(&self, program: &Program, launch: &Launch) -> Result<Kernel> {
+        let dims = |sizes: &[usize]| match *sizes {
+            [x] => SpatialDims::One(x),
+            [x, y] => SpatialDims::Two(x, y),
+            _ => SpatialDims::Three(sizes[0], sizes[1], sizes[2]),
+        };
+        let mut builder = Kernel::builder();
+        builder.program(program).name(&launch.kernel).queue(self.bench.queue.clone());
+        builder.global_work_size(dims(&launch.global)).local_work_size(dims(&launch.local));
+        if let Some(offset) = &launch.offset {
+            builder.global_work_offset(dims(offset));
+        }
+        let kernel = builder.defer_args().build()?;
+        for (index, argument) in (0..).zip(&launch.arguments) {
+            let sampler;
+            let value = match argument {
+                Argument::Memory(at) => match &self.memory[*at] {
+                    Object::Buffer(buffer) => ArgVal::mem(buffer),
+                    Object::Image(image) => ArgVal::mem(image.as_core()),
+                },
+                Argument::Local(size) => ArgVal::local::<u8>(size),
+                // SAFETY: the bytes are borrowed, and are plain data.
+                Argument::Value(bytes) => unsafe {
+                    ArgVal::from_raw(bytes.len(), bytes.as_ptr().cast(), false)
+                },
+                Argument::Sampler => {
+                    let edge = AddressingMode::ClampToEdge;
+                    sampler = Sampler::new(&self.bench.context, false, edge, FilterMode::Nearest)?;
+                    ArgVal::sampler(&sampler)
+                }
+            };
+            // SAFETY: each trial gives a parameter the kind of argument that it takes.
+            unsafe { kernel.set_arg_unchecked(index, value) }?;
+        }
+        Ok(kernel)
+    }
+
+    /// Makes all launches `repeats` times, and waits for them.
+    pub fn launch(&self, repeats: usize) -> Result<()> {
+        for kernel in (0..repeats).flat_map(|_| &self.kernels) {
+            // SAFETY: each trial gives its kernels as much memory as they use.
+            unsafe { kernel.enq() }?;
+        }
+        self.bench.queue.finish()
+    }
+
+    /// The contents of each piece of memory, left empty where nothing is checked.
+    pub fn results(&self) -> Result<Vec<Vec<u8>>> {
+        let read = |(at, object): (usize, &Object)| {
+            if !self.trial.checks.iter().any(|check| check.memory == at) {
+                return Ok(Vec::new());
+            }
+            let mut bytes = vec![0; self.trial.memory[at].bytes.len()];
+            match object {
+                Object::Buffer(buffer) => buffer.read(&mut bytes).enq()?,
+                Object::Image(image) => image.read(&mut bytes).enq()?,
+            }
+            Ok(bytes)
+        };
+        self.memory.iter().enumerate().map(read).collect()
+    }
+}

@@ -1,0 +1,59 @@
+//! Differential tests of the SPIR-V lowering. `scripts/spirv-proof` runs them all.
+//!
+//! Each module runs natively on Intel's CPU driver, which is the reference, and lowered on the
+//! driver under test, with the same inputs. `SPIRV_PROOF_SEED` chooses the quick share and the
+//! random programs.
+#![cfg(unix)]
+
+mod declared;
+mod harness;
+mod judge;
+mod once;
+mod report;
+mod sets;
+mod worker;
+
+use std::env;
+
+use testkit::Driver;
+
+fn seed() -> u64 {
+    env::var("SPIRV_PROOF_SEED").map_or(0, |seed| seed.parse().expect("SPIRV_PROOF_SEED"))
+}
+
+/// The cases that `SPIRV_PROOF_CASES` names or has patterns for, or else all.
+fn selection() -> Vec<String> {
+    let all: Vec<_> = sets::NAMES.iter().flat_map(|set| sets::all(set, seed())).collect();
+    let Ok(patterns) = env::var("SPIRV_PROOF_CASES") else { return all };
+    let select = |pattern: &str| match pattern.contains('*') {
+        true => all.iter().filter(|name| declared::matches(pattern, name)).cloned().collect(),
+        false => vec![pattern.to_owned()],
+    };
+    patterns.split_whitespace().flat_map(select).collect()
+}
+
+#[test]
+fn a_share_agrees_with_the_reference() {
+    if testkit::driver() == Driver::Unknown || cfg!(not(target_arch = "x86_64")) {
+        testkit::skip!(
+            "the reference is Intel's CPU driver: run under scripts/with-driver on x86-64"
+        );
+    }
+    if !harness::translate::tools_are_installed() {
+        testkit::skip!("clang-15 or llvm-spirv-15 is not installed");
+    }
+    report::prove(&sets::share(seed()));
+}
+
+#[test]
+#[ignore = "slow: scripts/spirv-proof runs it"]
+fn all_agree_with_the_reference() {
+    report::prove(&selection());
+}
+
+/// Fills the store, so that a machine with neither clang nor the reference driver can use it.
+#[test]
+#[ignore = "slow: scripts/spirv-proof --prepare runs it"]
+fn prepare() {
+    report::each(&selection(), judge::Judge::prepare);
+}

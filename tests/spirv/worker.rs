@@ -1,0 +1,152 @@
+//! Runs cases in a child process, so that a driver that crashes or hangs costs one result.
+//!
+//! The child is this test binary again. Its standard input is a socket that carries requests and
+//! answers, which leaves standard output to the kernels' `printf`.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::process::{Child, Command};
+use std::time::Duration;
+use std::{env, ptr};
+
+use tempfile::NamedTempFile;
+
+use crate::harness::case::Case;
+use crate::harness::execute::{Bench, Route};
+use crate::harness::store::{self, Outcome, TIMED_OUT};
+use crate::sets;
+
+const VARIABLE: &str = "SPIRV_PROOF_WORKER";
+
+/// Starts its process when first asked, and again after that has died.
+pub struct Worker {
+    /// A name for `scripts/with-driver`, or `None` for the driver under test.
+    driver: Option<&'static str>,
+    process: Option<Process>,
+}
+
+struct Process {
+    child: Child,
+    socket: UnixStream,
+    stdout: File,
+    stderr: File,
+}
+
+impl Worker {
+    pub fn new(driver: Option<&'static str>) -> Self {
+        Self { driver, process: None }
+    }
+
+    /// For each trial: the checked memory, then what was printed.
+    pub fn run(&mut self, case: &Case, route: Route) -> Vec<Outcome> {
+        let mut outcomes = Vec::new();
+        while outcomes.len() < case.trials.len() {
+            let process = self.process.get_or_insert_with(|| Process::start(self.driver));
+            let request = [vec![route as u8], case.name.clone().into(), vec![outcomes.len() as u8]];
+            // If the child is gone, reading the answer says so.
+            let _ = store::write(&mut process.socket, &Ok(request.into()));
+            if let Err(failure) = self.answer() {
+                outcomes.resize(case.trials.len(), Err(failure));
+            }
+            while self.process.is_some() && outcomes.len() < case.trials.len() {
+                outcomes.push(self.answer());
+            }
+        }
+        outcomes
+    }
+
+    fn answer(&mut self) -> Outcome {
+        let process = self.process.as_mut().unwrap();
+        let answer = store::read(&mut process.socket);
+        let (printed, said) = (news(&mut process.stdout), news(&mut process.stderr));
+        let said = String::from_utf8_lossy(&said);
+        let failure = match answer {
+            // Oclgrind reports bad accesses and what it cannot interpret, and carries on.
+            Ok(Ok(_)) if said.contains("\tKernel: ") || said.contains("FATAL ERROR") => {
+                return Err(format!("the driver reports: {said}"));
+            }
+            Ok(answer) => return answer.map(|blocks| [blocks, vec![printed]].concat()),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => TIMED_OUT.into(),
+            Err(_) => format!("crashed with {}: {said}", process.child.wait().unwrap()),
+        };
+        self.process = None;
+        Err(failure)
+    }
+}
+
+/// What has been added to `file` since it was last read.
+fn news(file: &mut File) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+impl Process {
+    fn start(driver: Option<&str>) -> Self {
+        let binary = env::current_exe().unwrap();
+        let mut command = Command::new(&binary);
+        if let Some(driver) = driver {
+            command = Command::new(testkit::repository().join("scripts/with-driver"));
+            command.arg(driver).arg(binary).env_remove("OCL_DYN_MAX_VERSION");
+        }
+        let (socket, theirs) = UnixStream::pair().unwrap();
+        let scale = env::var("TEST_TIME_SCALE").map_or(1, |scale| scale.parse().unwrap());
+        socket.set_read_timeout(Some(Duration::from_secs(180 * scale))).unwrap();
+        let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new().unwrap());
+        let child = command
+            .args(["worker::serve", "--exact", "--ignored", "--nocapture"])
+            .env(VARIABLE, "1")
+            // Intel's vectorizer takes most of its build time, and these kernels are brief.
+            .env("CL_CONFIG_CPU_VECTORIZER_MODE", "1")
+            .stdin(OwnedFd::from(theirs))
+            .stdout(stdout.reopen().unwrap())
+            .stderr(stderr.reopen().unwrap())
+            .spawn()
+            .unwrap();
+        let mut process =
+            Self { child, socket, stdout: stdout.into_file(), stderr: stderr.into_file() };
+        // A driver that cannot start must not pass for one that fails every case.
+        if let Err(error) = store::read(&mut process.socket) {
+            let said = news(&mut process.stderr);
+            panic!("the worker did not start: {error}\n{}", String::from_utf8_lossy(&said));
+        }
+        process
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// Answers a request once for the build, and then once for each trial.
+#[test]
+#[ignore = "the child process of the other tests"]
+fn serve() {
+    if env::var_os(VARIABLE).is_none() {
+        testkit::skip!("only the other tests start a worker");
+    }
+    let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned().unwrap());
+    let bench = Bench::new().unwrap();
+    store::write(&mut socket, &Ok(Vec::new())).unwrap();
+    while let Ok(Ok(request)) = store::read(&mut socket) {
+        let route = Route::ALL[usize::from(request[0][0])];
+        let case = sets::case(str::from_utf8(&request[1]).unwrap());
+        let program = bench.build(&case, route).map_err(|error| error.to_string());
+        store::write(&mut socket, &program.clone().map(|_| Vec::new())).unwrap();
+        let Ok(program) = program else { continue };
+        for trial in &case.trials[request[2][0].into()..] {
+            let outcome = bench.prepare(&program, trial).and_then(|ready| {
+                ready.launch(1)?;
+                ready.results()
+            });
+            // SAFETY: a null stream stands for all streams.
+            unsafe { libc::fflush(ptr::null_mut()) };
+            store::write(&mut socket, &outcome.map_err(|error| error.to_string())).unwrap();
+        }
+    }
+}
