@@ -1,7 +1,7 @@
 //! Copying pixels between images, and between an image and a buffer.
 
+use super::place::Place;
 use super::{Image, ImageRegion};
-use crate::enqueue::issue;
 use crate::{Error, Event, Mem, OclPrm, Result, Submission};
 
 impl Image {
@@ -31,10 +31,10 @@ impl Image {
                 format!("{size:?} pixels at {from:?} and at {target_origin:?} overlap"),
             ));
         }
-        let ([from, size], [origin, _]) = (region.as_ptrs(), to.as_ptrs());
+        
         // SAFETY: both images are live and of one format, and each region lies inside its image.
         on.enqueue(CALL, [self.view().read(), target.writing(to)], |call| unsafe {
-            issue!(call, clEnqueueCopyImage(self.raw(), target.raw(), from, origin, size))
+            self.place(region).copy_to(call, target.place(to), region)
         })
     }
 
@@ -47,11 +47,10 @@ impl Image {
         offset: usize,
     ) -> Result<Event> {
         const CALL: &str = "clEnqueueCopyImageToBuffer";
-        let (start, [origin, size]) =
-            (self.start_in::<T>(CALL, region, buffer, offset)?, region.as_ptrs());
+        let place = Place::Buffer(buffer.raw(), self.start_in::<T>(CALL, region, buffer, offset)?);
         // SAFETY: both objects are live, and the pixels lie inside each.
         on.enqueue(CALL, [self.view().read(), buffer.view().write(region.bytes())], |call| unsafe {
-            issue!(call, clEnqueueCopyImageToBuffer(self.raw(), buffer.raw(), origin, size, start))
+            self.place(region).copy_to(call, place, region)
         })
     }
 
@@ -64,11 +63,10 @@ impl Image {
         offset: usize,
     ) -> Result<Event> {
         const CALL: &str = "clEnqueueCopyBufferToImage";
-        let (start, [origin, size]) =
-            (self.start_in::<T>(CALL, region, buffer, offset)?, region.as_ptrs());
+        let place = Place::Buffer(buffer.raw(), self.start_in::<T>(CALL, region, buffer, offset)?);
         // SAFETY: both objects are live, and the pixels lie inside each.
         on.enqueue(CALL, [buffer.view().read(), self.writing(region)], |call| unsafe {
-            issue!(call, clEnqueueCopyBufferToImage(buffer.raw(), self.raw(), start, origin, size))
+            place.copy_to(call, self.place(region), region)
         })
     }
 

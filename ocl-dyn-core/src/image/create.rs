@@ -71,9 +71,20 @@ impl Request<'_> {
             self.storage(shape, host.map(|host| host.len().saturating_mul(size_of::<T>())))?;
 
         let parent = self.descriptor.buffer.as_ref();
-        let raw = shape.to_raw(pitches, parent);
-        // SAFETY: `storage` has checked that `host` or the parent holds every row of `raw`.
-        let handle = unsafe { self.allocate(&raw, host.map_or(ptr::null_mut(), <*mut [T]>::cast)) };
+        let packed;
+        let (pitches, host) = match host.map(<*mut [T]>::cast::<c_void>) {
+            Some(host) if pitches != [0; 2] && context.ignores_host_pitches() => {
+                if flags.contains(MemFlags::USE_HOST_PTR) {
+                    return Err(Error::unsupported("host memory with gaps", "this driver can only copy it"));
+                }
+                // SAFETY: `storage` has checked that `host` holds this layout.
+                packed = unsafe { self.descriptor.layout(CALL, shape, usize::MAX)?.pack(host.cast()) };
+                ([0; 2], packed.as_ptr().cast_mut().cast())
+            }
+            host => (pitches, host.unwrap_or(ptr::null_mut())),
+        };
+        // SAFETY: `storage` has checked that `host` or the parent holds every row.
+        let handle = unsafe { self.allocate(&shape.to_raw(pitches, parent), host) };
         let handle = handle.map_err(|error| self.explain(error, shape))?;
 
         let spec = ImageSpec { format: Ok(format), shape };

@@ -1,9 +1,10 @@
 //! Filling a region of an image.
 
+use super::place::Place;
 use super::region::Shape;
 use super::{Image, ImageColor, ImageFormat, ImageRegion};
 use crate::enqueue::{Call, Zeroer, issue};
-use crate::ffi::{Function, cl_mem};
+use crate::ffi::Function;
 use crate::handle::{Handle, Raw};
 use crate::{Event, Mem, MemFlags, OclPrm, Result, Submission};
 
@@ -25,7 +26,7 @@ impl Image {
         let pixel = color.encode(CALL, format)?;
         // SAFETY: the image is live, the region is its own, and `pixel` is `color` in its format.
         on.enqueue(CALL, [self.writing(region)], |call| unsafe {
-            fill(call, self.raw(), format, region, color, &pixel)
+            fill(call, self.place(region), format, region, color, &pixel)
         })
     }
 
@@ -40,7 +41,7 @@ impl Image {
         let pixel = vec![value; self.pixel_len::<T>(CALL)?];
         // SAFETY: the image is live, the region is its own, and `pixel` has the size of one.
         on.enqueue(CALL, [self.writing(region)], |call| unsafe {
-            fill_by_copies(call, self.raw(), region, &pixel)
+            fill_by_copies(call, self.place(region), region, &pixel)
         })
     }
 }
@@ -50,40 +51,32 @@ pub(super) fn zeroer(handle: &Handle, format: ImageFormat, shape: Shape) -> Zero
     let image = Raw(handle.as_ptr());
     Box::new(move |call| {
         let (image, pixel) = (image, vec![0_u8; shape.pixel_bytes]);
+        let (place, whole) = (Place::Image(image.0, [0; 3]), shape.whole());
         // SAFETY: a zeroer runs only while a view is in use, and each keeps this image alive. Zero
         // has the same bits as each kind of colour, and in every format.
         unsafe {
             // A driver need not write the bits that belong to no channel.
             match format.has_unused_bits() {
-                true => fill_by_copies(call, image.0, shape.whole(), &pixel),
-                false => {
-                    fill(call, image.0, format, shape.whole(), ImageColor::Uint([0; 4]), &pixel)
-                }
+                true => fill_by_copies(call, place, whole, &pixel),
+                false => fill(call, place, format, whole, ImageColor::Uint([0; 4]), &pixel),
             }
         }
     })
 }
 
 /// # Safety
-/// `image` is live, `region` and `format` are its own, and `pixel` is `color` in that format.
-unsafe fn fill(
-    call: &mut Call<'_>,
-    image: cl_mem,
-    format: ImageFormat,
-    region: ImageRegion,
-    color: ImageColor,
-    pixel: &[u8],
-) -> Result<()> {
-    let (context, [origin, size]) = (call.context(), region.as_ptrs());
+/// `place` is that of `region` in a live image of `format`, and `pixel` is `color` in that format.
+unsafe fn fill(call: &mut Call<'_>, place: Place, format: ImageFormat, region: ImageRegion, color: ImageColor, pixel: &[u8]) -> Result<()> {
+    let context = call.context();
+    let is_native = context.supports(Function::clEnqueueFillImage) && !context.fills_wrongly(region.image.kind, format, color);
     // SAFETY: the caller's promise. The driver copies the colour in the call.
     unsafe {
-        if context.supports(Function::clEnqueueFillImage)
-            && !context.fills_wrongly(region.image.kind, format)
-        {
-            let color = color.aligned();
-            issue!(call, clEnqueueFillImage(image, (&raw const color).cast(), origin, size))
-        } else {
-            fill_by_copies(call, image, region, pixel)
+        match place {
+            Place::Image(image, origin) if is_native => {
+                let (color, origin, size) = (color.aligned(), origin.as_ptr(), region.size().as_ptr());
+                issue!(call, clEnqueueFillImage(image, (&raw const color).cast(), origin, size))
+            }
+            _ => fill_by_copies(call, place, region, pixel),
         }
     }
 }
@@ -91,20 +84,14 @@ unsafe fn fill(
 /// Copies one buffer of repeated pixels to each tile of the region.
 ///
 /// # Safety
-/// `image` is live, `region` is its own, and `pixel` has the size of one of its pixels.
-unsafe fn fill_by_copies<T: OclPrm>(
-    call: &mut Call<'_>,
-    image: cl_mem,
-    region: ImageRegion,
-    pixel: &[T],
-) -> Result<()> {
+/// `place` is that of `region` in a live image, and `pixel` has the size of one of its pixels.
+unsafe fn fill_by_copies<T: OclPrm>(call: &mut Call<'_>, place: Place, region: ImageRegion, pixel: &[T]) -> Result<()> {
     let pixels = (region.bytes().min(TILE_BYTES) / size_of_val(pixel)).max(1);
     let seed = Mem::from_slice(call.context(), MemFlags::READ_ONLY, &pixel.repeat(pixels))?;
     call.expect_several();
-    region.tiles(pixels).try_for_each(|tile| {
-        let [origin, size] = tile.as_ptrs();
-        // SAFETY: the tile lies inside the image and is no larger than the seed, which the driver
-        // keeps while a command needs it.
-        unsafe { issue!(call, clEnqueueCopyBufferToImage(seed.raw(), image, 0, origin, size)) }
+    // SAFETY: a tile lies inside the image and is no larger than the seed, which the driver keeps
+    // while a command needs it.
+    region.tiles(pixels).try_for_each(|tile| unsafe {
+        Place::Buffer(seed.raw(), 0).copy_to(call, place.of_tile(region, tile), tile)
     })
 }

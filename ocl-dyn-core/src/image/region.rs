@@ -112,11 +112,6 @@ impl ImageRegion {
         self.size.iter().product::<usize>() * self.image.pixel_bytes
     }
 
-    /// The origin and the size as a driver takes them, valid while this lives.
-    pub(crate) fn as_ptrs(&self) -> [*const usize; 2] {
-        [self.origin.as_ptr(), self.size.as_ptr()]
-    }
-
     pub(super) fn overlaps(&self, other: &Self) -> bool {
         let starts_before_end =
             |a: &Self, b: &Self| (0..3).all(|i| a.origin[i] < b.origin[i] + b.size[i]);
@@ -136,6 +131,15 @@ impl ImageRegion {
             origin: [0, 1, 2].map(|axis| self.origin[axis] + start[axis]),
             size: [0, 1, 2].map(|axis| step[axis].min(self.size[axis] - start[axis])),
         })
+    }
+
+    /// The pixels in a row, the rows and the slices. The layers of a 1D array are slices of one
+    /// row, although they are counted in `size[1]`.
+    fn rows_and_slices(&self) -> [usize; 3] {
+        match (self.image.kind, self.size) {
+            (MemObjectType::Image1dArray, [width, layers, _]) => [width, 1, layers],
+            (_, size) => size,
+        }
     }
 
     /// Lays the region out in linear memory. A pitch of 0 means no gaps.
@@ -158,11 +162,7 @@ impl ImageRegion {
             _ => Err(refuse(format!("the {name} pitch must be at least {least} bytes"))),
         };
 
-        // The layers of a 1D array are slices of one row, although they are counted in `size[1]`.
-        let [width, rows, slices] = match (self.image.kind, self.size) {
-            (MemObjectType::Image1dArray, [width, layers, _]) => [width, 1, layers],
-            (_, size) => size,
-        };
+        let [width, rows, slices] = self.rows_and_slices();
         let row_bytes = width * self.image.pixel_bytes;
         let row = at_least(row_pitch, row_bytes, "row")?;
         let slice = at_least(slice_pitch, row.checked_mul(rows).ok_or_else(overflow)?, "slice")?;
@@ -187,6 +187,18 @@ impl PixelLayout {
     /// The bytes from the first pixel to the end of the last.
     pub(crate) fn span(&self) -> usize {
         self.span
+    }
+
+    /// The pixels at `host`, without their gaps.
+    ///
+    /// # Safety
+    /// `host` points to the span.
+    pub(super) unsafe fn pack(&self, host: *const u8) -> Vec<u8> {
+        let ([width, rows, slices], pixel) = (self.region.rows_and_slices(), self.region.image.pixel_bytes);
+        let starts = (0..slices).flat_map(|z| (0..rows).map(move |y| z * self.slice_pitch + y * self.row_pitch));
+        // SAFETY: each row lies inside the span, and elements have no uninitialised bytes.
+        let row = |start| unsafe { std::slice::from_raw_parts(host.add(start), width * pixel) };
+        starts.flat_map(row).copied().collect()
     }
 
     /// Refuses memory of `available` bytes if these pixels need more.

@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 
+use super::place::Place;
 use super::{Image, ImageRegion, PixelLayout};
 use crate::enqueue::{Call, issue};
 use crate::{Error, Event, MemFlags, OclPrm, Result, Submission};
@@ -109,10 +110,18 @@ impl Image {
         host: *mut c_void,
     ) -> Result<()> {
         let (blocking, [row, slice]) = (call.blocking_flag(), layout.driver_pitches());
-        let [origin, size] = layout.region.as_ptrs();
+        let (place, size) = (self.place(layout.region), layout.region.size().as_ptr());
         // SAFETY: the image is live, and the rest is the caller's promise.
         unsafe {
-            issue!(call, clEnqueueReadImage(self.raw(), blocking, origin, size, row, slice, host))
+            match place {
+                Place::Image(image, origin) => {
+                    let origin = origin.as_ptr();
+                    issue!(call, clEnqueueReadImage(image, blocking, origin, size, row, slice, host))
+                }
+                Place::Buffer(buffer, start) => {
+                    issue!(call, clEnqueueReadBuffer(buffer, blocking, start, layout.span(), host))
+                }
+            }
         }
     }
 
@@ -125,10 +134,18 @@ impl Image {
         host: *const c_void,
     ) -> Result<()> {
         let (blocking, [row, slice]) = (call.blocking_flag(), layout.driver_pitches());
-        let [origin, size] = layout.region.as_ptrs();
+        let (place, size) = (self.place(layout.region), layout.region.size().as_ptr());
         // SAFETY: the image is live, and the rest is the caller's promise.
         unsafe {
-            issue!(call, clEnqueueWriteImage(self.raw(), blocking, origin, size, row, slice, host))
+            match place {
+                Place::Image(image, origin) => {
+                    let origin = origin.as_ptr();
+                    issue!(call, clEnqueueWriteImage(image, blocking, origin, size, row, slice, host))
+                }
+                Place::Buffer(buffer, start) => {
+                    issue!(call, clEnqueueWriteBuffer(buffer, blocking, start, layout.span(), host))
+                }
+            }
         }
     }
 }

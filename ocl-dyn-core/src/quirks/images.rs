@@ -1,10 +1,30 @@
 //! Drivers' faults with images.
 
-use crate::{Context, ImageFormat, MemObjectType};
+use super::driver::Driver;
+use crate::{Context, ImageChannelDataType, ImageColor, ImageFormat, MemObjectType};
 
 impl Context {
-    /// Whether `clEnqueueFillImage` cannot be trusted with such an image.
-    pub(crate) fn fills_wrongly(&self, kind: MemObjectType, format: ImageFormat) -> bool {
-        false
+    /// Whether `clEnqueueFillImage` cannot be trusted with this fill.
+    pub(crate) fn fills_wrongly(&self, kind: MemObjectType, format: ImageFormat, color: ImageColor) -> bool {
+        use ImageChannelDataType::{Float, HalfFloat};
+        match (self.driver(), color) {
+            _ if kind == MemObjectType::Image1dBuffer => self.mishandles_buffer_images(),
+            // PoCL 3.1 and 7.1 truncate to a normalised channel, where they must round.
+            (Driver::Pocl, ImageColor::Float(_)) => !matches!(format.channel_data_type, Float | HalfFloat),
+            // Intel's CPU runtime saturates an unsigned colour as if it were signed.
+            (Driver::IntelCpu, ImageColor::Uint(color)) => color.iter().any(|&value| value > i32::MAX as u32),
+            _ => false,
+        }
+    }
+
+    /// Whether commands on a 1D image of a buffer must go to the buffer. PoCL 3.1 crashes in a fill
+    /// of one, and rusticl 22.3 takes its origins and sizes for bytes.
+    pub(crate) fn mishandles_buffer_images(&self) -> bool {
+        matches!(self.driver(), Driver::Pocl | Driver::Rusticl)
+    }
+
+    /// Whether a new image takes its host memory as if it had no gaps, as on Oclgrind.
+    pub(crate) fn ignores_host_pitches(&self) -> bool {
+        self.driver() == Driver::Oclgrind
     }
 }
