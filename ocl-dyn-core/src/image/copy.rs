@@ -31,7 +31,7 @@ impl Image {
                 format!("{size:?} pixels at {from:?} and at {target_origin:?} overlap"),
             ));
         }
-        
+
         // SAFETY: both images are live and of one format, and each region lies inside its image.
         on.enqueue(CALL, [self.view().read(), target.writing(to)], |call| unsafe {
             self.place(region).copy_to(call, target.place(to), region)

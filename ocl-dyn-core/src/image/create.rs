@@ -75,10 +75,14 @@ impl Request<'_> {
         let (pitches, host) = match host.map(<*mut [T]>::cast::<c_void>) {
             Some(host) if pitches != [0; 2] && context.ignores_host_pitches() => {
                 if flags.contains(MemFlags::USE_HOST_PTR) {
-                    return Err(Error::unsupported("host memory with gaps", "this driver can only copy it"));
+                    return Err(Error::unsupported(
+                        "host memory with gaps",
+                        "this driver can only copy it",
+                    ));
                 }
                 // SAFETY: `storage` has checked that `host` holds this layout.
-                packed = unsafe { self.descriptor.layout(CALL, shape, usize::MAX)?.pack(host.cast()) };
+                packed =
+                    unsafe { self.descriptor.layout(CALL, shape, usize::MAX)?.pack(host.cast()) };
                 ([0; 2], packed.as_ptr().cast_mut().cast())
             }
             host => (pitches, host.unwrap_or(ptr::null_mut())),

@@ -66,14 +66,23 @@ pub(super) fn zeroer(handle: &Handle, format: ImageFormat, shape: Shape) -> Zero
 
 /// # Safety
 /// `place` is that of `region` in a live image of `format`, and `pixel` is `color` in that format.
-unsafe fn fill(call: &mut Call<'_>, place: Place, format: ImageFormat, region: ImageRegion, color: ImageColor, pixel: &[u8]) -> Result<()> {
+unsafe fn fill(
+    call: &mut Call<'_>,
+    place: Place,
+    format: ImageFormat,
+    region: ImageRegion,
+    color: ImageColor,
+    pixel: &[u8],
+) -> Result<()> {
     let context = call.context();
-    let is_native = context.supports(Function::clEnqueueFillImage) && !context.fills_wrongly(region.image.kind, format, color);
+    let is_native = context.supports(Function::clEnqueueFillImage)
+        && !context.fills_wrongly(region.image.kind, format, color);
     // SAFETY: the caller's promise. The driver copies the colour in the call.
     unsafe {
         match place {
             Place::Image(image, origin) if is_native => {
-                let (color, origin, size) = (color.aligned(), origin.as_ptr(), region.size().as_ptr());
+                let (color, origin, size) =
+                    (color.aligned(), origin.as_ptr(), region.size().as_ptr());
                 issue!(call, clEnqueueFillImage(image, (&raw const color).cast(), origin, size))
             }
             _ => fill_by_copies(call, place, region, pixel),
@@ -85,7 +94,12 @@ unsafe fn fill(call: &mut Call<'_>, place: Place, format: ImageFormat, region: I
 ///
 /// # Safety
 /// `place` is that of `region` in a live image, and `pixel` has the size of one of its pixels.
-unsafe fn fill_by_copies<T: OclPrm>(call: &mut Call<'_>, place: Place, region: ImageRegion, pixel: &[T]) -> Result<()> {
+unsafe fn fill_by_copies<T: OclPrm>(
+    call: &mut Call<'_>,
+    place: Place,
+    region: ImageRegion,
+    pixel: &[T],
+) -> Result<()> {
     let pixels = (region.bytes().min(TILE_BYTES) / size_of_val(pixel)).max(1);
     let seed = Mem::from_slice(call.context(), MemFlags::READ_ONLY, &pixel.repeat(pixels))?;
     call.expect_several();

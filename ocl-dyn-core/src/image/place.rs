@@ -31,9 +31,10 @@ impl Place {
     pub(super) fn of_tile(self, region: ImageRegion, tile: ImageRegion) -> Self {
         match self {
             Self::Image(image, _) => Self::Image(image, *tile.origin()),
-            Self::Buffer(buffer, start) => {
-                Self::Buffer(buffer, start + (tile.origin()[0] - region.origin()[0]) * tile.image.pixel_bytes)
-            }
+            Self::Buffer(buffer, start) => Self::Buffer(
+                buffer,
+                start + (tile.origin()[0] - region.origin()[0]) * tile.image.pixel_bytes,
+            ),
         }
     }
 
@@ -41,19 +42,33 @@ impl Place {
     ///
     /// # Safety
     /// Both objects are live, and the box lies inside each. Two images have one format.
-    pub(super) unsafe fn copy_to(self, call: &mut Call<'_>, target: Self, region: ImageRegion) -> Result<()> {
+    pub(super) unsafe fn copy_to(
+        self,
+        call: &mut Call<'_>,
+        target: Self,
+        region: ImageRegion,
+    ) -> Result<()> {
         let size = region.size().as_ptr();
         // SAFETY: the caller's promise.
         unsafe {
             match (self, target) {
                 (Self::Image(source, from), Self::Image(target, to)) => {
-                    issue!(call, clEnqueueCopyImage(source, target, from.as_ptr(), to.as_ptr(), size))
+                    issue!(
+                        call,
+                        clEnqueueCopyImage(source, target, from.as_ptr(), to.as_ptr(), size)
+                    )
                 }
                 (Self::Image(source, from), Self::Buffer(target, to)) => {
-                    issue!(call, clEnqueueCopyImageToBuffer(source, target, from.as_ptr(), size, to))
+                    issue!(
+                        call,
+                        clEnqueueCopyImageToBuffer(source, target, from.as_ptr(), size, to)
+                    )
                 }
                 (Self::Buffer(source, from), Self::Image(target, to)) => {
-                    issue!(call, clEnqueueCopyBufferToImage(source, target, from, to.as_ptr(), size))
+                    issue!(
+                        call,
+                        clEnqueueCopyBufferToImage(source, target, from, to.as_ptr(), size)
+                    )
                 }
                 (Self::Buffer(source, from), Self::Buffer(target, to)) => {
                     issue!(call, clEnqueueCopyBuffer(source, target, from, to, region.bytes()))

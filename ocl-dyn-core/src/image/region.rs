@@ -194,8 +194,10 @@ impl PixelLayout {
     /// # Safety
     /// `host` points to the span.
     pub(super) unsafe fn pack(&self, host: *const u8) -> Vec<u8> {
-        let ([width, rows, slices], pixel) = (self.region.rows_and_slices(), self.region.image.pixel_bytes);
-        let starts = (0..slices).flat_map(|z| (0..rows).map(move |y| z * self.slice_pitch + y * self.row_pitch));
+        let ([width, rows, slices], pixel) =
+            (self.region.rows_and_slices(), self.region.image.pixel_bytes);
+        let starts = (0..slices)
+            .flat_map(|z| (0..rows).map(move |y| z * self.slice_pitch + y * self.row_pitch));
         // SAFETY: each row lies inside the span, and elements have no uninitialised bytes.
         let row = |start| unsafe { std::slice::from_raw_parts(host.add(start), width * pixel) };
         starts.flat_map(row).copied().collect()

@@ -116,7 +116,10 @@ impl Image {
             match place {
                 Place::Image(image, origin) => {
                     let origin = origin.as_ptr();
-                    issue!(call, clEnqueueReadImage(image, blocking, origin, size, row, slice, host))
+                    issue!(
+                        call,
+                        clEnqueueReadImage(image, blocking, origin, size, row, slice, host)
+                    )
                 }
                 Place::Buffer(buffer, start) => {
                     issue!(call, clEnqueueReadBuffer(buffer, blocking, start, layout.span(), host))
@@ -140,7 +143,10 @@ impl Image {
             match place {
                 Place::Image(image, origin) => {
                     let origin = origin.as_ptr();
-                    issue!(call, clEnqueueWriteImage(image, blocking, origin, size, row, slice, host))
+                    issue!(
+                        call,
+                        clEnqueueWriteImage(image, blocking, origin, size, row, slice, host)
+                    )
                 }
                 Place::Buffer(buffer, start) => {
                     issue!(call, clEnqueueWriteBuffer(buffer, blocking, start, layout.span(), host))

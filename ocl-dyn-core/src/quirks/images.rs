@@ -5,14 +5,25 @@ use crate::{Context, ImageChannelDataType, ImageColor, ImageFormat, MemObjectTyp
 
 impl Context {
     /// Whether `clEnqueueFillImage` cannot be trusted with this fill.
-    pub(crate) fn fills_wrongly(&self, kind: MemObjectType, format: ImageFormat, color: ImageColor) -> bool {
+    pub(crate) fn fills_wrongly(
+        &self,
+        kind: MemObjectType,
+        format: ImageFormat,
+        color: ImageColor,
+    ) -> bool {
         use ImageChannelDataType::{Float, HalfFloat};
         match (self.driver(), color) {
             _ if kind == MemObjectType::Image1dBuffer => self.mishandles_buffer_images(),
             // PoCL 3.1 and 7.1 truncate to a normalised channel, where they must round.
-            (Driver::Pocl, ImageColor::Float(_)) => !matches!(format.channel_data_type, Float | HalfFloat),
+            (Driver::Pocl, ImageColor::Float(_)) => {
+                !matches!(format.channel_data_type, Float | HalfFloat)
+            }
             // Intel's CPU runtime saturates an unsigned colour as if it were signed.
-            (Driver::IntelCpu, ImageColor::Uint(color)) => color.iter().any(|&value| value > i32::MAX as u32),
+            (Driver::IntelCpu, ImageColor::Uint(color)) => {
+                color.iter().any(|&value| value > i32::MAX as u32)
+            }
+            // Oclgrind wraps a colour that is out of range, where it must saturate.
+            (Driver::Oclgrind, _) => true,
             _ => false,
         }
     }
