@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::answer::Answer;
 use crate::config::{Config, Schedule};
-use crate::driver::{Driver, lock};
+use crate::driver::{DRIVER, Driver, lock};
 use crate::functions::{Function, ROWS};
 use crate::objects::{Body, Kind};
 use crate::schedule::{self, Callback};
@@ -31,12 +31,11 @@ pub struct Live {
 impl Fake {
     /// Sets the driver up. Panics if it has been called already.
     pub fn start(config: Config) -> Self {
-        let mut driver = lock();
-        assert_eq!(driver.record.total, 0, "the fake driver is already in use");
-        if config.schedule == Schedule::Background {
+        let in_background = config.schedule == Schedule::Background;
+        assert!(DRIVER.set(Driver::new(config).into()).is_ok(), "the fake driver is already in use");
+        if in_background {
             thread::spawn(schedule::work_for_ever);
         }
-        *driver = Driver::new(config);
         Self(())
     }
 

@@ -1,7 +1,7 @@
 //! The driver's state, behind one lock.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::{env, process};
 
 use opencl_sys::*;
@@ -20,13 +20,14 @@ pub(crate) fn ensure(condition: bool, status: i32) -> Result {
     if condition { Ok(()) } else { Err(status) }
 }
 
-static DRIVER: LazyLock<Mutex<Driver>> = LazyLock::new(|| Mutex::new(Driver::from_env()));
+pub(crate) static DRIVER: OnceLock<Mutex<Driver>> = OnceLock::new();
 
 /// Signalled when a command may have become ready, or has ended.
 pub(crate) static PROGRESS: Condvar = Condvar::new();
 
 pub(crate) fn lock() -> MutexGuard<'static, Driver> {
-    DRIVER.lock().unwrap_or_else(PoisonError::into_inner)
+    let driver = DRIVER.get_or_init(|| Mutex::new(Driver::from_env()));
+    driver.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) struct PlatformState {

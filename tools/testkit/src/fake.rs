@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use fake_driver::{ADDRESSES, Address, Config, Fake};
@@ -63,7 +64,7 @@ fn attach(library: &Path) {
     // SAFETY: the library is ours and runs nothing when loaded; the function has this signature.
     unsafe {
         let library =
-            Box::leak(Box::new(libloading::Library::new(library).expect("the fake library")));
+            ManuallyDrop::new(libloading::Library::new(library).expect("the fake library"));
         let attach = library.get::<unsafe extern "C" fn(*const Address)>(b"fake_opencl_attach");
         attach.expect("the fake library's attach function")(ADDRESSES.as_ptr());
     }

@@ -20,6 +20,8 @@ use crate::watchdog::scaled;
 const FOLDER_VARIABLE: &str = "TESTKIT_OUTCOMES";
 /// A program that runs each child, such as valgrind, and its arguments: one to a line.
 const WRAPPER_VARIABLE: &str = "TEST_CHILD_WRAPPER";
+/// How many of each test's children that program runs, if not all.
+const WRAPPED_VARIABLE: &str = "TEST_WRAPPED_CHILDREN";
 const BODY_VARIABLE: &str = "TESTKIT_BODY";
 /// Separates what the harness and the start of the test print from what the body prints.
 const START: &str = "\n-- isolated body --\n";
@@ -67,7 +69,9 @@ impl Default for Isolated {
 impl Isolated {
     /// A child with a time limit of two minutes, and this process's environment but for its layers.
     pub fn new() -> Self {
-        let wrapper = env::var(WRAPPER_VARIABLE).unwrap_or_default();
+        let wrapped = env::var(WRAPPED_VARIABLE).map_or(usize::MAX, |n| n.parse().expect("a count"));
+        let is_wrapped = BODIES.with_borrow(|(met, _)| *met < wrapped);
+        let wrapper = env::var(WRAPPER_VARIABLE).ok().filter(|_| is_wrapped).unwrap_or_default();
         let mut words: Vec<OsString> = wrapper.lines().map(OsString::from).collect();
         words.push(env::current_exe().expect("the test binary's path").into());
         let mut command = Command::new(&words[0]);
