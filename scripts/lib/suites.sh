@@ -10,7 +10,7 @@ once_tests='(^|::|\.)once(::|_)|^(ocl-dyn-spirv|testkit|codegen)\.'
 
 # build_tests MESSAGES CARGO_ARGUMENT...
 build_tests() {
-    cargo test --no-run --workspace --message-format=json-render-diagnostics "${@:2}" >"$1"
+    cargo test --no-run --message-format=json-render-diagnostics "${@:2}" >"$1"
 }
 
 # index_tests MESSAGES INDEX

@@ -32,7 +32,10 @@ impl Fake {
     /// Sets the driver up. Panics if it has been called already.
     pub fn start(config: Config) -> Self {
         let in_background = config.schedule == Schedule::Background;
-        assert!(DRIVER.set(Driver::new(config).into()).is_ok(), "the fake driver is already in use");
+        assert!(
+            DRIVER.set(Driver::new(config).into()).is_ok(),
+            "the fake driver is already in use"
+        );
         if in_background {
             thread::spawn(schedule::work_for_ever);
         }

@@ -69,7 +69,8 @@ impl Default for Isolated {
 impl Isolated {
     /// A child with a time limit of two minutes, and this process's environment but for its layers.
     pub fn new() -> Self {
-        let wrapped = env::var(WRAPPED_VARIABLE).map_or(usize::MAX, |n| n.parse().expect("a count"));
+        let wrapped =
+            env::var(WRAPPED_VARIABLE).map_or(usize::MAX, |n| n.parse().expect("a count"));
         let is_wrapped = BODIES.with_borrow(|(met, _)| *met < wrapped);
         let wrapper = env::var(WRAPPER_VARIABLE).ok().filter(|_| is_wrapped).unwrap_or_default();
         let mut words: Vec<OsString> = wrapper.lines().map(OsString::from).collect();
