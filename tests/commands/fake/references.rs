@@ -1,0 +1,48 @@
+//! Every reference is released once.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use ocl_dyn::{Event, EventList};
+use testkit::{Config, on_fake};
+
+use super::pro_que;
+use crate::setup::{bare, holding, out_of_order, queue, zeros};
+
+#[test]
+fn rounds_of_create_run_and_drop_leave_nothing() {
+    on_fake(Config::new(), |fake| {
+        let pro_que = pro_que();
+        let queues = [queue(pro_que.context()), out_of_order(pro_que.context()).unwrap()];
+        let lasting = holding(&pro_que, &[1u32; 64]);
+        for round in 0..10_000 {
+            let (data, mut event) = (zeros::<u32>(&pro_que, 64), Event::empty());
+            let blend = bare(&pro_que, "blend");
+            // SAFETY: the fake's kernels do nothing.
+            unsafe {
+                blend.cmd().queue(&queues[round % 2]).enew(&mut event).launch((&data, &lasting, 1))
+            }
+            .unwrap();
+            event.wait_for().unwrap();
+            if round % 1000 == 0 {
+                assert!(fake.live().len() < 50, "{:?}", fake.live());
+            }
+        }
+        drop((pro_que, queues, lasting));
+        fake.assert_clean();
+    });
+}
+
+#[test]
+fn a_panic_halfway_through_filling_a_list_releases_each_event_once() {
+    on_fake(Config::new(), |fake| {
+        let pro_que = pro_que();
+        let marker = |index| {
+            assert!(index < 5, "on purpose");
+            pro_que.enqueue_marker(None::<()>).unwrap()
+        };
+        catch_unwind(AssertUnwindSafe(|| (0..9).map(marker).collect::<EventList>())).unwrap_err();
+        assert_eq!(fake.count("clReleaseEvent"), 5);
+        drop(pro_que);
+        fake.assert_clean();
+    });
+}

@@ -1,0 +1,16 @@
+//! Buffers, kernels, queues and events, and the order of their commands.
+
+mod arguments;
+mod buffers;
+#[path = "../support/errors.rs"]
+mod errors;
+mod events;
+mod fake;
+mod launches;
+mod model;
+mod ordering;
+mod pro_que;
+mod raw_handles;
+mod rectangles;
+mod setup;
+mod sub_buffers;

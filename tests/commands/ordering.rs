@@ -1,0 +1,112 @@
+//! Commands on one buffer from several queues, where user events could tie them in a knot.
+
+use std::thread;
+use std::time::Duration;
+
+use ocl_dyn::{Event, Queue};
+use testkit::{skip_on, within};
+
+use crate::setup::{holding, lone_queue, queue, sub_buffer_step, zeros};
+
+fn two_queues() -> (Queue, Queue, Event) {
+    let first = lone_queue();
+    let context = first.context();
+    (first, queue(&context), Event::user(&context).unwrap())
+}
+
+#[test]
+fn a_bridge_does_not_wait_for_a_later_gated_command() {
+    let (first, second, gate) = two_queues();
+    let (a, b) = (zeros::<u32>(&first, 4), zeros::<u32>(&first, 4));
+    a.cmd().fill(1, None).enq().unwrap();
+    b.cmd().fill(2, None).ewait(&gate).enq().unwrap();
+    let mut data = [0; 4];
+    within(20, || a.read(&mut data).queue(&second).enq().unwrap());
+    assert_eq!(data, [1; 4]);
+    gate.set_complete().unwrap();
+    b.read(&mut data).queue(&second).enq().unwrap();
+    assert_eq!(data, [2; 4]);
+}
+
+#[test]
+fn another_queue_waits_for_a_gated_write() {
+    let (first, second, gate) = two_queues();
+    let (from, to, mut copied) =
+        (zeros::<u32>(&first, 4), zeros::<u32>(&second, 4), Event::empty());
+    from.cmd().fill(1, None).ewait(&gate).enq().unwrap();
+    from.copy(&to, None, None).queue(&second).enew(&mut copied).enq().unwrap();
+    from.cmd().fill(2, None).enq().unwrap();
+    assert!(!copied.is_complete().unwrap());
+    gate.set_complete().unwrap();
+    assert_eq!((to.to_vec().unwrap(), from.to_vec().unwrap()), (vec![1; 4], vec![2; 4]));
+}
+
+#[test]
+fn readers_and_disjoint_sub_buffers_run_together() {
+    let (first, second, gate) = two_queues();
+    let step = sub_buffer_step(&first);
+    let (root, read) = (zeros::<u32>(&first, 2 * step), zeros::<u32>(&first, 4));
+    let [low, high] = [0, step].map(|offset| root.create_sub_buffer(None, offset, 4).unwrap());
+    read.copy(&low, None, None).ewait(&gate).enq().unwrap();
+    let mut data = [9; 4];
+    within(20, || {
+        read.read(&mut data).queue(&second).enq().unwrap();
+        assert_eq!(data, [0; 4]);
+        high.write(&[5; 4]).queue(&second).enq().unwrap();
+    });
+    gate.set_complete().unwrap();
+    assert_eq!(root.to_vec().unwrap()[step - 1..][..5], [0, 5, 5, 5, 5]);
+}
+
+#[test]
+fn new_memory_is_zeros_after_its_first_write_has_failed() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    let (first, second, gate) = two_queues();
+    holding(&second, &[0xA5u8; 4096]).to_vec().unwrap();
+    let (buffer, mut filled) = (zeros::<u8>(&second, 4096), Event::empty());
+    buffer.cmd().fill(1, None).queue(&first).ewait(&gate).enew(&mut filled).enq().unwrap();
+    gate.set_failed(-5).unwrap();
+    filled.wait_for().unwrap_err();
+    let data = within(20, || buffer.to_vec().unwrap());
+    assert!(data == [0; 4096] || data == [1; 4096]);
+}
+
+#[test]
+fn a_blocked_thread_holds_up_no_enqueue() {
+    skip_on!(Oclgrind: "is not thread-safe");
+    let (first, second, gate) = two_queues();
+    let buffer = zeros::<u32>(&first, 4);
+    buffer.cmd().fill(1, None).ewait(&gate).enq().unwrap();
+    thread::scope(|scope| {
+        let reader = scope.spawn(|| buffer.to_vec().unwrap());
+        thread::sleep(Duration::from_millis(100));
+        within(20, || {
+            buffer.cmd().fill(1, None).enq().unwrap();
+            buffer.cmd().fill(1, None).queue(&second).enq().unwrap();
+        });
+        gate.set_complete().unwrap();
+        assert_eq!(reader.join().unwrap(), [1; 4]);
+    });
+}
+
+#[test]
+fn dropping_everything_with_work_pending_loses_none() {
+    let (first, second, gate) = two_queues();
+    let target = zeros::<u32>(&second, 4);
+    holding(&first, &[4u32; 4]).copy(&target, None, None).ewait(&gate).enq().unwrap();
+    within(20, || drop(first));
+    gate.set_complete().unwrap();
+    assert_eq!(within(20, || target.to_vec().unwrap()), [4; 4]);
+}
+
+#[test]
+fn a_queue_that_opts_out_waits_only_for_its_list() {
+    let (first, second, gate) = two_queues();
+    let (buffer, mut data) = (zeros::<u32>(&first, 4), [9; 4]);
+    // SAFETY: the read has ended before the gate lets the fill run.
+    let unordered = unsafe { second.without_ordering() };
+    buffer.cmd().fill(1, None).ewait(&gate).enq().unwrap();
+    within(20, || buffer.read(&mut data).queue(&unordered).enq().unwrap());
+    gate.set_complete().unwrap();
+    assert_eq!((data.to_vec(), buffer.to_vec().unwrap()), (vec![0; 4], vec![1; 4]));
+}
