@@ -3,7 +3,9 @@
 mod buffer;
 mod error;
 mod events;
+mod image;
 mod in_flight;
+mod kernel;
 
 pub use error::TransferError;
 pub use in_flight::InFlight;

@@ -1,1 +1,9 @@
-//! Placeholder.
+//! Streaming chunks through a kernel, with transfers that overlap it.
+
+mod chunk;
+mod pipeline;
+mod shelf;
+mod station;
+
+pub use chunk::Chunk;
+pub use pipeline::{Pipeline, Step};

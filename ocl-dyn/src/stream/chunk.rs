@@ -1,0 +1,63 @@
+//! The result of one chunk.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Weak;
+use std::{fmt, mem};
+
+use super::shelf::{Block, Shelf};
+use crate::OclPrm;
+
+/// What a [`Pipeline`](super::Pipeline) made of one chunk: a slice, in the memory that it was
+/// downloaded to.
+///
+/// Dropping it lets the pipeline use that memory again, so a loop that does so allocates no more.
+/// It may also be kept for any time.
+pub struct Chunk<T: OclPrm> {
+    block: Block<T>,
+    home: Weak<Shelf<T>>,
+}
+
+impl<T: OclPrm> Chunk<T> {
+    pub(super) fn new(block: Block<T>, home: Weak<Shelf<T>>) -> Self {
+        Self { block, home }
+    }
+
+    /// The elements. They are copied only out of pinned memory.
+    pub fn into_vec(mut self) -> Vec<T> {
+        self.block.take_vec()
+    }
+}
+
+impl<T: OclPrm> Deref for Chunk<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        self.block.as_ref()
+    }
+}
+
+impl<T: OclPrm> DerefMut for Chunk<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        self.block.as_mut()
+    }
+}
+
+impl<T: OclPrm> AsRef<[T]> for Chunk<T> {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T: OclPrm> Drop for Chunk<T> {
+    fn drop(&mut self) {
+        if let Some(shelf) = self.home.upgrade() {
+            shelf.put_back(mem::replace(&mut self.block, Block::empty()));
+        }
+    }
+}
+
+impl<T: OclPrm> fmt::Debug for Chunk<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&**self, f)
+    }
+}
