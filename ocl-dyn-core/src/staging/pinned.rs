@@ -37,11 +37,23 @@ impl<T: OclPrm> PinnedMem<T> {
         let flags = MemFlags::READ_WRITE | MemFlags::ALLOC_HOST_PTR;
         // SAFETY: there is no host pointer, and the contents are zeroed below.
         let buffer = unsafe { Mem::with_host_ptr::<T>(context, &[], flags, len, ptr::null_mut()) }?;
-        let (raw, size, access) = (buffer.raw(), buffer.size(), ffi::CL_MAP_READ | ffi::CL_MAP_WRITE);
+        let (raw, size, access) =
+            (buffer.raw(), buffer.size(), ffi::CL_MAP_READ | ffi::CL_MAP_WRITE);
         // SAFETY: the queue and the buffer are live, and the range is the whole buffer.
         let start = create(CALL, |status| unsafe {
             let (queue, waits, event) = (queue.as_ptr(), ptr::null(), ptr::null_mut());
-            ffi::clEnqueueMapBuffer(queue, raw, ffi::CL_TRUE, access, 0, size, 0, waits, event, status)
+            ffi::clEnqueueMapBuffer(
+                queue,
+                raw,
+                ffi::CL_TRUE,
+                access,
+                0,
+                size,
+                0,
+                waits,
+                event,
+                status,
+            )
         })?;
         let start = NonNull::new(start.cast()).ok_or_else(|| Error::bad_answer(CALL, "null"))?;
         let pinned = Self { start, len, buffer, queue };
@@ -77,7 +89,14 @@ impl<T: OclPrm> Drop for PinnedMem<T> {
         // SAFETY: this is the pointer of the one map. The driver keeps the buffer until the command
         // has run, which dropping the queue sees to.
         unsafe {
-            ffi::clEnqueueUnmapMemObject(queue, buffer, start.cast(), 0, ptr::null(), ptr::null_mut())
+            ffi::clEnqueueUnmapMemObject(
+                queue,
+                buffer,
+                start.cast(),
+                0,
+                ptr::null(),
+                ptr::null_mut(),
+            )
         };
     }
 }

@@ -1,0 +1,115 @@
+//! What awaiting costs: beside a blocking wait, during a long kernel, and with 10,000 futures.
+//!
+//! `scripts/with-driver pocl cargo bench --bench futures`
+
+use std::task::{self, Waker};
+use std::time::{Duration, Instant};
+use std::{fs, mem, thread};
+
+use futures::FutureExt;
+use futures::executor::block_on;
+use ocl_dyn::{Event, EventList, Kernel, ProQue, Result};
+
+const SOURCE: &str = "
+    kernel void churn(global uint* state, uint rounds) {
+        uint x = *state;
+        for (uint i = 0; i < rounds; i++) x = (x ^ (x >> 7)) * 747796405u + 1;
+        *state = x;
+    }";
+const BATCHES: usize = 41;
+const BATCH: u32 = 200;
+const PENDING: usize = 10_000;
+
+fn launch(kernel: &Kernel) -> Result<Event> {
+    let mut event = Event::empty();
+    // SAFETY: one work-item uses the buffer's one element.
+    unsafe { kernel.cmd().enew(&mut event).enq() }?;
+    Ok(event)
+}
+
+/// The processor time of the whole process, the driver's threads included.
+fn processor_time() -> Duration {
+    // SAFETY: zeros are a valid `timespec`, and the call writes only to that.
+    let time = unsafe {
+        let mut time = mem::zeroed();
+        libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time);
+        time
+    };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+/// How long `work` takes, and the percentage of a core that the process uses meanwhile.
+fn load(work: impl FnOnce() -> Result<()>) -> Result<(Duration, f64)> {
+    let (start, used) = (Instant::now(), processor_time());
+    work()?;
+    Ok((start.elapsed(), 100.0 * (processor_time() - used).div_duration_f64(start.elapsed())))
+}
+
+fn our_threads() -> Result<usize> {
+    let names = fs::read_dir("/proc/self/task")?
+        .filter_map(|task| fs::read_to_string(task.ok()?.path().join("comm")).ok());
+    Ok(names.filter(|name| name.starts_with("ocl-dyn")).count())
+}
+
+/// Each figure is the median, over interleaved batches, of a batch's mean.
+fn tiny_kernel(kernel: &Kernel) -> Result<()> {
+    let waits: [fn(Event) -> Result<()>; 2] = [|event| Ok(event.wait_for()?), block_on];
+    let mut means = [Vec::new(), Vec::new()];
+    for _ in 0..BATCHES {
+        for (wait, means) in waits.iter().zip(&mut means) {
+            let start = Instant::now();
+            (0..BATCH).try_for_each(|_| wait(launch(kernel)?))?;
+            means.push(start.elapsed() / BATCH);
+        }
+    }
+    let [blocking, awaited] = means.map(|mut means| *means.select_nth_unstable(BATCHES / 2).1);
+    let ratio = awaited.div_duration_f64(blocking);
+    println!("tiny kernel: {blocking:.1?} blocking, {awaited:.1?} awaited, {ratio:.2} times");
+    Ok(())
+}
+
+fn long_kernel(kernel: &Kernel) -> Result<()> {
+    const TRIAL: u32 = 10_000_000;
+    kernel.set_arg(1, TRIAL)?;
+    let (trial, _) = load(|| Ok(launch(kernel)?.wait_for()?))?;
+    kernel.set_arg(1, (f64::from(TRIAL) / trial.as_secs_f64()) as u32)?;
+    let (_, blocking) = load(|| Ok(launch(kernel)?.wait_for()?))?;
+    let (time, awaited) = load(|| block_on(launch(kernel)?))?;
+    println!("kernel of {time:.2?}: {blocking:.2}% of a core blocking, {awaited:.2}% awaited");
+    Ok(())
+}
+
+fn many_futures(pro_que: &ProQue) -> Result<()> {
+    let gate = Event::user(pro_que.context())?;
+    let mut events = EventList::from(pro_que.queue().enqueue_marker(Some(&gate))?);
+    for _ in 1..PENDING {
+        let mut event = pro_que.queue().enqueue_marker(None::<Event>)?;
+        assert!(event.poll_unpin(&mut task::Context::from_waker(Waker::noop())).is_pending());
+        events.push(event);
+    }
+    let (_, idle) = load(|| {
+        thread::sleep(Duration::from_secs(2));
+        Ok(())
+    })?;
+    let threads = our_threads()?;
+    gate.set_complete()?;
+    block_on(events)?;
+    println!("{PENDING} pending futures: {threads} threads of ours, {idle:.2}% of a core");
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let pro_que = ProQue::builder().src(SOURCE).dims(1).build()?;
+    let state = pro_que.create_buffer::<u32>()?;
+    let kernel = pro_que.kernel_builder("churn").arg(&state).arg(1u32).build()?;
+    launch(&kernel)?.wait_for()?;
+    println!("{}: {} threads of ours before any await", pro_que.device().name()?, our_threads()?);
+
+    tiny_kernel(&kernel)?;
+    // A CPU device would count the kernel itself as the process's time.
+    if !pro_que.device().host_unified_memory()? {
+        long_kernel(&kernel)?;
+        many_futures(&pro_que)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,148 @@
+//! The ways in which drivers report events, and what watching many of them costs.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use futures::future::try_join_all;
+use ocl_dyn::ffi::{CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_RESOURCES};
+use ocl_dyn::{ErrorKind, EventList};
+use testkit::{Config, FailedEvents, Schedule, on_fake};
+
+use super::closures::outcome_of;
+use super::*;
+
+fn fill(data: &Buffer<i32>) -> Event {
+    let mut filled = Event::empty();
+    data.cmd().fill(1, None).enew(&mut filled).enq().unwrap();
+    filled
+}
+
+#[test]
+fn a_failure_is_found_however_the_driver_reports_it() {
+    use FailedEvents::*;
+    for style in [AsSpecified, LikePocl3, LikePocl7, LikeIntelCpu, LikeRusticl, LikeNvidia] {
+        let schedule = if style == LikePocl7 { Schedule::Inline } else { Schedule::Background };
+        on_fake(Config::new().failed_events(style).schedule(schedule), |fake| {
+            let data = buffer(&new_queue(), &[0; 4]);
+            fake.pause();
+            // No user event is involved, so nothing prompts the library to look.
+            fake.fail_command("clEnqueueFillBuffer", CL_OUT_OF_RESOURCES);
+            let filled = fill(&data);
+            let outcome = outcome_of(&filled);
+            let error = block_on_after(filled, || fake.resume()).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::CommandFailed);
+            assert_eq!(receive(&outcome).unwrap_err().kind(), ErrorKind::CommandFailed);
+            drop(data);
+            fake.assert_clean();
+        });
+    }
+}
+
+#[test]
+fn every_way_of_waiting_flushes() {
+    on_fake(Config::new().needs_flush(true).schedule(Schedule::Background), |fake| {
+        let queue = new_queue();
+        let (data, other) = (buffer(&queue, &[0; 4]), buffer(&sibling(&queue), &[0; 4]));
+        block_on(fill(&data)).unwrap();
+        block_on(EventList::from([fill(&data), fill(&other)])).unwrap();
+        receive(&outcome_of(&fill(&data))).unwrap();
+
+        let (memory, dropped) = Telling::new(4);
+        drop(data.read_async(memory).unwrap());
+        assert_eq!(receive(&dropped), [1; 4]);
+
+        let _unpolled = data.write_async([2; 4]).unwrap();
+        within(30, || {
+            while fake.pending() > 0 {
+                thread::yield_now();
+            }
+        });
+    });
+}
+
+#[test]
+fn an_await_ends_on_a_driver_that_takes_no_callback() {
+    on_fake(Config::new(), |fake| {
+        let data = buffer(&new_queue(), &[0; 4]);
+        fake.fail("clSetEventCallback", CL_OUT_OF_HOST_MEMORY);
+        fake.pause();
+        block_on_after(fill(&data), || fake.resume()).unwrap();
+        assert_eq!(fake.heal(), ["clSetEventCallback"]);
+    });
+}
+
+#[test]
+fn a_driver_that_stops_answering_gives_errors() {
+    on_fake(Config::new(), |fake| {
+        let data = buffer(&new_queue(), &[0; 4]);
+        fake.pause();
+        let filled = fill(&data);
+        let outcome = outcome_of(&filled);
+        let stop = || fake.fail("clGetEventInfo", CL_OUT_OF_RESOURCES);
+        assert_eq!(block_on_after(filled, stop).unwrap_err().kind(), ErrorKind::OutOfMemory);
+        assert_eq!(receive(&outcome).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    });
+}
+
+#[test]
+fn a_dropped_future_leaves_nothing_with_the_watcher() {
+    struct Idle;
+    impl Wake for Idle {
+        fn wake(self: Arc<Self>) {}
+    }
+    on_fake(Config::new(), |fake| {
+        let (data, task) = (buffer(&new_queue(), &[0; 4]), Arc::new(Idle));
+        fake.pause();
+        let (filled, waker) = (fill(&data), Waker::from(task.clone()));
+        for _ in 0..100 {
+            assert!(pin!(filled.clone()).poll(&mut task::Context::from_waker(&waker)).is_pending());
+        }
+        drop(waker);
+        assert_eq!((Arc::strong_count(&task), fake.count("clSetEventCallback")), (1, 1));
+        fake.resume();
+        drop((filled, data));
+        fake.assert_clean();
+    });
+}
+
+#[test]
+fn a_waker_that_panics_does_not_stop_the_watcher() {
+    struct Panicking;
+    impl Wake for Panicking {
+        fn wake(self: Arc<Self>) {
+            panic!("a waker's own words");
+        }
+    }
+    on_fake(Config::new(), |_| {
+        let (gate, mut filled, _data) = gated_fill(&new_queue());
+        let waker = Waker::from(Arc::new(Panicking));
+        assert!(pin!(&mut filled).poll(&mut task::Context::from_waker(&waker)).is_pending());
+        block_on_after(filled.clone(), || gate.set_complete().unwrap()).unwrap();
+    });
+}
+
+#[test]
+fn ten_thousand_futures_cost_two_threads_and_few_queries() {
+    const FUTURES: usize = 10_000;
+    static QUERIES: AtomicUsize = AtomicUsize::new(0);
+    on_fake(Config::new(), |fake| {
+        let queue = new_queue();
+        let gates: Vec<_> = (0..FUTURES).map(|_| Event::user(&queue).unwrap()).collect();
+        let mut futures = gates.clone();
+        futures.iter_mut().for_each(assert_pending);
+        let outcome = outcome_of(&gates[0]);
+
+        // A round of all of them takes most of a second, so this span sees less than one.
+        let start = std::time::Instant::now();
+        fake.before("clGetEventInfo", || _ = QUERIES.fetch_add(1, Ordering::Relaxed));
+        thread::sleep(Duration::from_millis(200));
+        let queries = QUERIES.load(Ordering::Relaxed) as f64;
+        let allowed = 1.5 * FUTURES as f64 * start.elapsed().as_secs_f64();
+        assert!(queries < allowed, "{queries} queries, and {allowed} are allowed");
+
+        let set_all = || gates.iter().for_each(|gate| gate.set_complete().unwrap());
+        assert_eq!(block_on_after(try_join_all(futures), set_all).unwrap().len(), FUTURES);
+        receive(&outcome).unwrap();
+        assert_eq!(our_threads().len(), 2);
+    });
+}
