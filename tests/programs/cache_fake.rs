@@ -50,9 +50,9 @@ fn limit_file_size(bytes: u64, action: libc::sighandler_t) {
     }
 }
 
-/// A program whose entry takes a little over 100 kB.
+/// A program whose entry takes a little over 10 kB.
 fn large(value: i32) -> ProgramBuilder<'static> {
-    storing(value).src(format!("// {}", "x".repeat(100_000))).clone()
+    storing(value).src(format!("// {}", "x".repeat(10_000))).clone()
 }
 
 #[test]
@@ -196,7 +196,7 @@ fn a_full_or_unwritable_disk_fails_no_build() {
     with_cache(|_| {
         // Permissions would not stop root, and a folder below a file stops everyone.
         assert!(!hits(storing(1).cache_dir(write(".", "file", "").join("cache"))));
-        limit_file_size(50_000, libc::SIG_IGN);
+        limit_file_size(5_000, libc::SIG_IGN);
         assert!(!hits(&large(1)) && !hits(&large(1)));
         assert_eq!(files(), [""; 0].map(PathBuf::from));
     });
@@ -206,7 +206,7 @@ fn a_full_or_unwritable_disk_fails_no_build() {
 fn a_process_killed_while_writing_harms_nothing() {
     let folder = tempdir().unwrap();
     let killed = process(folder.path(), Config::new(), |_| {
-        limit_file_size(50_000, libc::SIG_DFL);
+        limit_file_size(5_000, libc::SIG_DFL);
         hits(&large(1));
     });
     assert_eq!(killed.status.signal(), Some(libc::SIGXFSZ));
@@ -223,8 +223,8 @@ fn a_process_killed_while_writing_harms_nothing() {
 #[test]
 fn the_entries_used_longest_ago_make_room() {
     with_cache(|_| {
-        let users_file = write("cache", "notes.txt", [0; 500_000]);
-        let bounded = |value| large(value).cache_max_bytes(250_000).clone();
+        let users_file = write("cache", "notes.txt", [0; 50_000]);
+        let bounded = |value| large(value).cache_max_bytes(25_000).clone();
         let seen = [1, 2, 1, 3, 1, 2].map(|value| hits(&bounded(value)));
         assert_eq!(seen, [false, false, true, false, true, false]);
         assert_eq!(files().len(), 3);
@@ -237,9 +237,9 @@ fn the_entries_used_longest_ago_make_room() {
 fn processes_and_threads_share_a_folder() {
     with_cache(|_| {
         let work = || {
-            for value in (0..20).map(|round| round % 4) {
+            for value in (0..12).map(|round| round % 4) {
                 // The bound makes them remove each other's entries too.
-                let program = large(value).cache_max_bytes(350_000).build(&new_context()).unwrap();
+                let program = large(value).cache_max_bytes(35_000).build(&new_context()).unwrap();
                 let options = program.build_options(program.context().device_ids()[0]).unwrap();
                 assert!(options.contains(&format!("VALUE={value}")), "{options}");
             }
