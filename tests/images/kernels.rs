@@ -38,7 +38,7 @@ fn an_image_can_be_set_later_and_dropped_before_the_launch() {
         builder.arg_named("in", None::<&Image<u32>>).arg_local::<u32>(1).arg(&out).build().unwrap();
     // SAFETY: `out` is the transposed size of the work and of the input.
     let launch = || unsafe { kernel.enq() };
-    assert_refused(launch(), "`image2d_t in`");
+    assert_refused(launch(), "argument 0");
 
     kernel.set_arg("in", &numbered(&queue, MemObjectType::Image2d, [3, 2, 1]).0).unwrap();
     launch().unwrap();
