@@ -75,6 +75,22 @@ pub(crate) fn ignores_line_directives(driver: Driver) -> Option<&'static str> {
     matches!(driver, Driver::Oclgrind).then_some("input.cl")
 }
 
+impl crate::Context {
+    /// Whether a program-scope constant can hold an address. Oclgrind 21.10 leaves it null, and
+    /// rusticl 22 aborts.
+    #[doc(hidden)]
+    pub fn has_address_constants(&self) -> bool {
+        !matches!(self.driver(), Driver::Oclgrind | Driver::Rusticl | Driver::Clover)
+    }
+
+    /// The options that source made from SPIR-V needs on this driver. Oclgrind's optimiser writes
+    /// LLVM intrinsics, such as `llvm.fshl`, that its interpreter lacks.
+    #[doc(hidden)]
+    pub fn lowered_source_options(&self) -> &'static str {
+        if self.driver() == Driver::Oclgrind { "-cl-opt-disable" } else { "" }
+    }
+}
+
 /// A name without spaces for a folder that has them, valid while this lives.
 pub(crate) struct FolderAlias {
     folder: String,

@@ -13,6 +13,7 @@ mod names;
 mod number;
 mod op;
 mod origin;
+mod relocation;
 mod target;
 mod value;
 mod variable;
@@ -106,9 +107,13 @@ impl<'a> Lowering<'a> {
             written: Default::default(),
             file: Default::default(),
         };
+        if self.target.lacks_address_constants && relocation::is_needed(code, model) {
+            writer.file.relocations = Some(Vec::new());
+        }
         functions.into_iter().try_for_each(|function| writer.function(function))?;
         let kernels = writer.kernels()?;
         writer.program_variables()?;
+        writer.define_relocations();
         let (source, options) = writer.finish();
         Ok(Lowered { source, options, kernels })
     }

@@ -47,6 +47,8 @@ pub(super) struct File {
     pub pointer_names: BTreeMap<(StorageClass, Ty), String>,
     /// The program-scope variables in use.
     pub used_variables: BTreeSet<Id>,
+    /// The addresses that constants hold stand-ins for, if they must.
+    pub relocations: Option<Vec<String>>,
     pub variables: String,
     pub functions: String,
 }

@@ -124,6 +124,21 @@ fn needs_generic_pointers_only_where_spaces_mix() {
 }
 
 #[test]
+fn looks_addresses_up_where_constants_cannot_hold_them() {
+    let globals = "%pointer = OpTypePointer UniformConstant %uint
+        %indirect = OpTypePointer UniformConstant %pointer
+        %a = OpVariable %pointer UniformConstant %two
+        %b = OpVariable %indirect UniformConstant %a";
+    let module = parse(&text("", globals, "%p = OpLoad %pointer %b")).unwrap();
+    for work in [true, false] {
+        let lowered = Lowering::new(&module).target(plain_device().address_constants(work)).lower();
+        let lowered = lowered.unwrap();
+        let mut variables = lowered.source().lines().filter(|it| it.starts_with("constant spv_"));
+        assert_eq!(variables.any(|line| line.contains('&')), work);
+    }
+}
+
+#[test]
 fn sets_specialization_constants() {
     let module = parse(SCALE).unwrap();
     let with = |id, value: &[u8]| Lowering::new(&module).specialize(id, value).lower();

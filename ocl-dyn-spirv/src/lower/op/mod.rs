@@ -54,6 +54,7 @@ impl<'a> Writer<'a> {
             AtomicStore | AtomicFlagClear => self.atomic(inst).map(drop),
             _ => {
                 let expression = self.expression(inst)?;
+                let expression = self.relocated(inst, expression);
                 match self.model.types.of(inst.ty) {
                     Ty::VOID if expression.is_empty() => {}
                     Ty::VOID => self.line(format_args!("{expression};")),

@@ -16,8 +16,8 @@ impl Build<'_> {
     ) -> Result<core::Program> {
         let (first, others) =
             modules.split_first().ok_or_else(|| refuse("there is no SPIR-V module"))?;
-        let mut lowering =
-            others.iter().fold(Lowering::new(first), Lowering::link).target(target(&self.devices));
+        let target = target(&self.devices).address_constants(self.context.has_address_constants());
+        let mut lowering = others.iter().fold(Lowering::new(first), Lowering::link).target(target);
         for (&id, value) in &self.recipe.il.constants {
             lowering = lowering.specialize(id, value.bytes());
         }
@@ -31,7 +31,8 @@ impl Build<'_> {
             }
         }
         provenance.route = Some(IlRoute::Lowered);
-        provenance.options = format!("{} {}", lowered.options(), provenance.options);
+        let needed = [lowered.options(), self.context.lowered_source_options()].join(" ");
+        provenance.options = format!("{} {}", needed.trim(), provenance.options);
         let program = UnbuiltProgram::with_source(self.context, lowered.source())?;
         self.finish(vec![Unit::Uncompiled(program)], &[], provenance)
     }
