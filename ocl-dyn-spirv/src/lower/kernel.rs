@@ -103,14 +103,18 @@ impl<'a> Writer<'a> {
             Type::Other(_) => return self.member_type(ty).map(|ty| (ty, name)),
             _ => (ty, ""),
         };
-        let layout = self.layout(ty)?;
-        if !layout.has_pointer && self.declared_alignment(id).unwrap_or(1) <= layout.align {
-            return Ok((self.member_type(ty)?, format!("{take}{name}")));
+        if take.is_empty() && !self.is_aggregate(ty) {
+            return Ok((self.member_type(ty)?, name));
         }
-        // A kernel may not take pointers inside a struct, and cannot align its parameters.
-        let (bytes, copy) = (self.bytes_type(layout.size, layout.align), self.temporary());
+        // A copy can be aligned and indexed on every driver, which a parameter cannot.
+        let (layout, copy) = (self.layout(ty)?, self.temporary());
         let declaration = self.declaration(id, ty, &copy)?;
-        self.line(format_args!("{declaration}; *(private {bytes}*)&{copy} = {name};"));
-        Ok((bytes, format!("{take}{copy}")))
+        // A kernel may not take pointers inside a struct.
+        let given = match layout.has_pointer {
+            true => self.bytes_type(layout.size, layout.align),
+            false => self.member_type(ty)?,
+        };
+        self.line(format_args!("{declaration}; *(private {given}*)&{copy} = {name};"));
+        Ok((given, format!("{take}{copy}")))
     }
 }

@@ -3,8 +3,9 @@
 use spirv::{Decoration, Op};
 
 use crate::Result;
-use crate::lower::number::Val;
+use crate::lower::number::{Num, Val};
 use crate::lower::writer::Writer;
+use crate::model::mask;
 use crate::read::Inst;
 
 /// The suffix of an `FPRoundingMode`.
@@ -23,13 +24,15 @@ impl Writer<'_> {
         if !(to.float || from.num.float || saturates) {
             return Ok(from.resize(to.bits, from_signed));
         }
-        if saturates && to.is_odd() {
-            return Err(self.refuse(format!("it cannot saturate to {} bits", to.bits)));
-        }
 
         let mode = self.model.decorations.literal(inst.id, Decoration::FPRoundingMode);
         let mode = mode.filter(|_| to.float || from.num.float).map_or("", rounding);
         let from = self.widen(from);
+        if saturates && from.num.float && (to.bits >= 32 || to.is_odd()) {
+            return Ok(self.saturate(from, mode, to, to_signed));
+        } else if saturates && to.is_odd() {
+            return Err(self.refuse(format!("it cannot saturate to {} bits", to.bits)));
+        }
         let through = if to.is_half() && from.num.float { from.num } else { to.widened() };
         let name = if to_signed { to.signed() } else { through.to_string() };
         let source = from.with_sign(from_signed);
@@ -45,6 +48,33 @@ impl Writer<'_> {
             (true, _) => self.round_to_half(&through.of(converted), mode),
             _ if to.float => to.of(converted),
             _ => to.cast(converted),
+        })
+    }
+
+    /// A float as the nearest integer in range. The largest integers are no floats, and drivers'
+    /// own functions go wrong next to them.
+    fn saturate(&mut self, from: Val, mode: &str, to: Num, signed: bool) -> Val {
+        let round = match mode {
+            "_rte" => "rint",
+            "_rtp" => "ceil",
+            "_rtn" => "floor",
+            _ => "",
+        };
+        let rounded = self.keep(from.num, format_args!("{round}({from})"));
+        let (lane, magnitude) = (to.lane(), to.bits - u32::from(signed));
+        let limit = format!("0x1p{magnitude}f");
+        let highest = lane.literal(mask(to.bits) >> u32::from(signed));
+        to.build(|index| {
+            let x = rounded.lane(index);
+            let rest = match signed {
+                true => {
+                    let lowest = lane.literal(1 << magnitude);
+                    let inside = lane.cast(format_args!("({}){x}", lane.signed()));
+                    format!("{x} > -{limit} ? {inside} : {x} < 0 ? {lowest} : 0")
+                }
+                false => format!("{x} > 0 ? ({lane}){x} : 0"),
+            };
+            lane.wrap(format_args!("{x} >= {limit} ? {highest} : {rest}"))
         })
     }
 }
