@@ -25,7 +25,7 @@ const KERNEL: &str = "
 
 /// A chequerboard over two gradients.
 fn picture(x: usize, y: usize) -> [u8; 4] {
-    let square = if (x / 16 + y / 16) % 2 == 0 { 255 } else { 0 };
+    let square = if (x / 16 + y / 16).is_multiple_of(2) { 255 } else { 0 };
     [square, (x * 255 / WIDTH) as u8, (y * 255 / HEIGHT) as u8, 255]
 }
 

@@ -63,8 +63,7 @@ fn only_an_image_is_taken_for_an_image_and_only_a_sampler_for_a_sampler() {
     let stranger = new_context();
     assert_refused(kernel.set_arg(1, &Sampler::with_defaults(&stranger).unwrap()), "context");
     assert_refused(
-        kernel
-            .set_arg(0, &rgba8::<u32>(&queue_with(&stranger, None)).dims((1, 1)).build().unwrap()),
+        kernel.set_arg(0, rgba8::<u32>(&queue_with(&stranger, None)).dims((1, 1)).build().unwrap()),
         "context",
     );
 }

@@ -1,14 +1,18 @@
 //! Reading and writing a region of an image.
 
-use std::ffi::c_void;
+use std::ptr;
 
 use super::place::Place;
-use super::{Image, ImageRegion, PixelLayout};
-use crate::enqueue::{Call, issue};
+use super::{Image, ImageRegion};
+use crate::enqueue::issue;
 use crate::{Error, Event, MemFlags, OclPrm, Result, Submission};
 
-const READ: &str = "clEnqueueReadImage";
-const WRITE: &str = "clEnqueueWriteImage";
+/// The host's side of a transfer.
+#[derive(Clone, Copy)]
+enum Host<T> {
+    Target(*mut [T]),
+    Source(*const [T]),
+}
 
 /// Transfers. `pitches` are the distances in bytes between the rows and between the slices or layers
 /// of the host's memory; 0 leaves no gaps. That memory may be longer than the region needs.
@@ -21,13 +25,8 @@ impl Image {
         pitches: [usize; 2],
         data: &mut [T],
     ) -> Result<Event> {
-        let (layout, host) =
-            (self.host_layout::<T>(READ, region, pitches, data.len())?, data.as_mut_ptr());
-        // SAFETY: `data` holds the layout, takes any bit pattern, and is borrowed until the driver
-        // is done with it.
-        on.enqueue_blocking(READ, self.view().read(), |call| unsafe {
-            self.issue_read(call, layout, host.cast())
-        })
+        // SAFETY: `data` is borrowed until the driver is done with it.
+        unsafe { self.transfer(on, region, pitches, Host::Target(ptr::from_mut(data)), true) }
     }
 
     /// Writes `data` to `region`, and blocks until the driver is done with `data`.
@@ -38,11 +37,8 @@ impl Image {
         pitches: [usize; 2],
         data: &[T],
     ) -> Result<Event> {
-        let layout = self.host_layout::<T>(WRITE, region, pitches, data.len())?;
-        // SAFETY: `data` holds the layout, and is borrowed until the driver is done with it.
-        on.enqueue_blocking(WRITE, self.writing(region), |call| unsafe {
-            self.issue_write(call, layout, data.as_ptr().cast())
-        })
+        // SAFETY: `data` is borrowed until the driver is done with it.
+        unsafe { self.transfer(on, region, pitches, Host::Source(ptr::from_ref(data)), true) }
     }
 
     /// Like [`read_into`](Self::read_into), without blocking.
@@ -56,11 +52,8 @@ impl Image {
         pitches: [usize; 2],
         data: *mut [T],
     ) -> Result<Event> {
-        let layout = self.host_layout::<T>(READ, region, pitches, data.len())?;
-        // SAFETY: `data` holds the layout, and the rest is the caller's promise.
-        on.enqueue(READ, [self.view().read()], |call| unsafe {
-            self.issue_read(call, layout, data.cast())
-        })
+        // SAFETY: the caller's promise.
+        unsafe { self.transfer(on, region, pitches, Host::Target(data), false) }
     }
 
     /// Like [`write_from`](Self::write_from), without blocking.
@@ -74,84 +67,62 @@ impl Image {
         pitches: [usize; 2],
         data: *const [T],
     ) -> Result<Event> {
-        let layout = self.host_layout::<T>(WRITE, region, pitches, data.len())?;
-        // SAFETY: `data` holds the layout, and the rest is the caller's promise.
-        on.enqueue(WRITE, [self.writing(region)], |call| unsafe {
-            self.issue_write(call, layout, data.cast())
-        })
+        // SAFETY: the caller's promise.
+        unsafe { self.transfer(on, region, pitches, Host::Source(data), false) }
     }
 
-    /// The layout of `region` in `len` elements `T`, if they hold it and the host may do `call`.
-    fn host_layout<T>(
+    /// # Safety
+    /// The command may use the host's elements until it has ended or, if `blocking`, this returns.
+    unsafe fn transfer<T: OclPrm>(
         &self,
-        call: &str,
+        on: Submission<'_>,
         region: ImageRegion,
         [row, slice]: [usize; 2],
-        len: usize,
-    ) -> Result<PixelLayout> {
-        let other_way =
-            if call == READ { MemFlags::HOST_WRITE_ONLY } else { MemFlags::HOST_READ_ONLY };
+        host: Host<T>,
+        blocking: bool,
+    ) -> Result<Event> {
+        let (name, len, access, other_way) = match host {
+            Host::Target(data) => {
+                ("clEnqueueReadImage", data.len(), self.view().read(), MemFlags::HOST_WRITE_ONLY)
+            }
+            Host::Source(data) => {
+                ("clEnqueueWriteImage", data.len(), self.writing(region), MemFlags::HOST_READ_ONLY)
+            }
+        };
         let forbidding = self.mem_flags() & (other_way | MemFlags::HOST_NO_ACCESS);
         if !forbidding.is_empty() {
-            return Err(Error::invalid(call, format!("the image was made with {forbidding:?}")));
+            return Err(Error::invalid(name, format!("the image was made with {forbidding:?}")));
         }
-        self.check_region(call, region)?;
-        let layout = region.layout(call, row, slice)?;
-        layout.check_room(call, layout.span(), len.saturating_mul(size_of::<T>()))?;
-        Ok(layout)
-    }
+        self.check_region(name, region)?;
+        let layout = region.layout(name, row, slice)?;
+        let (span, [row, slice]) = (layout.span(), layout.driver_pitches());
+        layout.check_room(name, span, len.saturating_mul(size_of::<T>()))?;
 
-    /// # Safety
-    /// The layout is of a region of this image, and the command may write its span at `host`.
-    unsafe fn issue_read(
-        &self,
-        call: &mut Call<'_>,
-        layout: PixelLayout,
-        host: *mut c_void,
-    ) -> Result<()> {
-        let (blocking, [row, slice]) = (call.blocking_flag(), layout.driver_pitches());
-        let (place, size) = (self.place(layout.region), layout.region.size().as_ptr());
-        // SAFETY: the image is live, and the rest is the caller's promise.
-        unsafe {
-            match place {
-                Place::Image(image, origin) => {
-                    let origin = origin.as_ptr();
+        // SAFETY: the image is live and the region is its own. The host's elements hold the span
+        // and take any bit pattern, and the rest is the caller's promise.
+        on.enqueue_transfer(name, blocking, access, |call| unsafe {
+            let (block, at, size) =
+                (call.blocking_flag(), region.origin().as_ptr(), region.size().as_ptr());
+            match (self.place(region), host) {
+                (Place::Image(image, _), Host::Target(data)) => {
                     issue!(
                         call,
-                        clEnqueueReadImage(image, blocking, origin, size, row, slice, host)
+                        clEnqueueReadImage(image, block, at, size, row, slice, data.cast())
                     )
                 }
-                Place::Buffer(buffer, start) => {
-                    issue!(call, clEnqueueReadBuffer(buffer, blocking, start, layout.span(), host))
-                }
-            }
-        }
-    }
-
-    /// # Safety
-    /// The layout is of a region of this image, and the command may read its span at `host`.
-    unsafe fn issue_write(
-        &self,
-        call: &mut Call<'_>,
-        layout: PixelLayout,
-        host: *const c_void,
-    ) -> Result<()> {
-        let (blocking, [row, slice]) = (call.blocking_flag(), layout.driver_pitches());
-        let (place, size) = (self.place(layout.region), layout.region.size().as_ptr());
-        // SAFETY: the image is live, and the rest is the caller's promise.
-        unsafe {
-            match place {
-                Place::Image(image, origin) => {
-                    let origin = origin.as_ptr();
+                (Place::Image(image, _), Host::Source(data)) => {
                     issue!(
                         call,
-                        clEnqueueWriteImage(image, blocking, origin, size, row, slice, host)
+                        clEnqueueWriteImage(image, block, at, size, row, slice, data.cast())
                     )
                 }
-                Place::Buffer(buffer, start) => {
-                    issue!(call, clEnqueueWriteBuffer(buffer, blocking, start, layout.span(), host))
+                (Place::Buffer(buffer, start), Host::Target(data)) => {
+                    issue!(call, clEnqueueReadBuffer(buffer, block, start, span, data.cast()))
+                }
+                (Place::Buffer(buffer, start), Host::Source(data)) => {
+                    issue!(call, clEnqueueWriteBuffer(buffer, block, start, span, data.cast()))
                 }
             }
-        }
+        })
     }
 }
