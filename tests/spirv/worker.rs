@@ -65,7 +65,7 @@ impl Worker {
         let failure = match answer {
             // Oclgrind reports bad accesses and what it cannot interpret, and carries on.
             Ok(Ok(_)) if said.contains("\tKernel: ") || said.contains("FATAL ERROR") => {
-                return Err(format!("the driver reports: {said}"));
+                format!("the driver reports: {said}")
             }
             Ok(answer) => return answer.map(|blocks| [blocks, vec![printed]].concat()),
             Err(error) if error.kind() == ErrorKind::WouldBlock => TIMED_OUT.into(),

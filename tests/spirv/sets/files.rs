@@ -1,6 +1,7 @@
 //! The cases in `kernels/language` and `kernels/assembly`.
 //!
-//! A comment line that starts with one of these words directs the run:
+//! `kernels/twins` has OpenCL C that does the same as the modules that the reference driver cannot
+//! build. A comment line that starts with one of these words directs the run:
 //!
 //! | Line | Meaning |
 //! |---|---|
@@ -52,6 +53,8 @@ pub fn assembly(name: &str, stem: &str) -> Case {
     case.trials.push(Trial::of(&format!("run {STANDARD_LAUNCH}")));
     text.lines().filter_map(|line| line.strip_prefix("; ")).for_each(|it| direct(&mut case, it));
     case.units.push(Unit::Assembly(framed(&text)));
+    let twin = fs::read_to_string(path(&format!("kernels/twins/{stem}.cl")));
+    case.source = twin.ok().map(|twin| format!("{PRELUDE}{twin}"));
     case
 }
 
