@@ -76,11 +76,11 @@ pub(crate) fn ignores_line_directives(driver: Driver) -> Option<&'static str> {
 }
 
 impl crate::Context {
-    /// Whether a program-scope constant can hold an address. Oclgrind 21.10 leaves it null, and
-    /// rusticl 22 aborts.
+    /// Whether the compiler mishandles constant memory. Oclgrind 21.10 leaves an address in a
+    /// constant null. rusticl 22 dies on one, and on a struct copy that starts at a constant byte.
     #[doc(hidden)]
-    pub fn has_address_constants(&self) -> bool {
-        !matches!(self.driver(), Driver::Oclgrind | Driver::Rusticl | Driver::Clover)
+    pub fn mishandles_constants(&self) -> bool {
+        matches!(self.driver(), Driver::Oclgrind | Driver::Rusticl | Driver::Clover)
     }
 
     /// The options that source made from SPIR-V needs on this driver. Oclgrind's optimiser writes

@@ -107,7 +107,7 @@ impl<'a> Lowering<'a> {
             written: Default::default(),
             file: Default::default(),
         };
-        if self.target.lacks_address_constants && relocation::is_needed(code, model) {
+        if self.target.plain_constants && relocation::is_needed(code, model) {
             writer.file.relocations = Some(Vec::new());
         }
         functions.into_iter().try_for_each(|function| writer.function(function))?;

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Target {
     device: Option<Device>,
-    pub(super) lacks_address_constants: bool,
+    pub(super) plain_constants: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -29,14 +29,14 @@ impl Target {
     ) -> Self {
         let versions = versions.into_iter().collect();
         let names = names.into_iter().map(Into::into).collect();
-        Self { device: Some(Device { versions, names }), lacks_address_constants: false }
+        Self { device: Some(Device { versions, names }), plain_constants: false }
     }
 
-    /// Says whether the compiler can put the address of one program-scope constant in another, as
-    /// OpenCL C requires. If it cannot, the source looks such pointers up when it reads them.
+    /// For a compiler that mishandles constant memory: the source then puts no address in a
+    /// constant, and copies from one only in loops. That is slower.
     #[must_use]
-    pub fn address_constants(self, work: bool) -> Self {
-        Self { lacks_address_constants: !work, ..self }
+    pub fn plain_constants(self, plain_constants: bool) -> Self {
+        Self { plain_constants, ..self }
     }
 
     /// Whether the device has an extension or feature.

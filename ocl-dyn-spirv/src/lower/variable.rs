@@ -203,9 +203,7 @@ impl<'a> Writer<'a> {
                 let stand_in = (space == "constant").then(|| self.relocation(&address)).flatten();
                 *text += &stand_in.unwrap_or_else(|| format!("{{{address}}}"));
             }
-            _ if self.target.lacks_address_constants
-                && self.constant_address(value.id).is_some() =>
-            {
+            _ if self.target.plain_constants && self.constant_address(value.id).is_some() => {
                 return Err(self.refuse("the device cannot start an integer with an address"));
             }
             _ => *text += &format!("({}){}", self.num(ty)?, self.address_initializer(value)?),

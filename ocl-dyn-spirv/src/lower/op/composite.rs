@@ -55,23 +55,22 @@ impl Writer<'_> {
 
     pub(super) fn construct(&mut self, inst: Inst<'_>) -> Result<String> {
         let ty = self.type_of(inst.id);
-        let mut parts = Vec::new();
-        for &id in inst.args {
-            let part = self.value(id)?;
-            parts.push(if self.is_pointer(self.type_of(id)) {
-                format!("{{{part}}}")
-            } else {
-                part
-            });
+        let name = self.member_type(ty)?;
+        let parts = inst.args.iter().map(|&id| self.value(id)).collect::<Result<Vec<_>>>()?;
+        if self.model.types.lanes(ty) > 1 {
+            return Ok(format!("({name})({})", parts.join(", ")));
         }
-        let is_whole = self.model.types.count(ty) == Some(parts.len() as u64);
-        let (name, parts) = (self.member_type(ty)?, parts.join(", "));
-        match self.model.types[ty] {
-            Type::Vector(..) => Ok(format!("({name})({parts})")),
-            Type::Array(..) if is_whole => Ok(format!("{{{{{parts}}}}}")),
-            Type::Struct { .. } if is_whole => Ok(format!("{{{parts}}}")),
-            _ => Err(self.refuse("it does not list the parts of a composite")),
+        if self.model.types.count(ty) != Some(parts.len() as u64) {
+            return Err(self.refuse("it does not list the parts of a composite"));
         }
+        // A compiler would turn a list in braces into a copy from constant memory.
+        let whole = self.temporary();
+        self.line(format_args!("{name} {whole};"));
+        for (index, part) in (0..).zip(parts) {
+            let path = self.path(ty, &[index]).unwrap_or_default();
+            self.line(format_args!("{whole}{path} = {part};"));
+        }
+        Ok(whole)
     }
 
     pub(super) fn shuffle(&mut self, inst: Inst<'_>) -> Result<Val> {

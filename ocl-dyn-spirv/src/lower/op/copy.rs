@@ -1,5 +1,7 @@
 //! Copies from memory to memory.
 
+use std::fmt::Display;
+
 use spirv::{Op, StorageClass};
 
 use super::memory::{Address, memory_operand_words};
@@ -23,10 +25,10 @@ impl Writer<'_> {
             }
             false => Some(self.layout(to.pointer.pointee)?.size),
         };
+        let is_zero = self.is_zeros(inst.arg(1)) && !from.volatile;
         match size {
             Some(0) => {}
-            Some(size @ ..0x1000_0000) => {
-                let is_zero = self.is_zeros(inst.arg(1)) && !from.volatile;
+            Some(size @ ..0x1000_0000) if is_zero || !self.copies_in_loops(&from) => {
                 let align = to.align.min(if is_zero { to.align } else { from.align }).unwrap_or(1);
                 let natural = 1 << (size | align | 16).trailing_zeros();
                 let bytes = self.bytes_type(size, align);
@@ -37,17 +39,23 @@ impl Writer<'_> {
                 };
                 self.line(format_args!("{target} = {source};"));
             }
-            _ => {
-                let size =
-                    size.map_or_else(|| self.value(inst.arg(2)), |n| Ok(format!("{n}ul")))?;
-                let [to, from] = [to, from].map(|at| {
-                    let volatile = if at.volatile { "volatile " } else { "" };
-                    format!("(({volatile}{} uchar*){})[i]", at.pointer.space, at.pointer.text)
-                });
-                self.line(format_args!("for (size_t i = 0; i < {size}; i++) {to} = {from};"));
+            Some(size) => self.copy_bytes(&to.bytes(), &from, size),
+            None => {
+                let size = self.value(inst.arg(2))?;
+                self.copy_bytes(&to.bytes(), &from, size);
             }
         }
         Ok(())
+    }
+
+    pub(super) fn copies_in_loops(&self, from: &Address) -> bool {
+        self.target.plain_constants && from.pointer.space == "constant"
+    }
+
+    /// Copies to `to`, which is a `uchar*`, in a loop.
+    pub(super) fn copy_bytes(&mut self, to: &str, from: &Address, size: impl Display) {
+        let from = from.bytes();
+        self.line(format_args!("for (size_t i = 0; i < {size}; i++) ({to})[i] = ({from})[i];"));
     }
 
     /// One side of a copy, with the alignment that it is sure to have.

@@ -36,6 +36,12 @@ pub(super) fn memory_operand_words(operands: &[u32]) -> usize {
 }
 
 impl Address {
+    /// The pointer as one to bytes.
+    pub(super) fn bytes(&self) -> String {
+        let volatile = if self.volatile { "volatile " } else { "" };
+        format!("({volatile}{} uchar*){}", self.pointer.space, self.pointer.text)
+    }
+
     /// The alignment `offset` bytes on, where a whole access has the alignment `natural`.
     fn align_at(&self, offset: u64, natural: u64) -> u64 {
         1 << (self.align.unwrap_or(natural) | offset | 128).trailing_zeros()
@@ -95,7 +101,7 @@ impl Writer<'_> {
         let volatile = if at.volatile { "volatile " } else { "" };
         match offset {
             0 => format!("(*({volatile}{space} {name}*){text})"),
-            _ => format!("(*({volatile}{space} {name}*)(({space} uchar*){text} + {offset}))"),
+            _ => format!("(*({volatile}{space} {name}*)({} + {offset}))", at.bytes()),
         }
     }
 
@@ -158,6 +164,12 @@ impl Writer<'_> {
 
     /// The value of type `ty` at `at`. A pointer comes as a `void*` or as its address.
     pub fn read(&mut self, at: &Address, ty: Ty) -> Result<String> {
+        if self.is_aggregate(ty) && self.copies_in_loops(at) {
+            let (name, copy) = (self.member_type(ty)?, self.temporary());
+            self.line(format_args!("{name} {copy};"));
+            self.copy_bytes(&format!("(private uchar*)&{copy}"), at, self.layout(ty)?.size);
+            return Ok(copy);
+        }
         if let Some(place) = self.whole_place(at, ty)? {
             return Ok(place);
         }
