@@ -14,3 +14,4 @@ pub use crate::kernel::{ArgIdxSpecifier, ArgValConverter, KernelArgs, KernelBuil
 pub use crate::pro_que::ProQueBuilder;
 pub use crate::program::{BuildOpt, ProgramBuilder};
 pub use crate::queue::QueCtx;
+pub use crate::record::{SequenceBuilder, SequenceCmd};

@@ -64,7 +64,7 @@ pub use program::*;
 #[cfg(feature = "opencl_version_2_0")]
 pub use queue::DeviceQueue;
 pub use queue::Queue;
-pub use record::*;
+pub use record::Sequence;
 pub use sampler::Sampler;
 pub use stream::*;
 pub use svm::*;

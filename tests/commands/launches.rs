@@ -68,6 +68,7 @@ fn an_empty_range_runs_nothing_and_gives_an_event() {
 
 #[test]
 fn threads_share_one_kernel() {
+    testkit::skip_on!(Oclgrind: "is not thread-safe");
     let pro_que = pro_que(4);
     let add = bare(&pro_que, "add");
     thread::scope(|scope| {

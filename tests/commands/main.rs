@@ -12,5 +12,6 @@ mod ordering;
 mod pro_que;
 mod raw_handles;
 mod rectangles;
+mod sequences;
 mod setup;
 mod sub_buffers;

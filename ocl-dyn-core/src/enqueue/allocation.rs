@@ -1,5 +1,6 @@
 //! Memory as the ordering sees it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -109,6 +110,26 @@ impl View {
         history.collect(self.access(effect), None, true, &mut waits, &mut retired)?;
         drop(history);
         Ok(waits.into_vec())
+    }
+}
+
+/// The memory that several commands use, each view once.
+#[derive(Default)]
+pub(crate) struct Uses(BTreeMap<(usize, usize, usize), (View, Effect)>);
+
+impl Uses {
+    pub(crate) fn add(&mut self, access: Access<'_>) {
+        let View { allocation, range, .. } = access.view;
+        let key = (Arc::as_ptr(allocation).addr(), range.start, range.end);
+        let new = || (View::of(allocation.clone(), range.clone()), Effect::Read);
+        let (_, effect) = self.0.entry(key).or_insert_with(new);
+        if access.writes() {
+            *effect = Effect::Write;
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Access<'_>> + Clone {
+        self.0.values().map(|(view, effect)| view.access(*effect))
     }
 }
 

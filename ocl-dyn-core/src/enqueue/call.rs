@@ -44,6 +44,20 @@ impl<'a> Call<'a> {
         self.wants_event |= !self.lane.is_in_order();
     }
 
+    /// Makes the calls of `body`, which more calls follow, without the cost of an event each where
+    /// the queue keeps their order by itself.
+    pub(crate) fn quietly(&mut self, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let wanted = self.wants_event;
+        self.wants_event &= !self.lane.is_in_order();
+        let result = body(self);
+        self.wants_event = wanted;
+        if wanted && result.is_err() {
+            // The command's event must still come after the calls that were made.
+            let _ = self.marker();
+        }
+        result
+    }
+
     pub(crate) fn has_waits(&self) -> bool {
         !self.waits.is_empty() || self.event.is_valid()
     }

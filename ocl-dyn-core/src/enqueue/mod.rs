@@ -17,7 +17,7 @@ mod order;
 mod submission;
 mod waits;
 
-pub(crate) use allocation::{Access, Allocation, Effect, View, Zeroer};
+pub(crate) use allocation::{Access, Allocation, Effect, Uses, View, Zeroer};
 pub(crate) use call::{Call, issue};
 pub(crate) use claim::MapClaim;
 pub use submission::Submission;

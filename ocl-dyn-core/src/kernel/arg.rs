@@ -140,7 +140,7 @@ impl<'a> ArgVal<'a> {
     /// and otherwise local memory.
     ///
     /// # Safety
-    /// `value` is null, or points to `size` bytes that last for `'a`. An object that they name is
+    /// `value` is null, or points to `size` initialised bytes that last for `'a`. An object that they name is
     /// neither kept alive nor tracked.
     pub unsafe fn from_raw(size: usize, value: *const c_void, is_mem: bool) -> Self {
         let given = match value.is_null() {

@@ -37,7 +37,7 @@ impl KernelGuard<'_> {
     }
 
     #[cold]
-    fn check_unusual(&self, on: Submission<'_>, range: &NdRange) -> Result<()> {
+    pub(super) fn check_unusual(&self, on: Submission<'_>, range: &NdRange) -> Result<()> {
         let problem = if on.context() != self.kernel.handle.context() {
             "the kernel and the queue are of different contexts"
         } else if !range.is_whole_groups()
@@ -51,7 +51,7 @@ impl KernelGuard<'_> {
     }
 
     #[cold]
-    fn explain(&self, error: Error, device: DeviceId, range: &NdRange) -> Error {
+    pub(super) fn explain(&self, error: Error, device: DeviceId, range: &NdRange) -> Error {
         let status = error.api_status();
         let error = error.with_detail(self.describe_launch(range));
         if !matches!(

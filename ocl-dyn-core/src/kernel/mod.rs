@@ -7,6 +7,7 @@ mod info;
 mod launch;
 mod native;
 mod range;
+mod recorded;
 mod slots;
 mod work_size;
 
@@ -18,4 +19,5 @@ pub use info::{
     KernelWorkGroupInfoResult,
 };
 pub use range::NdRange;
+pub(crate) use recorded::{Recorded, RecordedLaunch};
 pub use slots::KernelGuard;

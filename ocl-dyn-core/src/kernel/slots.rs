@@ -59,6 +59,16 @@ impl Slots {
         Self { list, incomplete: true, checked: self.checked }
     }
 
+    /// The argument of each parameter.
+    pub(super) fn args(&self) -> impl Iterator<Item = &Held> {
+        self.list.iter().map(|slot| &slot.held)
+    }
+
+    /// Whether every parameter is known to take its argument.
+    pub(super) fn are_sure(&self) -> bool {
+        self.list.iter().all(|slot| slot.sure)
+    }
+
     /// The memory that a launch uses.
     #[inline(always)]
     pub(super) fn accesses(&self) -> impl Iterator<Item = Access<'_>> + Clone {
@@ -267,7 +277,7 @@ impl KernelGuard<'_> {
         format!("argument {index}{declaration} of the kernel `{}`", self.kernel.name)
     }
 
-    fn invalid(&self, index: u32, problem: impl fmt::Display) -> Error {
+    pub(super) fn invalid(&self, index: u32, problem: impl fmt::Display) -> Error {
         Error::InvalidInput(format!("{} {problem}", self.describe(index)))
     }
 }

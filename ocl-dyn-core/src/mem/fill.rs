@@ -19,11 +19,11 @@ const SEED_BYTES: usize = 64 << 10;
 
 /// The bytes of a value, which may include padding.
 #[derive(Clone, Copy)]
-pub(crate) struct Pattern<'a>(&'a [MaybeUninit<u8>]);
+pub(crate) struct Pattern<'a>(pub(crate) &'a [MaybeUninit<u8>]);
 
 /// A pattern as drivers read it: they load it as a vector of its size.
 #[repr(C, align(128))]
-struct Aligned([MaybeUninit<u8>; MAX_PATTERN]);
+pub(crate) struct Aligned(pub(crate) [MaybeUninit<u8>; MAX_PATTERN]);
 
 impl<'a> Pattern<'a> {
     #[inline(always)]
@@ -35,6 +35,16 @@ impl<'a> Pattern<'a> {
     #[inline(always)]
     pub(crate) fn bytes(self) -> &'a [MaybeUninit<u8>] {
         self.0
+    }
+
+    /// The pattern to give a driver for filling `bytes`, and its width, if a driver takes one.
+    pub(crate) fn widened(self, bytes: &Range<usize>) -> Option<(Aligned, usize)> {
+        let size =
+            Some(self.0.len()).filter(|&size| size.is_power_of_two() && size <= MAX_PATTERN)?;
+        let width = size.max(1 << (bytes.start | bytes.len() | BEST_PATTERN).trailing_zeros());
+        let mut wide = Aligned([MaybeUninit::uninit(); MAX_PATTERN]);
+        wide.0[..width].iter_mut().zip(self.repeated()).for_each(|(place, byte)| *place = byte);
+        Some((wide, width))
     }
 
     fn repeated(self) -> impl Iterator<Item = MaybeUninit<u8>> {
@@ -71,15 +81,11 @@ pub(crate) unsafe fn fill_buffer(
     pattern: Pattern<'_>,
     bytes: Range<usize>,
 ) -> Result<()> {
-    let size = pattern.0.len();
-    let is_native = size.is_power_of_two() && size <= MAX_PATTERN;
-    if !(is_native && call.context().supports(Function::clEnqueueFillBuffer)) {
+    let is_offered = call.context().supports(Function::clEnqueueFillBuffer);
+    let Some((wide, width)) = pattern.widened(&bytes).filter(|_| is_offered) else {
         // SAFETY: the caller's promise.
         return unsafe { fill_by_copies(call, buffer, pattern, bytes) };
-    }
-    let width = size.max(1 << (bytes.start | bytes.len() | BEST_PATTERN).trailing_zeros());
-    let mut wide = Aligned([MaybeUninit::uninit(); MAX_PATTERN]);
-    wide.0[..width].iter_mut().zip(pattern.repeated()).for_each(|(place, byte)| *place = byte);
+    };
     // SAFETY: `width` divides both ends of `bytes`, and the driver copies the pattern in the call.
     unsafe {
         let wide = wide.0.as_ptr().cast();

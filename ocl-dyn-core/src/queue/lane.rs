@@ -10,7 +10,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use crate::error::check;
 use crate::ffi::{self, cl_command_queue};
-use crate::handle::Handle;
+use crate::handle::{Handle, Kind};
 use crate::{CommandQueueProperties, Context, DeviceId, Event, Result};
 
 /// A driver's queue. Events and the histories of memory keep it alive after its last public handle.
@@ -92,6 +92,22 @@ impl Lane {
     pub(crate) fn finish(&self) -> Result<()> {
         // SAFETY: the queue is live.
         check("clFinish", unsafe { ffi::clFinish(self.as_ptr()) })
+    }
+}
+
+impl Drop for Lane {
+    fn drop(&mut self) {
+        let context = self.context();
+        if self.is_in_order() || !context.must_finish_before_release() {
+            return;
+        }
+        // SAFETY: the queue is live until our own reference goes, and the new one keeps it so.
+        if let Ok(queue) = unsafe { Handle::retain(Kind::Queue, self.as_ptr(), context) } {
+            context.releases().run(move || {
+                // SAFETY: as above.
+                unsafe { ffi::clFinish(queue.as_ptr()) };
+            });
+        }
     }
 }
 

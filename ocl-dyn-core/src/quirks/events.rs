@@ -10,4 +10,10 @@ impl Context {
     pub(crate) fn flush_blocks(&self) -> bool {
         self.driver() == Driver::Oclgrind
     }
+
+    /// Whether releasing an out-of-order queue with work pending hangs one of the driver's threads
+    /// for good, so that the queue must be finished first.
+    pub(crate) fn must_finish_before_release(&self) -> bool {
+        self.driver() == Driver::IntelCpu
+    }
 }

@@ -1,5 +1,6 @@
 //! Everything known about the faults of particular drivers, one file a topic.
 
+pub(crate) mod command_buffers;
 pub(crate) mod driver;
 pub(crate) mod events;
 pub(crate) mod images;

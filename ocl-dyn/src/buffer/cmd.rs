@@ -90,7 +90,7 @@ pub struct BufferCmd<'c, T: OclPrm> {
     pub(crate) buffer: &'c Buffer<T>,
     pub(crate) schedule: Schedule<'c>,
     pub(crate) blocking: bool,
-    kind: BufferCmdKind<'c, T>,
+    pub(crate) kind: BufferCmdKind<'c, T>,
     shape: BufferCmdDataShape,
     /// What is wrong with the calls so far.
     misuse: Option<&'static str>,
@@ -252,13 +252,11 @@ impl<'c, T: OclPrm> BufferCmd<'c, T> {
     /// Enqueues the command.
     pub fn enq(self) -> Result<()> {
         let (buffer, shape) = (self.buffer, self.shape(CALL)?);
-        // Past the end this is 1, so that the error names the offset.
-        let rest = |offset| buffer.len().saturating_sub(offset).max(1);
         let hand_over =
             |schedule: Schedule<'_>, way| schedule.run(CALL, |on| on.hand_over(way, &[buffer]));
         match (self.kind, shape) {
             (BufferCmdKind::Copy { dst_buffer, dst_offset, len }, Shape::Run(offset)) => {
-                let (dst_offset, len) = (dst_offset.unwrap_or(0), len.unwrap_or(rest(offset)));
+                let (dst_offset, len) = (dst_offset.unwrap_or(0), buffer.len_or_rest(len, offset));
                 self.schedule
                     .run(CALL, |on| buffer.copy_to::<T>(on, offset, dst_buffer, dst_offset, len))
             }
@@ -267,7 +265,7 @@ impl<'c, T: OclPrm> BufferCmd<'c, T> {
                 Shape::Box(rects, size),
             ) => self.schedule.run(CALL, |on| buffer.copy_rect::<T>(on, dst_buffer, rects, size)),
             (BufferCmdKind::Fill { pattern, len }, Shape::Run(offset)) => {
-                let len = len.unwrap_or(rest(offset));
+                let len = buffer.len_or_rest(len, offset);
                 self.schedule.run(CALL, |on| buffer.fill_with(on, offset, len, pattern))
             }
             (BufferCmdKind::Migrate(flags), Shape::Run(0)) => {

@@ -159,6 +159,12 @@ impl<T: OclPrm> Buffer<T> {
         self.mem.size() / size_of::<T>()
     }
 
+    /// `len`, or the elements from `offset` on. Past the end that is 1, so that the error names the
+    /// offset.
+    pub(crate) fn len_or_rest(&self, len: Option<usize>, offset: usize) -> usize {
+        len.unwrap_or(self.len().saturating_sub(offset).max(1))
+    }
+
     /// A sub-buffer's offset in the buffer that it was made from, in elements.
     pub fn offset(&self) -> Option<usize> {
         self.offset

@@ -12,8 +12,8 @@ use crate::{Error, Result, SpatialDims};
 #[derive(Debug)]
 #[must_use = "nothing is enqueued until `enq` or `launch`"]
 pub struct KernelCmd<'k> {
-    kernel: &'k Kernel,
-    schedule: Schedule<'k>,
+    pub(crate) kernel: &'k Kernel,
+    pub(crate) schedule: Schedule<'k>,
     /// Present once they differ from the kernel's.
     sizes: Option<WorkSizes>,
 }
@@ -45,6 +45,10 @@ impl<'k> KernelCmd<'k> {
     pub fn local_work_size<D: Into<SpatialDims>>(mut self, size: D) -> Self {
         self.sizes().local = size.into();
         self
+    }
+
+    pub(crate) fn range(&self) -> Result<Cow<'k, NdRange>> {
+        self.kernel.range_with(self.sizes.as_ref())
     }
 
     #[inline]

@@ -1,1 +1,7 @@
-//! Placeholder.
+//! Commands that are recorded once and replayed.
+
+mod builder;
+mod sequence;
+
+pub use builder::SequenceBuilder;
+pub use sequence::{Sequence, SequenceCmd};

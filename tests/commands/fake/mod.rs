@@ -1,6 +1,7 @@
 //! What only the fake driver can show: calls, references and old versions.
 
 mod calls;
+mod command_buffers;
 mod old_drivers;
 mod references;
 
