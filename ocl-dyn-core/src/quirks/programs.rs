@@ -76,10 +76,13 @@ pub(crate) fn ignores_line_directives(driver: Driver) -> Option<&'static str> {
 }
 
 impl crate::Context {
-    /// Whether the compiler mishandles constant memory. Oclgrind 21.10 leaves an address in a
-    /// constant null. rusticl 22 dies on one, and on a struct copy that starts at a constant byte.
+    /// Whether source made from SPIR-V must avoid what this compiler gets wrong.
+    ///
+    /// Oclgrind 21.10 leaves an address in a constant null. rusticl 22 dies on one, and on a struct
+    /// copy that starts at a constant byte. It loses the index in `((T*)&s)[i]` if the first member
+    /// of `s` is a `T`, ignores a variable's `aligned`, and rounds misaligned private addresses down.
     #[doc(hidden)]
-    pub fn mishandles_constants(&self) -> bool {
+    pub fn needs_cautious_source(&self) -> bool {
         matches!(self.driver(), Driver::Oclgrind | Driver::Rusticl | Driver::Clover)
     }
 

@@ -15,11 +15,6 @@ use crate::read::Id;
 /// The nesting that SPIR-V asks every consumer to take. Compilers recurse over types, as we do.
 const MAX_DEPTH: u32 = 255;
 
-/// The attribute that aligns a variable, if `align` is more than its type's.
-pub(super) fn aligned(align: u64, natural: u64) -> String {
-    if align > natural { format!(" __attribute__((aligned({align})))") } else { String::new() }
-}
-
 impl Writer<'_> {
     /// The integer type as wide as a pointer.
     pub fn size_type(&self) -> Num {
@@ -147,7 +142,8 @@ impl Writer<'_> {
             }
             Type::Struct { ref members, packed } => {
                 self.layout(ty)?;
-                let mut text = String::new();
+                let mut text =
+                    String::from(if self.target.cautious { " struct {} none;" } else { "" });
                 for (index, &member) in members.iter().enumerate() {
                     text += &format!(" {} m{index};", self.member_type(member)?);
                 }

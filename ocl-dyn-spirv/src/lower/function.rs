@@ -77,8 +77,8 @@ impl<'a> Writer<'a> {
             self.inst = inst;
             if inst.op == Op::Variable {
                 let (ty, value) = (self.contents(inst)?.1, self.built_in(inst.id)?);
-                let declaration = self.declaration(inst.id, ty, &format!("v{}", inst.id))?;
-                self.frame.head += &format!("  {declaration} = {value};\n");
+                let ty = self.memory_type(ty)?;
+                self.frame.head += &format!("  {ty} v{} = {value};\n", inst.id);
                 continue;
             }
             self.instruction(inst.operation())?;
@@ -225,6 +225,7 @@ impl<'a> Writer<'a> {
         let mut source = self.address(pointer, &[])?;
         source.align = source.align.or(self.declared_alignment(parameter));
         let value = self.read(&source, ty)?;
+        let name = self.object(parameter, ty, name);
         let member = if self.is_pointer(ty) { ".p" } else { "" };
         self.line(format_args!("{declaration}; {name}{member} = {value};"));
         Ok(format!("&{name}"))

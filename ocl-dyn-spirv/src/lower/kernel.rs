@@ -75,8 +75,7 @@ impl<'a> Writer<'a> {
             arguments.push(argument);
         }
         for id in variables {
-            self.kernel_variable(id)?;
-            arguments.push(format!("&v{id}"));
+            arguments.push(self.kernel_variable(id)?);
         }
         self.line(format_args!("spv_f{function}({});", arguments.join(", ")));
         // A driver's headers may have a macro of any name.
@@ -109,6 +108,7 @@ impl<'a> Writer<'a> {
         // A copy can be aligned and indexed on every driver, which a parameter cannot.
         let (layout, copy) = (self.layout(ty)?, self.temporary());
         let declaration = self.declaration(id, ty, &copy)?;
+        let copy = self.object(id, ty, copy);
         // A kernel may not take pointers inside a struct.
         let given = match layout.has_pointer {
             true => self.bytes_type(layout.size, layout.align),

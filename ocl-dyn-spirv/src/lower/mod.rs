@@ -7,6 +7,7 @@ mod calls;
 mod ctype;
 mod function;
 mod generic;
+mod initializer;
 mod kernel;
 mod link;
 mod names;
@@ -107,7 +108,7 @@ impl<'a> Lowering<'a> {
             written: Default::default(),
             file: Default::default(),
         };
-        if self.target.plain_constants && relocation::is_needed(code, model) {
+        if self.target.cautious && relocation::is_needed(code, model) {
             writer.file.relocations = Some(Vec::new());
         }
         functions.into_iter().try_for_each(|function| writer.function(function))?;

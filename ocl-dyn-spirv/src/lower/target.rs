@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Target {
     device: Option<Device>,
-    pub(super) plain_constants: bool,
+    pub(super) cautious: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -29,14 +29,15 @@ impl Target {
     ) -> Self {
         let versions = versions.into_iter().collect();
         let names = names.into_iter().map(Into::into).collect();
-        Self { device: Some(Device { versions, names }), plain_constants: false }
+        Self { device: Some(Device { versions, names }), cautious: false }
     }
 
-    /// For a compiler that mishandles constant memory: the source then puts no address in a
-    /// constant, and copies from one only in loops. That is slower.
+    /// Avoids valid C that some compilers get wrong, at a cost in speed: addresses in constants,
+    /// structs copied from constant memory or cast to their first member, members of packed
+    /// structs, and alignment that only an attribute gives.
     #[must_use]
-    pub fn plain_constants(self, plain_constants: bool) -> Self {
-        Self { plain_constants, ..self }
+    pub fn cautious(self, cautious: bool) -> Self {
+        Self { cautious, ..self }
     }
 
     /// Whether the device has an extension or feature.

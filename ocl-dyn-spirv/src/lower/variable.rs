@@ -1,11 +1,10 @@
-//! Variables, and the initializers of those at program scope.
+//! Variables: where each is declared, and how.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 
 use spirv::{Decoration, Op, StorageClass};
 
-use super::ctype::aligned;
-use super::generic::MEMORY;
 use super::link::undefined;
 use super::number::Num;
 use super::writer::Writer;
@@ -22,7 +21,7 @@ pub(super) enum Home {
     Program,
 }
 
-impl<'a> Writer<'a> {
+impl Writer<'_> {
     /// The class and the type of what a variable holds.
     pub fn contents(&self, variable: Inst<'_>) -> Result<(StorageClass, Ty)> {
         match self.model.types[self.model.types.of(variable.ty)] {
@@ -49,10 +48,35 @@ impl<'a> Writer<'a> {
         Some(1 << (align | 1 << 16).trailing_zeros())
     }
 
+    /// The alignment of a variable for the pointer `id`, if that is more than its type's.
+    fn extra_alignment(&self, id: Id, ty: Ty) -> Option<u64> {
+        let natural = self.model.types.layout(ty)?.align;
+        self.declared_alignment(id).filter(|&align| align > natural)
+    }
+
+    /// Whether that variable is a struct around its value `v`, whose other member aligns it.
+    pub fn is_boxed(&self, id: Id, ty: Ty) -> bool {
+        self.target.cautious && self.extra_alignment(id, ty).is_some()
+    }
+
     /// `TYPE NAME` for a variable that holds a `ty`, aligned as the pointer `id` is decorated.
     pub fn declaration(&mut self, id: Id, ty: Ty, name: &str) -> Result<String> {
-        let align = aligned(self.declared_alignment(id).unwrap_or(1), self.layout(ty)?.align);
-        Ok(format!("{} {name}{align}", self.memory_type(ty)?))
+        self.layout(ty)?;
+        let mut held = self.memory_type(ty)?;
+        let Some(align) = self.extra_alignment(id, ty) else { return Ok(format!("{held} {name}")) };
+        if self.is_boxed(id, ty) {
+            let bits = align.min(128) as u32 * 8;
+            let unit = Num::int(bits.min(64)).with_lanes(bits.div_ceil(64));
+            held = self.declare(format!("{held}_with_{unit}"), |name| {
+                format!("typedef struct {{ {held} v; {unit} unit; }} {name};")
+            });
+        }
+        Ok(format!("{held} {name} __attribute__((aligned({align})))"))
+    }
+
+    /// The value of the variable that [`Self::declaration`] declared.
+    pub fn object(&self, id: Id, ty: Ty, name: impl Display) -> String {
+        format!("{name}{}", if self.is_boxed(id, ty) { ".v" } else { "" })
     }
 
     /// Whether `id` is a variable that is declared as the pointer that it holds.
@@ -90,15 +114,16 @@ impl<'a> Writer<'a> {
         if let Some(name) = self.symbols.missing(id) {
             return Err(undefined(name));
         }
+        let ty = self.contents(variable)?.1;
         let address = match self.home(variable) {
-            Home::Function => format!("(&v{id})"),
+            Home::Function => format!("(&{})", self.object(id, ty, format_args!("v{id}"))),
             Home::Kernel => {
                 self.frame.kernel_variables.insert(id);
                 format!("v{id}")
             }
             Home::Program => {
                 self.file.used_variables.insert(id);
-                format!("(&spv_g{id})")
+                format!("(&{})", self.object(id, ty, format_args!("spv_g{id}")))
             }
         };
         if id == declared.id {
@@ -107,8 +132,8 @@ impl<'a> Writer<'a> {
         Ok(format!("(({}){address})", self.value_type(id, self.model.types.of(declared.ty))?))
     }
 
-    /// Declares, in a kernel, a variable whose home is there.
-    pub fn kernel_variable(&mut self, id: Id) -> Result<()> {
+    /// Declares, in a kernel, a variable whose home is there, and returns its address.
+    pub fn kernel_variable(&mut self, id: Id) -> Result<String> {
         self.inst = self.def(id)?;
         let (class, ty) = self.contents(self.inst)?;
         let mut text = self.declaration(id, ty, &format!("v{id}"))?;
@@ -118,14 +143,12 @@ impl<'a> Writer<'a> {
             (StorageClass::Workgroup, _) => {
                 return Err(self.refuse("OpenCL C cannot initialize local memory"));
             }
-            (_, Some(value)) => {
-                text += " = ";
-                self.initializer(value, &mut text)?;
-            }
+            (_, Some(_)) => text += &format!(" = {}", self.start_value(self.inst)?),
             _ => {}
         }
         self.line(format_args!("{text};"));
-        self.check_size(0)
+        self.check_size(0)?;
+        Ok(format!("&{}", self.object(id, ty, format_args!("v{id}"))))
     }
 
     /// Defines the program-scope variables in use, and those that they point to.
@@ -143,11 +166,7 @@ impl<'a> Writer<'a> {
                 _ => return Err(self.refuse(format!("a {class:?} variable is not supported"))),
             }
             let head = format!("{space} {}", self.declaration(id, ty, &format!("spv_g{id}"))?);
-            let mut value = String::new();
-            match self.code.def(self.inst.arg(1)) {
-                Some(initializer) => self.initializer(initializer, &mut value)?,
-                None => value = self.zero_initializer(ty)?,
-            }
+            let value = self.start_value(self.inst)?;
             size += value.len();
             self.check_size(size)?;
             definitions.insert(id, (head, value));
@@ -161,93 +180,5 @@ impl<'a> Writer<'a> {
         let all = definitions.values().map(|(head, value)| format!("{head} = {value};\n"));
         self.file.variables.extend(all);
         Ok(())
-    }
-
-    fn zero_initializer(&mut self, ty: Ty) -> Result<String> {
-        if self.is_aggregate(ty) || self.is_pointer(ty) { Ok("{}".into()) } else { self.zero(ty) }
-    }
-
-    /// Appends `value` as a constant expression. It recurses as deep as the type is nested, which
-    /// declaring the variable has limited.
-    fn initializer(&mut self, value: Inst<'a>, text: &mut String) -> Result<()> {
-        let model = self.model;
-        let ty = model.types.of(value.ty);
-        if let Some(bits) = model.constants.int(value.id) {
-            *text += &scalar_initializer(self.num(ty)?, bits);
-            return Ok(());
-        }
-        match (value.op, &model.types[ty]) {
-            (Op::Undef | Op::ConstantNull, _) => *text += &self.zero_initializer(ty)?,
-            (Op::Constant | Op::ConstantSampler, _) => *text += &self.value(value.id)?,
-            (Op::ConstantComposite | Op::SpecConstantComposite, kind)
-                if model.types.count(ty) == Some(value.args.len() as u64) =>
-            {
-                let (open, close) = match kind {
-                    Type::Array(..) => ("{{".into(), "}}"),
-                    Type::Struct { .. } => ("{".into(), "}"),
-                    _ => (format!("({})(", self.num(ty)?), ")"),
-                };
-                *text += &open;
-                for (index, &part) in value.args.iter().enumerate() {
-                    if index > 0 {
-                        *text += if index % 16 == 0 { ",\n  " } else { ", " };
-                    }
-                    self.initializer(self.def(part)?, text)?;
-                }
-                *text += close;
-                self.check_size(text.len())?;
-            }
-            (_, &Type::Pointer(class, _)) => {
-                let space = self.space(self.spaces.resolve(class, MEMORY))?;
-                let address = format!("({space} void*){}", self.address_initializer(value)?);
-                let stand_in = (space == "constant").then(|| self.relocation(&address)).flatten();
-                *text += &stand_in.unwrap_or_else(|| format!("{{{address}}}"));
-            }
-            _ if self.target.plain_constants && self.constant_address(value.id).is_some() => {
-                return Err(self.refuse("the device cannot start an integer with an address"));
-            }
-            _ => *text += &format!("({}){}", self.num(ty)?, self.address_initializer(value)?),
-        }
-        Ok(())
-    }
-
-    fn address_initializer(&mut self, value: Inst<'_>) -> Result<String> {
-        let operation = value.operation();
-        if let (Op::ConvertUToPtr, Some(address)) =
-            (operation.op, self.model.constants.int(operation.arg(0)))
-        {
-            return Ok(self.size_type().literal(address).text);
-        }
-        let found = self.constant_address(value.id);
-        let found = found.and_then(|(id, offset)| Some((self.code.def(id)?, offset)));
-        let is_fixed = |variable: Inst<'_>| {
-            self.home(variable) == Home::Program && self.symbols.built_in(variable.id).is_none()
-        };
-        let Some((variable, offset)) = found.filter(|&(variable, _)| is_fixed(variable)) else {
-            let reason =
-                format!("its initializer has an {}, which is no constant in C", operation.name());
-            return Err(self.refuse(reason));
-        };
-        let space = self.space(self.contents(variable)?.0)?;
-        Ok(format!("(({space} uchar*){} + {offset})", self.variable_address(variable)?))
-    }
-}
-
-/// `as_float` is no constant expression, so infinities and NaNs are written another way here.
-fn scalar_initializer(num: Num, bits: u64) -> String {
-    let (is_finite, fraction_bits, suffix) = match (num.float, num.bits) {
-        (true, 32) => (f32::from_bits(bits as u32).is_finite(), 23, "f"),
-        (true, 64) => (f64::from_bits(bits).is_finite(), 52, ""),
-        _ => (true, 0, ""),
-    };
-    if is_finite {
-        return num.literal(bits).text;
-    }
-    let sign = if bits >> (num.bits - 1) == 1 { "-" } else { "" };
-    let quiet = 1 << (fraction_bits - 1);
-    match (bits & quiet != 0, bits & (quiet - 1)) {
-        (false, 0) => format!("{sign}__builtin_inf{suffix}()"),
-        (true, payload) => format!("{sign}__builtin_nan{suffix}(\"{payload:#x}\")"),
-        (false, payload) => format!("{sign}__builtin_nans{suffix}(\"{payload:#x}\")"),
     }
 }

@@ -1,6 +1,7 @@
 //! What a module's declarations mean: its types, constants and decorations.
 
 mod constants;
+mod declare;
 mod decorations;
 mod layout;
 

@@ -131,7 +131,7 @@ fn looks_addresses_up_where_constants_cannot_hold_them() {
         %b = OpVariable %indirect UniformConstant %a";
     let module = parse(&text("", globals, "%p = OpLoad %pointer %b")).unwrap();
     for work in [true, false] {
-        let lowered = Lowering::new(&module).target(plain_device().plain_constants(!work)).lower();
+        let lowered = Lowering::new(&module).target(plain_device().cautious(!work)).lower();
         let lowered = lowered.unwrap();
         let mut variables = lowered.source().lines().filter(|it| it.starts_with("constant spv_"));
         assert_eq!(variables.any(|line| line.contains('&')), work);

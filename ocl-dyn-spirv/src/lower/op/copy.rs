@@ -49,7 +49,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn copies_in_loops(&self, from: &Address) -> bool {
-        self.target.plain_constants && from.pointer.space == "constant"
+        self.target.cautious && from.pointer.space == "constant"
     }
 
     /// Copies to `to`, which is a `uchar*`, in a loop.

@@ -116,7 +116,7 @@ impl Writer<'_> {
                 (num.wrap(format_args!("{a} * {b}")), num.cast(high))
             }
         };
-        Ok(format!("({}){{{low}, {high}}}", self.member_type(self.type_of(inst.id))?))
+        Ok(format!("({}){{.m0 = {low}, .m1 = {high}}}", self.member_type(self.type_of(inst.id))?))
     }
 }
 

@@ -61,22 +61,31 @@ impl Writer<'_> {
             (element, indices) = (self.index(inst.arg(1))?, inst.args_from(2));
         }
         self.layout(ty)?;
-        let (mut place, mut unaligned) = (format!("{text}[{element}]"), false);
+        let mut place = format!("{text}[{element}]");
+        let mut unaligned = self.hints(inst.arg(0)).unaligned;
         for &index in indices {
             let known = model.constants.int(index);
-            place = match model.types[ty] {
-                Type::Struct { packed, .. } => {
-                    unaligned |= packed;
-                    format!("{place}.m{}", known.unwrap_or(0))
+            let part = model.types.member(ty, known);
+            let part = part.ok_or_else(|| self.refuse("an index is too deep"))?;
+            unaligned |= matches!(model.types[ty], Type::Struct { packed: true, .. });
+            place = match (&model.types[ty], known) {
+                _ if unaligned && self.target.cautious => {
+                    let known = model.constants.signed(index);
+                    let offset = match known.and_then(|known| model.types.offset(ty, known)) {
+                        Some(offset) => offset.to_string(),
+                        None => format!("{} * {}l", self.index(index)?, self.layout(part)?.size),
+                    };
+                    let part = self.memory_type(part)?;
+                    format!("(*({space} {part}*)(({space} uchar*)&{place} + {offset}))")
                 }
-                Type::Vector(lane, _) => {
-                    let lane = self.memory_type(lane)?;
+                (Type::Struct { .. }, Some(member)) => format!("{place}.m{member}"),
+                (Type::Vector(..), _) => {
+                    let lane = self.memory_type(part)?;
                     format!("(({space} {lane}*)&{place})[{}]", self.index(index)?)
                 }
                 _ => format!("{place}.e[{}]", self.index(index)?),
             };
-            ty =
-                model.types.member(ty, known).ok_or_else(|| self.refuse("an index is too deep"))?;
+            ty = part;
         }
         self.pass_hints(inst, unaligned);
         let result = self.type_of(inst.id);

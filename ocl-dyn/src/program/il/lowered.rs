@@ -16,7 +16,7 @@ impl Build<'_> {
     ) -> Result<core::Program> {
         let (first, others) =
             modules.split_first().ok_or_else(|| refuse("there is no SPIR-V module"))?;
-        let target = target(&self.devices).plain_constants(self.context.mishandles_constants());
+        let target = target(&self.devices).cautious(self.context.needs_cautious_source());
         let mut lowering = others.iter().fold(Lowering::new(first), Lowering::link).target(target);
         for (&id, value) in &self.recipe.il.constants {
             lowering = lowering.specialize(id, value.bytes());
