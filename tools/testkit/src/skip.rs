@@ -62,9 +62,7 @@ macro_rules! skip {
 type Declared<'a> = [(&'a [Driver], &'a str)];
 
 fn declared_reason<'a>(declared: &Declared<'a>, driver: Driver) -> Option<&'a str> {
-    let (_, why) = declared
-        .iter()
-        .find(|(drivers, _)| drivers.contains(&driver))?;
+    let (_, why) = declared.iter().find(|(drivers, _)| drivers.contains(&driver))?;
     Some(why)
 }
 
@@ -72,9 +70,7 @@ fn declared_reason<'a>(declared: &Declared<'a>, driver: Driver) -> Option<&'a st
 #[track_caller]
 pub fn skip_for_lack(ability: &str, since: &[&str], declared: &Declared<'_>) {
     let driver = driver();
-    let needed = since
-        .first()
-        .map(|text| parse_version(text).expect("a version such as \"2.0\""));
+    let needed = since.first().map(|text| parse_version(text).expect("a version such as \"2.0\""));
     let why = match (declared_reason(declared, driver), held_version(), needed) {
         (Some(why), ..) => why,
         (_, Some(held), Some(needed)) if held < needed => "held to an older version",

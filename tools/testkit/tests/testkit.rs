@@ -27,18 +27,13 @@ fn a_failing_body_fails_the_test() {
 #[test]
 #[should_panic(expected = "hung")]
 fn a_child_that_hangs_fails_the_test() {
-    let _ = Isolated::new()
-        .limit(2)
-        .run(|| std::thread::sleep(Duration::MAX));
+    let _ = Isolated::new().limit(2).run(|| std::thread::sleep(Duration::MAX));
 }
 
 #[test]
 fn the_watchdog_ends_a_hang() {
     let outcome = Isolated::new().run(|| within(0, || std::thread::sleep(Duration::MAX)));
-    assert!(
-        !outcome.status.success() && outcome.stderr.contains("hung"),
-        "{outcome:?}"
-    );
+    assert!(!outcome.status.success() && outcome.stderr.contains("hung"), "{outcome:?}");
 }
 
 #[test]
@@ -51,9 +46,7 @@ fn a_lack_is_a_skip_only_where_it_is_declared() {
         ("pocl", "2.0", 101, "does not declare"),
         ("intel", "", 101, "does not declare"),
     ] {
-        let child = Isolated::new()
-            .env("TEST_DRIVER", driver)
-            .env("OCL_DYN_MAX_VERSION", held);
+        let child = Isolated::new().env("TEST_DRIVER", driver).env("OCL_DYN_MAX_VERSION", held);
         let outcome = child.env_remove("TEST_SKIP_LOG").run(|| {
             skip_on!(Oclgrind: "hangs");
             require!(true, "buffers");
