@@ -51,6 +51,7 @@ impl Worker {
                 outcomes.resize(case.trials.len(), Err(failure));
             }
             while self.process.is_some() && outcomes.len() < case.trials.len() {
+                let _ = store::write(&mut self.process.as_mut().unwrap().socket, &Ok(Vec::new()));
                 outcomes.push(self.answer());
             }
         }
@@ -96,7 +97,7 @@ impl Process {
         socket.set_read_timeout(Some(Duration::from_secs(180 * scale))).unwrap();
         let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new().unwrap());
         let child = command
-            .args(["worker::serve", "--exact", "--ignored", "--nocapture"])
+            .args(["worker::serve", "--exact", "--ignored", "--nocapture", "--test-threads=1"])
             .env(VARIABLE, "1")
             // Intel's vectorizer takes most of its build time, and these kernels are brief.
             .env("CL_CONFIG_CPU_VECTORIZER_MODE", "1")
@@ -123,7 +124,8 @@ impl Drop for Process {
     }
 }
 
-/// Answers a request once for the build, and then once for each trial.
+/// Answers a request once for the build, and then once for each trial. A trial waits for its cue,
+/// so that what it prints is not taken for the output of the one before.
 #[test]
 #[ignore = "the child process of the other tests"]
 fn serve() {
@@ -140,6 +142,7 @@ fn serve() {
         store::write(&mut socket, &program.clone().map(|_| Vec::new())).unwrap();
         let Ok(program) = program else { continue };
         for trial in &case.trials[request[2][0].into()..] {
+            let Ok(Ok(_)) = store::read(&mut socket) else { return };
             let outcome = bench.prepare(&program, trial).and_then(|ready| {
                 ready.launch(1)?;
                 ready.results()

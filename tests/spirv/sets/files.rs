@@ -1,7 +1,7 @@
 //! The cases in `kernels/language` and `kernels/assembly`.
 //!
-//! `kernels/twins` has OpenCL C that does the same as the modules that the reference driver cannot
-//! build. A comment line that starts with one of these words directs the run:
+//! `kernels/twins` has OpenCL C that does the same as the modules that the reference driver gets
+//! wrong. A comment line that starts with one of these words directs the run:
 //!
 //! | Line | Meaning |
 //! |---|---|
@@ -35,7 +35,7 @@ pub fn language(name: &str, stem: &str, level: &str) -> Case {
     if text.contains("\n// module\n") {
         let unit = |part| Unit::compiled(format!("{PRELUDE}{part}"), options, level);
         case.units = text.split("\n// module\n").map(unit).collect();
-        case.source = None;
+        case.source = twin(stem);
     }
     for line in text.lines() {
         if let Some((kernel, _)) = line.strip_prefix("CASE(").and_then(|it| it.split_once(')')) {
@@ -53,9 +53,13 @@ pub fn assembly(name: &str, stem: &str) -> Case {
     case.trials.push(Trial::of(&format!("run {STANDARD_LAUNCH}")));
     text.lines().filter_map(|line| line.strip_prefix("; ")).for_each(|it| direct(&mut case, it));
     case.units.push(Unit::Assembly(framed(&text)));
-    let twin = fs::read_to_string(path(&format!("kernels/twins/{stem}.cl")));
-    case.source = twin.ok().map(|twin| format!("{PRELUDE}{twin}"));
+    case.source = twin(stem);
     case
+}
+
+fn twin(stem: &str) -> Option<String> {
+    let text = fs::read_to_string(path(&format!("kernels/twins/{stem}.cl"))).ok()?;
+    Some(format!("{PRELUDE}{text}"))
 }
 
 /// Follows a directive. Any other text is an ordinary comment.

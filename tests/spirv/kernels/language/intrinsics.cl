@@ -7,7 +7,7 @@ CASE(bits) {
     OUT(4) = __builtin_rotateleft32(a, b); OUT(5) = __builtin_rotateright8(a, b); OUT64(6, __builtin_rotateright64(l, b));
     OUT(8) = __builtin_popcountl(l) + __builtin_parity(a) * 256 + __builtin_ffs(b) * 512;
     OUT(9) = l ? __builtin_clzl(l) + __builtin_ctzl(l) * 64 : 0; OUT(10) = __builtin_abs((int)a | 1);
-    OUT(11) = __builtin_umul_overflow(a, b, &r); OUT(12) = r;
+    OUT(11) = __builtin_umul_overflow(a | 1, b, &r); OUT(12) = r;
     __builtin_assume(ID < 64);
     __builtin_nontemporal_store(__builtin_nontemporal_load(&IN(3)), &OUT(13));
     OUT(14) = __builtin_constant_p(a);

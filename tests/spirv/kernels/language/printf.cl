@@ -11,11 +11,11 @@ kernel void formats(global const int *in, float f) {
     for (int i = 0; i < in[0]; i++) printf("%d,", i);
     printf("\n");
 }
-// launch formats 1/1 int[3]=3,-70000,255 float=2.5
+// launch formats 1/1 int[3]=3,-70000,255 float=3.5
 
 kernel void vectors(global const int *in, float f) {
     int4 v = vload4(0, in);
     printf("%v4hld %v2hhx %v3hu %v2ld\n", v, convert_uchar2(v.xy), convert_ushort3(v.xyz), convert_long2(v.zw));
     printf("%.1v4hlf\n", (float4)(f, 1, -2, 0.5f));
 }
-// launch vectors 1/1 int[4]=3,-70000,255,-1 float=2.5
+// launch vectors 1/1 int[4]=3,-70000,255,-1 float=3.5

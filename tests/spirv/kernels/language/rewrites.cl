@@ -1,6 +1,7 @@
 // Ordinary C that the optimizer turns into something else.
 
-NOINLINE uint hidden(uint x) { return x; }
+// Keeps the optimizer from narrowing a selector to a width that SPIR-V lacks.
+NOINLINE uint hidden(uint x) { volatile uint kept = x; return kept; }
 
 CASE(booleans) {
     bool a = IN(0) & 1, b = IN(1) > 100, c = INF(2) < 0, seen = false;
