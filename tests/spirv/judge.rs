@@ -9,6 +9,7 @@ use ocl_dyn::core::DeviceFpConfig;
 use crate::harness::case::{Case, Trial};
 use crate::harness::execute::{Route, lack};
 use crate::harness::store::{self, Outcome};
+use crate::harness::translate;
 use crate::worker::Worker;
 use crate::{declared, sets};
 
@@ -57,7 +58,11 @@ impl Judge {
     }
 
     pub fn judge(&mut self, name: &str) -> Vec<Finding> {
-        let case = sets::case(name);
+        let mut case = sets::case(name);
+        if !translate::tools_are_installed() {
+            // A store that was filled elsewhere has no modules for the parts.
+            case.parts.clear();
+        }
         let whole = |verdict, detail: &str| {
             let checks = case.trials.iter().flat_map(names);
             findings(&case, checks.map(|check| (check, verdict, detail.into())))

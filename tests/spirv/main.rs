@@ -55,5 +55,8 @@ fn all_agree_with_the_reference() {
 #[test]
 #[ignore = "slow: scripts/spirv-proof --prepare runs it"]
 fn prepare() {
-    report::each(&selection(), judge::Judge::prepare);
+    report::each(&selection(), |judge, name| {
+        judge.prepare(name);
+        println!("ready: {name}");
+    });
 }

@@ -1,7 +1,7 @@
 //! Makes modules from OpenCL C with clang and llvm-spirv, and from assembly text.
 
-use std::fs;
 use std::process::Command;
+use std::{env, fs};
 
 use testkit::TargetEnv;
 
@@ -9,7 +9,8 @@ use testkit::TargetEnv;
 const TOOLS: [&str; 2] = ["clang-15", "llvm-spirv-15"];
 
 pub fn tools_are_installed() -> bool {
-    TOOLS.iter().all(|tool| Command::new(tool).arg("--version").output().is_ok())
+    let path = env::var_os("PATH").unwrap_or_default();
+    TOOLS.iter().all(|tool| env::split_paths(&path).any(|folder| folder.join(tool).exists()))
 }
 
 /// Fails where llvm-spirv gives up, as it does on the optimizer's 9-bit integers.
