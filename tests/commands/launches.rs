@@ -168,3 +168,14 @@ fn a_kernel_enqueues_on_an_on_device_queue() {
     unsafe { bare(&pro_que, "parent").launch((&out, &queue)) }.unwrap();
     assert_eq!(out.to_vec().unwrap(), [5; 3]);
 }
+
+#[test]
+fn a_kernel_may_be_named_like_a_built_in_function() {
+    let source = "kernel void mix(global int* length) { *length = 3; }";
+    let pro_que = ocl_dyn::ProQue::builder().src(source).dims(1).build().unwrap();
+    assert_eq!(pro_que.program().kernel_names().unwrap(), ["mix"]);
+    let out = zeros::<i32>(&pro_que, 1);
+    // SAFETY: the one work-item writes the one element.
+    unsafe { bare(&pro_que, "mix").launch((&out,)) }.unwrap();
+    assert_eq!(out.to_vec().unwrap(), [3]);
+}

@@ -55,7 +55,8 @@ fn shared_handles_outlive_the_originals() {
 
 #[test]
 fn a_user_event_that_is_handed_over_is_not_failed() {
-    let raw = Event::user(&lone_queue()).unwrap().into_raw();
+    let queue = lone_queue();
+    let raw = Event::user(&queue).unwrap().into_raw();
     // SAFETY: the reference is ours.
     let event = unsafe { Event::from_raw(raw) };
     assert!(!event.is_complete().unwrap());

@@ -4,6 +4,7 @@
 //!
 //! `OCL_DYN_DEVICE` chooses the device.
 
+mod launch;
 mod measure;
 mod rig;
 mod zeroing;
@@ -15,7 +16,12 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// A case takes the arguments after its name.
 type Case = fn(&[String]) -> Result;
 
-const CASES: &[(&str, Case)] = &[("zeroing", zeroing::run)];
+const CASES: &[(&str, Case)] = &[
+    ("launch", launch::rate),
+    ("instructions", launch::instructions),
+    ("sequence", launch::sequence),
+    ("zeroing", zeroing::run),
+];
 
 fn main() -> Result {
     let arguments: Vec<_> = env::args().skip(1).collect();

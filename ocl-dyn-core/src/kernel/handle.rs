@@ -11,6 +11,7 @@ use crate::error::{check, create};
 use crate::ffi::{self, Function, cl_kernel};
 use crate::handle::{Handle, Kind, identity_by_pointer, non_null};
 use crate::info::{Answer, query};
+use crate::quirks::programs::{built_in_prefix, name_in_source};
 use crate::{Context, Error, KernelSignature, Program, Result, Status};
 
 /// More parameters or kernels than any driver allows, so that a wild count costs nothing.
@@ -76,6 +77,7 @@ impl Kernel {
         // SAFETY: the kernel is live.
         let name: String =
             unsafe { ask(handle.as_ptr(), "the name", ffi::CL_KERNEL_FUNCTION_NAME) }?;
+        let name = name_in_source(program.context().driver(), &name);
         let declared = program.provenance().and_then(|it| it.kernels.as_ref());
         let renamed = declared.into_iter().flatten().find(|(_, kernel)| kernel.driver_name == name);
         Self::adopt(handle, program, renamed.map_or(name, |(name, _)| name.clone()))
@@ -143,12 +145,20 @@ impl Kernel {
     }
 }
 
-fn create_kernel(program: &Program, name: &str) -> Result<Handle> {
-    let driver_name = CString::new(&*program.driver_kernel_name(name))?;
-    // SAFETY: the program is live and the name ends in a NUL.
-    let raw = create("clCreateKernel", |status| unsafe {
-        ffi::clCreateKernel(program.as_ptr(), driver_name.as_ptr(), status)
-    });
+pub(crate) fn create_kernel(program: &Program, name: &str) -> Result<Handle> {
+    let named = |name: &str| {
+        let name = CString::new(name)?;
+        // SAFETY: the program is live and the name ends in a NUL.
+        create("clCreateKernel", |status| unsafe {
+            ffi::clCreateKernel(program.as_ptr(), name.as_ptr(), status)
+        })
+    };
+    let driver_name = program.driver_kernel_name(name);
+    let raw =
+        named(&driver_name).or_else(|error| match built_in_prefix(program.context().driver()) {
+            Some(prefix) => named(&format!("{prefix}{driver_name}")).map_err(|_| error),
+            None => Err(error),
+        });
     let raw = raw.map_err(|error| match (error.api_status(), program.kernel_names()) {
         (Some(Status::CL_INVALID_KERNEL_NAME), Ok(names)) => {
             error.with_detail(format!("there is no kernel {name:?}; the program has {names:?}"))

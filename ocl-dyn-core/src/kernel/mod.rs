@@ -14,6 +14,7 @@ mod work_size;
 pub use arg::{ArgVal, OwnedArg};
 pub(crate) use arg::{Class, Resource, set_handle_arg};
 pub use handle::Kernel;
+pub(crate) use handle::create_kernel;
 pub use info::{
     KernelArgInfo, KernelArgInfoResult, KernelInfo, KernelInfoResult, KernelWorkGroupInfo,
     KernelWorkGroupInfoResult,

@@ -33,13 +33,13 @@ impl Submission<'_> {
         // The driver copies this block, and puts each buffer's address in place of its handle.
         let body = Box::into_raw(Box::new(Box::new(body) as Body));
         let header = [body.cast(), std::ptr::without_provenance_mut(buffers.len())];
-        let mut block: Vec<_> =
-            header.into_iter().chain(buffers.iter().map(|it| it.raw())).collect();
+        let list: Vec<_> = buffers.iter().map(|buffer| buffer.raw()).collect();
+        let mut block = [&header, &*list].concat();
         let (size, start) = (size_of_val(&*block), block.as_mut_ptr());
-        let handles = start.wrapping_add(header.len()).cast_const();
-        let places: Vec<_> = (0..buffers.len()).map(|it| handles.wrapping_add(it).cast()).collect();
+        let place = |index| start.wrapping_add(header.len() + index).cast_const().cast();
+        let places: Vec<_> = (0..buffers.len()).map(place).collect();
         let (handles, places) =
-            if count == 0 { Default::default() } else { (handles, places.as_ptr()) };
+            if count == 0 { Default::default() } else { (list.as_ptr(), places.as_ptr()) };
 
         let mut taken = false;
         let accesses = buffers.iter().map(|buffer| buffer.view().access(Effect::Write));

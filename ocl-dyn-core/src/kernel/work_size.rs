@@ -120,7 +120,10 @@ fn fallback<F>(
     address: Option<F>,
 ) -> Result<Option<F>> {
     match (device.require(core), address.filter(|_| device.supports(khr))) {
-        (Ok(()), _) => Ok(None),
+        (Ok(()), None) if device.has_null_slot(core) => {
+            Err(Error::unsupported(core.name(), "the driver has left the function out"))
+        }
+        (Ok(()), address) => Ok(address.filter(|_| device.has_null_slot(core))),
         (Err(error), None) => Err(error),
         (Err(_), address) => Ok(address),
     }

@@ -1,13 +1,12 @@
 //! Reading a kernel's signature from the driver's argument info.
 
-use std::ffi::CString;
-
 use super::{KernelSignature, Param, ParamKind, Program};
 use crate::DataType;
-use crate::error::create;
 use crate::ffi::{self, Function, cl_uint};
-use crate::handle::{Handle, Kind};
+use crate::handle::Handle;
 use crate::info::query;
+use crate::kernel::create_kernel;
+use crate::quirks::programs::name_in_source;
 
 /// More parameters than any device allows, so that a wild count costs nothing.
 const MAX_PARAMS: cl_uint = 1 << 16;
@@ -18,14 +17,7 @@ pub(super) fn read(program: &Program, name: &str) -> Option<KernelSignature> {
     if !context.supports(Function::clGetKernelArgInfo) {
         return None;
     }
-    let c_name = CString::new(name).ok()?;
-    // SAFETY: the program is live and `c_name` ends in a NUL. The new kernel's reference is ours.
-    let kernel = unsafe {
-        let raw = create("clCreateKernel", |status| {
-            ffi::clCreateKernel(program.as_ptr(), c_name.as_ptr(), status)
-        });
-        Handle::adopt(Kind::Kernel, raw.ok()?, context)
-    };
+    let kernel = create_kernel(program, name).ok()?;
     // SAFETY: the kernel is live, and `query` passes a null `value` or one of `size` bytes.
     let count: cl_uint =
         query("clGetKernelInfo", "CL_KERNEL_NUM_ARGS", |size, value, size_ret| unsafe {
@@ -59,6 +51,7 @@ fn read_param(kernel: &Handle, index: cl_uint) -> Option<Param> {
     let access = ask!(CL_KERNEL_ARG_ACCESS_QUALIFIER)?;
     let kind = classify(&type_name, address, access, ask!(CL_KERNEL_ARG_TYPE_QUALIFIER)?)?;
     let name = ask!(CL_KERNEL_ARG_NAME).filter(|name: &String| !name.is_empty());
+    let name = name.map(|name| name_in_source(kernel.context().driver(), &name));
     Some(Param::new(name, qualifiers(kind, address, access), type_name.trim(), kind))
 }
 

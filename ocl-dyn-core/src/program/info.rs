@@ -79,7 +79,9 @@ impl Program {
             return Ok(Kernel::all_in(self)?.iter().map(|it| it.function_name().into()).collect());
         }
         let names = self.info(ProgramInfo::KernelNames)?.to_string();
-        Ok(names.split(';').filter(|name| !name.is_empty()).map(String::from).collect())
+        let in_source =
+            |name| crate::quirks::programs::name_in_source(self.context().driver(), name);
+        Ok(names.split(';').filter(|name| !name.is_empty()).map(in_source).collect())
     }
 
     fn declared_names(&self) -> Option<Vec<String>> {

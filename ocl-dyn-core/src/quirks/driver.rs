@@ -60,6 +60,12 @@ pub(crate) fn error_callback_data(private: *const c_void, user: *mut c_void) -> 
 }
 
 impl DeviceId {
+    /// Whether the driver reports a version that has `function`, and leaves its slot null.
+    pub(crate) fn has_null_slot(&self, function: crate::ffi::Function) -> bool {
+        self.driver() == Driver::IntelCpu
+            && function == crate::ffi::Function::clGetKernelSuggestedLocalWorkSize
+    }
+
     /// Oclgrind claims every type, GPU among them, and is far slower than any real device.
     pub(crate) fn is_simulator(&self) -> bool {
         self.driver() == Driver::Oclgrind

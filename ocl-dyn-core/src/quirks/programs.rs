@@ -24,6 +24,17 @@ pub(crate) fn quoting(driver: Driver) -> Quoting {
     }
 }
 
+/// What a driver puts before the name of a kernel or parameter that is also a built-in function's,
+/// such as `step` or `mix`. PoCL renames its built-ins with macros.
+pub(crate) fn built_in_prefix(driver: Driver) -> Option<&'static str> {
+    (driver == Driver::Pocl).then_some("_cl_")
+}
+
+/// The name in the source of a kernel or parameter that the driver calls `name`.
+pub(crate) fn name_in_source(driver: Driver, name: &str) -> String {
+    built_in_prefix(driver).and_then(|prefix| name.strip_prefix(prefix)).unwrap_or(name).to_owned()
+}
+
 /// Whether a word that is no option reaches Clang as a second input file, which kills the process.
 pub(crate) fn crashes_on_stray_words(driver: Driver) -> bool {
     matches!(driver, Driver::Rusticl | Driver::Clover | Driver::Oclgrind)
