@@ -29,6 +29,7 @@ mod record;
 mod sampler;
 mod schedule;
 mod stream;
+#[cfg(feature = "opencl_version_2_0")]
 mod svm;
 pub mod traits;
 
@@ -53,7 +54,7 @@ pub use event::{Event, EventArray, EventList};
 pub use future::*;
 pub use image::Image;
 pub use kernel::{Kernel, LocalMem};
-pub use map::*;
+pub use map::{ImageReadMap, ImageWriteMap, MapFuture, MemMap, ReadMap, WriteMap};
 pub use pinned::*;
 #[cfg(feature = "opencl_version_2_0")]
 pub use pipe::Pipe;
@@ -67,4 +68,5 @@ pub use queue::Queue;
 pub use record::Sequence;
 pub use sampler::Sampler;
 pub use stream::*;
-pub use svm::*;
+#[cfg(feature = "opencl_version_2_0")]
+pub use svm::{Svm, SvmKind};

@@ -94,7 +94,7 @@ unsafe fn fill(
 ///
 /// # Safety
 /// `place` is that of `region` in a live image, and `pixel` has the size of one of its pixels.
-unsafe fn fill_by_copies<T: OclPrm>(
+pub(super) unsafe fn fill_by_copies<T: OclPrm>(
     call: &mut Call<'_>,
     place: Place,
     region: ImageRegion,

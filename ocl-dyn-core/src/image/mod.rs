@@ -8,6 +8,7 @@ mod fill;
 mod format;
 mod handle;
 mod info;
+mod map;
 mod place;
 mod region;
 mod support;

@@ -3,6 +3,7 @@
 mod arg;
 mod check;
 mod handle;
+mod indirect;
 mod info;
 mod launch;
 mod native;

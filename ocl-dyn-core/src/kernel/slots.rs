@@ -7,13 +7,17 @@ use parking_lot::MutexGuard;
 use super::arg::{Given, Held, set_arg, set_handle_arg};
 use super::check::{Fit, fit, only_reads};
 use super::handle::Inner;
+use super::indirect::Indirect;
 use super::{ArgVal, Kernel, OwnedArg};
 use crate::enqueue::{Access, Effect};
 use crate::{DataType, Error, Mem, MemFlags, Param, Result};
 
 #[derive(Clone)]
 pub(super) struct Slots {
+    /// One for each parameter, and then one for each allocation that is reached indirectly.
     list: Vec<Slot>,
+    parameters: usize,
+    pub(super) indirect: Indirect,
     /// Whether any slot is unset, or holds what the driver has not been given.
     incomplete: bool,
     checked: bool,
@@ -41,22 +45,23 @@ fn key(ty: Option<DataType>, is_mem: bool, detail: usize) -> u64 {
 
 impl Slots {
     pub(super) fn new(count: usize) -> Self {
-        let slot = Slot {
-            held: Held::Unset,
-            key: 0,
-            sent: false,
-            sure: false,
-            only_reads: false,
-            effect: Effect::Write,
-        };
-        Self { list: vec![slot; count], incomplete: true, checked: true }
+        let (list, indirect) = (vec![Slot::UNSET; count], Indirect::default());
+        Self { list, parameters: count, indirect, incomplete: true, checked: true }
+    }
+
+    /// Replaces the memory that a launch uses beside its arguments.
+    pub(super) fn hold_beyond_parameters(&mut self, memory: impl Iterator<Item = (Held, Effect)>) {
+        self.list.truncate(self.parameters);
+        let slot = |(held, effect)| Slot { held, effect, sure: true, ..Slot::UNSET };
+        self.list.extend(memory.map(slot));
+        self.incomplete = true;
     }
 
     /// The same arguments, for a kernel that has not been given them.
     pub(super) fn unsent(&self) -> Self {
         let list =
             self.list.iter().map(|slot| Slot { key: 0, sent: false, ..slot.clone() }).collect();
-        Self { list, incomplete: true, checked: self.checked }
+        Self { list, indirect: self.indirect.clone(), incomplete: true, ..*self }
     }
 
     /// The argument of each parameter.
@@ -77,6 +82,15 @@ impl Slots {
 }
 
 impl Slot {
+    const UNSET: Self = Self {
+        held: Held::Unset,
+        key: 0,
+        sent: false,
+        sure: false,
+        only_reads: false,
+        effect: Effect::Write,
+    };
+
     #[inline(always)]
     fn effect_on(&self, mem: Option<&Mem>) -> Effect {
         let is_read_only = mem.is_some_and(|mem| mem.mem_flags().contains(MemFlags::READ_ONLY));
@@ -103,7 +117,7 @@ impl KernelGuard<'_> {
     /// How many parameters the kernel has.
     #[inline(always)]
     pub fn arg_count(&self) -> usize {
-        self.slots.list.len()
+        self.slots.parameters
     }
 
     /// Sets one argument, and keeps it alive. After an error the old one stays.
@@ -260,6 +274,8 @@ impl KernelGuard<'_> {
             }
             self.slots.list[index as usize].sent = true;
         }
+        // SAFETY: the kernel is live and locked.
+        unsafe { self.slots.indirect.send(self.kernel.handle.as_ptr()) }?;
         self.slots.incomplete = false;
         Ok(())
     }

@@ -1,0 +1,48 @@
+//! What the host does with mapped memory.
+
+use crate::enqueue::Effect;
+use crate::{Context, Error, MapFlags, MemFlags, OpenclVersion, Result};
+
+/// What the host does with mapped memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MapMode {
+    /// It reads the contents.
+    Read,
+    /// It reads and changes them.
+    Write,
+    /// It replaces them. They are not fetched from the device, and the host starts from zeros.
+    Discard,
+}
+
+impl MapMode {
+    /// Never `Overwrite`: a map that fails must leave new memory zeroed.
+    pub(crate) fn effect(self) -> Effect {
+        if self == Self::Read { Effect::Read } else { Effect::Write }
+    }
+
+    /// The driver's flags for memory that was made with `made_with`, if that allows this mode.
+    pub(crate) fn flags(
+        self,
+        call: &str,
+        context: &Context,
+        made_with: MemFlags,
+    ) -> Result<MapFlags> {
+        let other_way =
+            if self == Self::Read { MemFlags::HOST_WRITE_ONLY } else { MemFlags::HOST_READ_ONLY };
+        let forbidding = made_with & (other_way | MemFlags::HOST_NO_ACCESS);
+        if !forbidding.is_empty() {
+            return Err(Error::invalid(call, format!("the memory was made with {forbidding:?}")));
+        }
+        Ok(match self {
+            Self::Read => MapFlags::READ,
+            Self::Discard if context.effective_version() >= OpenclVersion::V1_2 => {
+                MapFlags::WRITE_INVALIDATE_REGION
+            }
+            Self::Write if !made_with.contains(MemFlags::HOST_WRITE_ONLY) => {
+                MapFlags::READ | MapFlags::WRITE
+            }
+            Self::Write | Self::Discard => MapFlags::WRITE,
+        })
+    }
+}

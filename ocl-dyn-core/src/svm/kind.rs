@@ -1,0 +1,71 @@
+//! The kinds of shared memory, and which devices have them.
+
+use crate::ffi;
+use crate::{DeviceId, DeviceSvmCapabilities};
+
+/// A kind of memory that kernels reach through plain pointers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SvmKind {
+    /// Coarse-grained SVM, which every device with SVM has. A map may copy it.
+    Coarse,
+    /// Fine-grained SVM: the host and the device use the same bytes.
+    Fine,
+    /// Fine-grained SVM whose atomics work between devices and the host.
+    FineAtomics,
+    /// Intel's unified shared memory, kept on the host.
+    UsmHost,
+    /// Intel's unified shared memory, kept on one device. It cannot be mapped.
+    UsmDevice,
+    /// Intel's unified shared memory, which moves between the host and one device.
+    UsmShared,
+}
+
+impl SvmKind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[
+        Self::Coarse,
+        Self::Fine,
+        Self::FineAtomics,
+        Self::UsmHost,
+        Self::UsmDevice,
+        Self::UsmShared,
+    ];
+
+    /// Whether it is one of Intel's kinds.
+    pub fn is_usm(self) -> bool {
+        matches!(self, Self::UsmHost | Self::UsmDevice | Self::UsmShared)
+    }
+
+    /// Whether it belongs to one device, and not to all of a context.
+    pub(super) fn has_owner(self) -> bool {
+        matches!(self, Self::UsmDevice | Self::UsmShared)
+    }
+}
+
+impl DeviceId {
+    /// Whether it has shared memory of this kind.
+    pub fn supports_svm_kind(&self, kind: SvmKind) -> bool {
+        let atomics = DeviceSvmCapabilities::ATOMICS;
+        match kind {
+            SvmKind::Coarse => self.supports_svm(),
+            SvmKind::Fine => self.supports_fine_grained_svm(),
+            SvmKind::FineAtomics => {
+                self.supports_fine_grained_svm()
+                    && self.svm_capabilities().is_ok_and(|kinds| kinds.contains(atomics))
+            }
+            _ => self.has_usm(kind, ffi::CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL),
+        }
+    }
+
+    /// Whether it has `capability` for USM of this kind.
+    pub(super) fn has_usm(&self, kind: SvmKind, capability: u64) -> bool {
+        let query = match kind {
+            SvmKind::UsmHost => ffi::CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL,
+            SvmKind::UsmDevice => ffi::CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL,
+            _ => ffi::CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL,
+        };
+        let bits = || Some(u64::from_ne_bytes(self.info_raw(query).ok()?.try_into().ok()?));
+        self.supports_usm() && bits().is_some_and(|bits| bits & capability != 0)
+    }
+}
