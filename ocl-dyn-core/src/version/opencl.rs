@@ -52,7 +52,7 @@ impl OpenclVersion {
             .and_then(leading_numbers)
             .map(Self::from)
             .ok_or_else(|| {
-                let problem = format_args!("{text:?} has no \"OpenCL <major>.<minor>\"");
+                let problem = format!("{text:?} has no \"OpenCL <major>.<minor>\"");
                 Error::bad_answer("version text", problem)
             })
     }
@@ -97,11 +97,8 @@ impl fmt::Debug for OpenclVersion {
 impl Answer for OpenclVersion {
     fn read(query: &Query<'_>) -> std::result::Result<Self, Fault> {
         let text = String::read(query)?;
-        Self::from_info_str(&text).map_err(|_| {
-            query
-                .bad_answer(format_args!("{text:?}, which names no version"))
-                .into()
-        })
+        Self::from_info_str(&text)
+            .map_err(|_| query.bad_answer(format_args!("{text:?}, which names no version")).into())
     }
 }
 
