@@ -39,12 +39,21 @@ impl Writer<'_> {
         self.same_bits(&from, to)
     }
 
-    pub(super) fn same_bits(&self, from: &Val, to: Num) -> Result<Val> {
+    /// `from` as a type of the same size. Clang folds a literal that is cast to a vector into a
+    /// vector of one lane, which not every driver takes, so a scalar gets a name first.
+    pub(super) fn regroup(&mut self, from: &Val, to: Num) -> Val {
+        match (from.num.lanes, to.lanes) {
+            (1, 2..) => self.keep(from.num, from).reinterpret(to),
+            _ => from.reinterpret(to),
+        }
+    }
+
+    pub(super) fn same_bits(&mut self, from: &Val, to: Num) -> Result<Val> {
         if from.num.bits * from.num.lanes != to.bits * to.lanes {
             return Err(self.refuse("the operand and the result differ in size"));
         }
         if !from.num.is_odd() && !to.is_odd() {
-            return Ok(from.reinterpret(to));
+            return Ok(self.regroup(from, to));
         }
         let pieces = from.pieces();
         Ok(match to.is_wide() {

@@ -135,8 +135,9 @@ impl Writer<'_> {
         let num = value.num;
         let (parts, step): (Vec<_>, _) = match at.shape(offset, num) {
             Shape::As(moved) => {
-                let place = self.number_place(at, offset, moved);
-                return self.line(format_args!("{place} = {};", value.reinterpret(moved)));
+                let (place, value) =
+                    (self.number_place(at, offset, moved), self.regroup(value, moved));
+                return self.line(format_args!("{place} = {value};"));
             }
             Shape::Lanes => {
                 ((0..num.lanes).map(|lane| value.lane(lane)).collect(), num.lane().size())
