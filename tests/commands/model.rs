@@ -75,7 +75,7 @@ impl World {
         let disjoint = to.end <= from.start || from.end <= to.start;
         let mut event = Event::empty();
         let wanted = (self.below(4) == 0).then_some(&mut event);
-        match self.below(10) {
+        match self.below(13) {
             0 => {
                 let data: Vec<_> = (0..rest.len() as u32).map(|it| it ^ value).collect();
                 target.write(&data).offset(offset).queue(&queue).enew(wanted).enq().unwrap();
@@ -106,6 +106,23 @@ impl World {
                 }
             }
             7 => self.check(&target, to, &queue),
+            8 => {
+                let map = target.cmd().queue(&queue).enew(wanted).map_read(offset..).unwrap();
+                assert!(*map == self.model[rest], "a map of {to:?} differs");
+            }
+            9 => {
+                let mut map = target.cmd().queue(&queue).enew(wanted).map_write(offset..).unwrap();
+                map.iter_mut().chain(&mut self.model[rest]).for_each(|it| *it ^= value);
+            }
+            10 => {
+                let pending = target.cmd().queue(&queue).map_discard_async(offset..).unwrap();
+                self.model[rest.clone()].fill(0);
+                // The other half of these maps are dropped before they have arrived.
+                if value % 2 == 0 {
+                    pending.wait().unwrap()[0] = value;
+                    self.model[rest.start] = value;
+                }
+            }
             _ => {
                 let cmd = self.add.cmd().queue(&queue).global_work_size(to.len()).enew(wanted);
                 // SAFETY: the buffer has an element for each work-item.
