@@ -91,7 +91,8 @@ impl crate::Context {
     ///
     /// Oclgrind 21.10 leaves an address in a constant null. rusticl 22 dies on one, and on a struct
     /// copy that starts at a constant byte. It loses the index in `((T*)&s)[i]` if the first member
-    /// of `s` is a `T`, ignores a variable's `aligned`, and rounds misaligned private addresses down.
+    /// of `s` is a `T`, ignores a variable's `aligned`, drops the padding at a struct's end,
+    /// and rounds misaligned private addresses down.
     #[doc(hidden)]
     pub fn needs_cautious_source(&self) -> bool {
         matches!(self.driver(), Driver::Oclgrind | Driver::Rusticl | Driver::Clover)

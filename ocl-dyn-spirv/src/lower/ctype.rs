@@ -141,11 +141,18 @@ impl Writer<'_> {
                 ("struct", false, format!(" {} e[{length}];", self.member_type(element)?))
             }
             Type::Struct { ref members, packed } => {
-                self.layout(ty)?;
+                let size = self.layout(ty)?.size;
                 let mut text =
                     String::from(if self.target.cautious { " struct {} none;" } else { "" });
                 for (index, &member) in members.iter().enumerate() {
                     text += &format!(" {} m{index};", self.member_type(member)?);
+                }
+                let last = members.len().checked_sub(1).filter(|_| self.target.cautious);
+                if let Some(last) = last {
+                    let start = model.types.offset(ty, last as i64).unwrap_or(0) as u64;
+                    if let rest @ 1.. = size - start - self.layout(members[last])?.size {
+                        text += &format!(" uchar padding[{rest}];");
+                    }
                 }
                 ("struct", packed, text)
             }

@@ -33,8 +33,8 @@ impl Target {
     }
 
     /// Avoids valid C that some compilers get wrong, at a cost in speed: addresses in constants,
-    /// structs copied from constant memory or cast to their first member, members of packed
-    /// structs, and alignment that only an attribute gives.
+    /// copies that are unaligned or from constant memory, casts from a struct to its first member,
+    /// members of packed structs, and padding or alignment that no member gives.
     #[must_use]
     pub fn cautious(self, cautious: bool) -> Self {
         Self { cautious, ..self }

@@ -26,10 +26,12 @@ impl Writer<'_> {
             false => Some(self.layout(to.pointer.pointee)?.size),
         };
         let is_zero = self.is_zeros(inst.arg(1)) && !from.volatile;
+        let align = to.align.min(if is_zero { to.align } else { from.align }).unwrap_or(1);
+        let in_loop =
+            (self.target.cautious && align < 4) || (!is_zero && self.copies_in_loops(&from));
         match size {
             Some(0) => {}
-            Some(size @ ..0x1000_0000) if is_zero || !self.copies_in_loops(&from) => {
-                let align = to.align.min(if is_zero { to.align } else { from.align }).unwrap_or(1);
+            Some(size @ ..0x1000_0000) if !in_loop => {
                 let natural = 1 << (size | align | 16).trailing_zeros();
                 let bytes = self.bytes_type(size, align);
                 let target = self.place(&to, 0, &bytes, natural);
