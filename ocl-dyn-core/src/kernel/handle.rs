@@ -96,8 +96,9 @@ impl Kernel {
     pub fn try_clone(&self) -> Result<Self> {
         let Inner { program, name, signature, .. } = &*self.0;
         let slots = self.0.slots.lock();
-        let handle = if self.context().supports(Function::clCloneKernel) {
-            // SAFETY: the kernel is live and locked, and the new kernel's reference is ours.
+        let handle = if self.context().supports(Function::clCloneKernel) && slots.are_sent() {
+            // SAFETY: the kernel is live and locked, so are the arguments that the driver copies,
+            // and the new kernel's reference is ours.
             unsafe {
                 let raw =
                     create("clCloneKernel", |status| ffi::clCloneKernel(self.as_ptr(), status));

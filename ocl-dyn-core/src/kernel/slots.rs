@@ -64,6 +64,12 @@ impl Slots {
         Self { list, indirect: self.indirect.clone(), incomplete: true, ..*self }
     }
 
+    /// Whether the driver has each argument that is held. If not, it may still have the address of
+    /// an earlier one that has been released.
+    pub(super) fn are_sent(&self) -> bool {
+        self.list.iter().all(|slot| slot.sent)
+    }
+
     /// The argument of each parameter.
     pub(super) fn args(&self) -> impl Iterator<Item = &Held> {
         self.list.iter().map(|slot| &slot.held)

@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use ocl_dyn::core::ArgVal;
 use ocl_dyn::{Event, EventList};
 use testkit::{Config, on_fake};
 
@@ -44,5 +45,21 @@ fn a_panic_halfway_through_filling_a_list_releases_each_event_once() {
         assert_eq!(fake.count("clReleaseEvent"), 5);
         drop(pro_que);
         fake.assert_clean();
+    });
+}
+
+#[test]
+fn a_kernel_is_not_cloned_with_an_argument_that_has_been_released() {
+    on_fake(Config::new(), |fake| {
+        let pro_que = pro_que();
+        let add = pro_que.kernel_builder("add").arg(zeros::<u32>(&pro_que, 64)).arg(1).build();
+        let add = add.unwrap();
+        add.try_clone().unwrap();
+        assert_eq!(fake.count("clCloneKernel"), 1);
+
+        add.lock().set_arg(0, ArgVal::unset()).unwrap();
+        assert_eq!(fake.count("clReleaseMemObject"), 1);
+        add.try_clone().unwrap();
+        assert_eq!(fake.count("clCloneKernel"), 1);
     });
 }
