@@ -2,12 +2,13 @@
 
 use std::ffi::c_void;
 use std::fmt;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 
 use crate::error::{Result, check};
 use crate::info::query;
+use crate::queue::HeldUp;
 use crate::{Context, Error, ffi};
 
 /// The C functions that count references to one type of object.
@@ -184,6 +185,9 @@ pub(crate) struct Releases {
     /// Changed only with `deferred` locked.
     shut_gates: AtomicUsize,
     deferred: Mutex<Vec<Release>>,
+    held_up: HeldUp,
+    /// Whether a user event has failed since the gates were last all open.
+    failed: AtomicBool,
 }
 
 impl Releases {
@@ -204,6 +208,21 @@ impl Releases {
         self.shut_gates.load(Ordering::Acquire) != 0
     }
 
+    /// Whether a command that a user event could still fail can be trusted not to have failed yet.
+    pub(crate) fn is_gated_with_no_failure(&self) -> bool {
+        self.is_gated() && !self.failed.load(Ordering::Acquire)
+    }
+
+    /// Notes that a user event is about to fail.
+    pub(crate) fn note_failure(&self) {
+        let _deferred = self.deferred.lock();
+        self.failed.store(self.is_gated(), Ordering::Release);
+    }
+
+    pub(crate) fn held_up(&self) -> &HeldUp {
+        &self.held_up
+    }
+
     /// Notes that a command is about to wait on an unset user event.
     pub(crate) fn shut_gate(&self) {
         let _deferred = self.deferred.lock();
@@ -214,7 +233,8 @@ impl Releases {
     pub(crate) fn open_gate(&self) {
         let mut deferred = self.deferred.lock();
         if self.shut_gates.fetch_sub(1, Ordering::AcqRel) == 1 {
-            let releases = std::mem::take(&mut *deferred);
+            let (releases, _held_up) = (std::mem::take(&mut *deferred), self.held_up.take());
+            self.failed.store(false, Ordering::Release);
             drop(deferred);
             releases.into_iter().for_each(|release| release());
         }

@@ -110,3 +110,60 @@ fn a_queue_that_opts_out_waits_only_for_its_list() {
     gate.set_complete().unwrap();
     assert_eq!((data.to_vec(), buffer.to_vec().unwrap()), (vec![0; 4], vec![1; 4]));
 }
+
+#[test]
+fn a_queue_keeps_its_order_across_a_command_that_fails_early() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    let (first, _, slow) = two_queues();
+    let (doomed, mut overwritten) = (Event::user(&first).unwrap(), Event::empty());
+    let [a, b] = [0u32; 2].map(|value| holding(&first, &[value; 4]));
+    a.cmd().fill(1, None).ewait(&slow).enq().unwrap();
+    for _ in 0..2 {
+        b.cmd().fill(9, None).ewait(&doomed).enq().unwrap();
+    }
+    drop(doomed);
+
+    a.cmd().fill(2, None).enew(&mut overwritten).enq().unwrap();
+    assert_stays_pending(&overwritten);
+    slow.set_complete().unwrap();
+    assert_eq!(within(20, || a.to_vec().unwrap()), [2; 4]);
+}
+
+#[test]
+fn a_failed_write_does_not_hide_the_one_that_it_waited_for() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    let (first, second, slow) = two_queues();
+    let (doomed, mut overwritten) = (Event::user(&first).unwrap(), Event::empty());
+    let buffer = holding(&second, &[0u32; 4]);
+    buffer.cmd().fill(1, None).queue(&first).ewait(&slow).enq().unwrap();
+    buffer.cmd().fill(9, None).ewait(&doomed).enq().unwrap();
+    drop(doomed);
+
+    buffer.cmd().fill(2, None).enew(&mut overwritten).enq().unwrap();
+    assert_stays_pending(&overwritten);
+    slow.set_complete().unwrap();
+    assert_eq!(within(20, || buffer.to_vec().unwrap()), [2; 4]);
+}
+
+fn assert_stays_pending(event: &Event) {
+    assert!(!event.is_complete().unwrap());
+    thread::sleep(Duration::from_millis(100));
+    assert!(!event.is_complete().unwrap());
+}
+
+#[test]
+fn finish_waits_for_commands_that_were_flushed() {
+    skip_on!(Oclgrind: "is not thread-safe");
+    let (first, _, gate) = two_queues();
+    let mut filled = Event::empty();
+    holding(&first, &[0u32]).cmd().fill(1, None).ewait(&gate).enew(&mut filled).enq().unwrap();
+    first.flush().unwrap();
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            thread::sleep(Duration::from_millis(100));
+            gate.set_complete().unwrap();
+        });
+        within(20, || first.finish().unwrap());
+        assert!(filled.is_complete().unwrap());
+    });
+}

@@ -110,7 +110,7 @@ impl History {
         waits: &mut Waits,
         retired: &mut Retired,
     ) -> Result<()> {
-        if for_host || !access.view.allocation.context.releases().is_gated() {
+        if for_host || !access.view.allocation.context.releases().is_gated_with_no_failure() {
             self.records.extend(self.shadowed.drain(..));
         }
         let in_order = lane.filter(|lane| lane.is_in_order());

@@ -220,6 +220,7 @@ impl<'a> Command<'a> {
         if waits.any_pending() {
             // A marker that came later would wait for this command, and so for its wait list.
             present.close_epoch()?;
+            lane.note_wait()?;
         }
         let result = issue(&mut call);
         let event = call.into_event();

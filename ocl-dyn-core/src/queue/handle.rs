@@ -116,6 +116,9 @@ impl CommandQueue {
     /// Blocks until the commands enqueued so far have ended. Drivers do not report a failed command
     /// here: only its event does.
     pub fn finish(&self) -> Result<()> {
+        if self.as_context().finish_skips_flushed() {
+            let _ = self.lane().marker()?.wait_for();
+        }
         self.lane().finish()
     }
 

@@ -3,11 +3,13 @@
 mod create;
 mod device;
 mod handle;
+mod held_up;
 mod info;
 mod lane;
 mod marker;
 
 pub use device::DeviceQueue;
 pub use handle::CommandQueue;
+pub(crate) use held_up::HeldUp;
 pub use info::{CommandQueueInfo, CommandQueueInfoResult};
 pub(crate) use lane::{Epoch, Lane};

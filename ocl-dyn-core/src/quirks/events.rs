@@ -16,4 +16,15 @@ impl Context {
     pub(crate) fn must_finish_before_release(&self) -> bool {
         self.driver() == Driver::IntelCpu
     }
+
+    /// Whether a command that fails ahead of its turn leaves a gap in an in-order queue, so that
+    /// later commands overtake earlier ones. PoCL 3.1 and 7.1 follow only the queue's last command.
+    pub(crate) fn failure_breaks_order(&self) -> bool {
+        self.driver() == Driver::Pocl
+    }
+
+    /// Whether `clFinish` waits only for the commands that have not been flushed, as in rusticl 22.
+    pub(crate) fn finish_skips_flushed(&self) -> bool {
+        self.driver() == Driver::Rusticl
+    }
 }
