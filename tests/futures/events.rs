@@ -141,3 +141,30 @@ fn a_dropped_queue_still_runs_its_work() {
     block_on_after(filled, || gate.set_complete().unwrap()).unwrap();
     assert_eq!(data.to_vec().unwrap(), [9; 4]);
 }
+
+#[test]
+fn a_gate_holds_up_no_await_on_another_queue() {
+    let queue = new_queue();
+    let (gate, filled, _data) = gated_fill(&queue);
+    let read = buffer(&sibling(&queue), &[5]).read_async(vec![0]).unwrap();
+    assert_eq!(block_on(read).unwrap(), [5]);
+    gate.set_complete().unwrap();
+    block_on(filled).unwrap();
+}
+
+#[test]
+fn on_oclgrind_transfers_and_relays_start_no_second_thread() {
+    if testkit::driver() != testkit::Driver::Oclgrind {
+        testkit::skip!("only Oclgrind must be kept to one thread");
+    }
+    testkit::isolated(&[], || {
+        let queue = new_queue();
+        let (gate, _filled, data) = gated_fill(&queue);
+        let (target, dropped) = Telling::new(4);
+        drop(data.read_async(target).unwrap());
+        let source = sibling(&queue).enqueue_marker(None::<()>).unwrap();
+        source.register_event_relay(gate).unwrap();
+        assert_eq!(dropped.try_recv().unwrap(), [7; 4]);
+        assert_eq!(our_threads(), [""; 0]);
+    });
+}

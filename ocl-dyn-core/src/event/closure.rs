@@ -6,6 +6,7 @@ use std::mem::ManuallyDrop;
 use super::Event;
 use super::outcome::outcome;
 use crate::Result;
+use crate::callback::contain;
 use crate::ffi::{self, cl_event, cl_int};
 use crate::handle::Raw;
 
@@ -52,6 +53,18 @@ impl Event {
     pub fn drop_when_ended<T: Send + 'static>(&self, value: T) {
         let value = ManuallyDrop::new(value);
         let _ = self.set_going().or_else(|_| self.set_going());
+        match self.lane().filter(|lane| lane.context().flush_blocks() && lane.is_held_up()) {
+            // This driver must not be called from a second thread. Whoever sets the last user event
+            // runs the command, and then this.
+            Some(lane) => {
+                let event = self.clone();
+                lane.context().releases().run(move || contain(|| event.drop_after_end(value)));
+            }
+            None => self.drop_after_end(value),
+        }
+    }
+
+    fn drop_after_end<T: Send + 'static>(&self, value: ManuallyDrop<T>) {
         if self.is_null() || matches!(self.outcome(), Ok(Some(_))) {
             return drop(ManuallyDrop::into_inner(value));
         }

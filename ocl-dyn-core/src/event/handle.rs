@@ -186,11 +186,12 @@ impl Event {
             return Ok(());
         }
         let context = inner.handle.context();
-        if context.flush_blocks() && context.releases().is_gated() {
-            if let Some(lane) = inner.lane.clone() {
-                inner.flushed.store(true, Ordering::Release);
-                context.releases().run(move || drop(lane.flush()));
-            }
+        if let Some(lane) =
+            inner.lane.as_ref().filter(|it| context.flush_blocks() && it.is_held_up())
+        {
+            let lane = lane.clone();
+            inner.flushed.store(true, Ordering::Release);
+            context.releases().run(move || drop(lane.flush()));
             return Ok(());
         }
         inner.flush()

@@ -65,7 +65,8 @@ impl Inner {
             return Err(Error::invalid(CALL, "the event has been set already"));
         }
         // SAFETY: the event is live, and is a user event that only this call sets.
-        let set = || check(CALL, unsafe { ffi::clSetUserEventStatus(self.handle.as_ptr(), status) });
+        let set =
+            || check(CALL, unsafe { ffi::clSetUserEventStatus(self.handle.as_ptr(), status) });
         let result = if status < 0 { gate.context.keeping_order(set) } else { set() };
         result.inspect_err(|_| gate.taken.store(false, Ordering::Release))?;
         self.settle(status);

@@ -82,12 +82,17 @@ impl Event {
             let problem = "its target is a command's event, not one from `Event::user`";
             return Err(Error::invalid("Event::register_event_relay", problem));
         }
-        self.on_complete(move |outcome| {
+        let relay = move |outcome: Result<()>| {
             let _ = match outcome {
                 Ok(()) => user_event.set_complete(),
                 Err(_) => user_event.set_failed(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
             };
-        })
+        };
+        if matches!(self.is_complete(), Ok(true)) {
+            relay(Ok(()));
+            return Ok(());
+        }
+        self.on_complete(relay)
     }
 
     /// Asks the driver one query.
