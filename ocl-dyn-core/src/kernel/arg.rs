@@ -262,7 +262,10 @@ impl fmt::Debug for OwnedArg {
         };
         match &self.held {
             Held::Unset => write!(f, "nothing"),
-            Held::Value(bytes) => write!(f, "a {}-byte value{element}", bytes.len()),
+            Held::Value(bytes) if self.element.ty.is_none() => {
+                write!(f, "{} bytes{element}", bytes.len())
+            }
+            Held::Value(_) => write!(f, "a value{element}"),
             Held::Local(_) => write!(f, "local memory{element}"),
             Held::Null => write!(f, "a null buffer{element}"),
             Held::Mem(mem) => match mem.object_type() {
