@@ -7,7 +7,7 @@ use ocl_dyn::ErrorKind::Mapped;
 use testkit::{skip_on, within};
 
 use crate::errors::assert_error;
-use crate::setup::{holding, queue, queue_in, zeros};
+use crate::setup::{holding, once_unmapped, queue, queue_in, zeros};
 
 #[test]
 fn a_read_guard_allows_only_readers() {
@@ -64,25 +64,19 @@ fn threads_that_race_see_whole_updates_or_an_error() {
     skip_on!(Oclgrind: "is not thread-safe");
     let (queue, done) = (queue(), AtomicBool::new(false));
     let buffer = zeros::<u32>(&queue, 4096);
-    let retry = |attempt: &dyn Fn() -> ocl_dyn::Result<()>| {
-        while let Err(error) = attempt() {
-            assert_eq!(error.kind(), Mapped, "{error}");
-            thread::yield_now();
-        }
-    };
     let is_whole = |data: &[u32]| data.iter().all(|&it| it == data[0]);
     let meddle = || {
         let own = queue_in(&queue.context());
         for value in (0..200).take_while(|_| !done.load(Ordering::Relaxed)) {
-            retry(&|| buffer.cmd().queue(&own).fill(value, None).enq());
-            retry(&|| buffer.to_vec().map(|data| assert!(is_whole(&data))));
+            once_unmapped(|| buffer.cmd().queue(&own).fill(value, None).enq());
+            once_unmapped(|| buffer.to_vec().map(|data| assert!(is_whole(&data))));
         }
     };
     within(120, || {
         thread::scope(|scope| {
             scope.spawn(meddle);
             for round in 1000..1040 {
-                retry(&|| {
+                once_unmapped(|| {
                     let mut map = buffer.map_write(..)?;
                     assert!(is_whole(&map));
                     map.fill(round);

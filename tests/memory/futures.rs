@@ -5,7 +5,9 @@ use ocl_dyn::{ErrorKind, Event, Svm};
 use testkit::{skip_on, within};
 
 use crate::errors::assert_error;
-use crate::setup::{holding, kinds, lone_queue, mappable, queue, queue_in, svm_queue, zeros};
+use crate::setup::{
+    holding, kinds, lone_queue, mappable, once_unmapped, queue, queue_in, svm_queue, zeros,
+};
 
 #[test]
 fn a_task_holds_a_guard_across_awaits() {
@@ -28,6 +30,7 @@ fn a_task_holds_a_guard_across_awaits() {
 
 #[test]
 fn a_future_that_is_dropped_behind_a_user_event_unmaps_without_waiting() {
+    skip_on!(Rusticl: "takes no unmap until its map has run");
     let queue = lone_queue();
     let (buffer, gate) = (holding(&queue, &[1u32, 2, 3, 4]), Event::user(&queue).unwrap());
     within(60, || {
@@ -39,6 +42,18 @@ fn a_future_that_is_dropped_behind_a_user_event_unmaps_without_waiting() {
         let pending = buffer.cmd().queue(&queue_in(&queue.context())).map_read_async(..).unwrap();
         gate.set_complete().unwrap();
         assert_eq!(*block_on(pending).unwrap(), [1, 0, 0, 4]);
+    });
+}
+
+#[test]
+fn memory_is_free_again_once_a_dropped_map_has_run() {
+    let queue = lone_queue();
+    let (buffer, gate) = (holding(&queue, &[1u32, 2, 3, 4]), Event::user(&queue).unwrap());
+    within(60, || {
+        drop(buffer.map_discard_async(..1).unwrap());
+        drop(buffer.cmd().ewait(&gate).map_discard_async(2..3).unwrap());
+        gate.set_complete().unwrap();
+        assert_eq!(once_unmapped(|| buffer.to_vec()), [0, 2, 0, 4]);
     });
 }
 
@@ -60,7 +75,7 @@ fn a_map_behind_a_failed_user_event_is_an_error_and_loses_nothing() {
             assert_error(event.wait_for(), ErrorKind::CommandFailed, &[]);
             let _ = queue.finish();
             let fresh = queue_in(&queue.context());
-            assert_eq!(*buffer.cmd().queue(&fresh).map_write(..).unwrap(), [7; 1024]);
+            assert_eq!(*once_unmapped(|| buffer.cmd().queue(&fresh).map_write(..)), [7; 1024]);
         });
     }
 }

@@ -1,6 +1,6 @@
 //! Shared memory in kernels.
 
-use ocl_dyn::{ErrorKind, Kernel, ProQue, Queue, Svm, SvmKind};
+use ocl_dyn::{ErrorKind, Kernel, ProQue, Queue, Sequence, Svm, SvmKind};
 use testkit::Shared;
 
 use crate::errors::assert_error;
@@ -87,6 +87,27 @@ fn declared_memory_is_zeroed_ordered_guarded_and_kept() {
         drop((input, follow));
         launch(&clone).unwrap();
         assert_eq!(output.to_vec().unwrap(), [0, 10, 0, 0], "{kind:?}");
+    }
+}
+
+#[test]
+fn each_recorded_launch_keeps_its_own_declaration() {
+    let queue = svm_queue!(queue_in(BUILT.context()));
+    for kind in kinds(&queue) {
+        let (follow, mut builder) = (kernel(&queue, "follow", 1), Sequence::builder(&queue));
+        let output = Svm::<u32>::new(&queue, kind, 1).unwrap();
+        for value in [1u32, 10] {
+            let input = Svm::from_slice(&queue, kind, &[value]).unwrap();
+            let links = Svm::from_slice(&queue, kind, &[input.address(), output.address()]);
+            follow.set_arg(0, links.unwrap()).unwrap();
+            follow.set_indirect_memory(&[&input], &[&output]).unwrap();
+            follow.cmd().record(&mut builder).unwrap();
+        }
+        drop(follow);
+        let sequence = builder.build().unwrap();
+        // SAFETY: all links are to elements of declared memory.
+        (0..2).for_each(|_| unsafe { sequence.enq() }.unwrap());
+        assert_eq!(output.to_vec().unwrap(), [22], "{kind:?}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the tests of this suite share.
 
-use ocl_dyn::{Buffer, Context, OclPrm, Queue, SvmKind};
+use ocl_dyn::{Buffer, Context, ErrorKind, OclPrm, Queue, SvmKind};
 use testkit::{Driver, Shared, driver};
 
 static CONTEXT: Shared<Context> = Shared::new(|| Context::builder().build().unwrap());
@@ -24,6 +24,16 @@ pub fn holding<T: OclPrm>(queue: &Queue, data: &[T]) -> Buffer<T> {
 
 pub fn zeros<T: OclPrm>(queue: &Queue, len: usize) -> Buffer<T> {
     Buffer::builder().queue(queue.clone()).len(len).build().unwrap()
+}
+
+/// Repeats `attempt` while it conflicts with a map that another thread is to end.
+pub fn once_unmapped<T>(attempt: impl Fn() -> ocl_dyn::Result<T>) -> T {
+    loop {
+        match attempt() {
+            Err(error) if error.kind() == ErrorKind::Mapped => std::thread::yield_now(),
+            result => return result.unwrap(),
+        }
+    }
 }
 
 /// The kinds of shared memory that the device has. A known driver must have all that it should.

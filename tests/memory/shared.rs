@@ -114,7 +114,7 @@ fn a_map_on_an_out_of_order_queue_waits_for_no_unrelated_command() {
         let [held, free] = [1u32, 2].map(|it| Svm::from_slice(&queue, kind, &[it]).unwrap());
         let gate = Event::user(&queue).unwrap();
         held.cmd().fill(3, None).ewait(&gate).enq().unwrap();
-        within(60, || assert_eq!(*free.map_read(..).unwrap(), [2]));
+        within(30, || assert_eq!(*free.map_read(..).unwrap(), [2]));
         gate.set_complete().unwrap();
         assert_eq!(*held.map_read(..).unwrap(), [3]);
     }

@@ -50,8 +50,19 @@ impl Image {
 impl Pixels {
     fn map(&self, call: &mut Call<'_>, flags: MapFlags) -> Result<(*mut c_void, Rows)> {
         let (image, [mut row, mut slice]) = (self.image.raw(), [0; 2]);
-        let (origin, size) = (self.region.origin().as_ptr(), self.region.size().as_ptr());
-        // SAFETY: the image is live, the region is its own, and both pitches are writable.
+        let (mut origin, mut size, mut flags) = (*self.region.origin(), *self.region.size(), flags);
+        let is_1d_array = self.image.object_type() == MemObjectType::Image1dArray;
+        let mut skipped = 0;
+        if is_1d_array && call.context().maps_from_first_layer() {
+            // The layers before the region are mapped too, and must keep their contents.
+            skipped = std::mem::take(&mut origin[1]);
+            size[1] += skipped;
+            if flags == MapFlags::WRITE_INVALIDATE_REGION {
+                flags = MapFlags::WRITE;
+            }
+        }
+        let (origin, size) = (origin.as_ptr(), size.as_ptr());
+        // SAFETY: the image is live, the region lies inside it, and both pitches are writable.
         let start = issue_map(call, CALL, |queue, count, waits, event, status| unsafe {
             let (blocking, flags, row, slice) = (ffi::CL_FALSE, flags.bits(), &mut row, &mut slice);
             ffi::clEnqueueMapImage(
@@ -60,12 +71,13 @@ impl Pixels {
             )
         })?;
         // The layers of a 1D array are counted like rows, and lie a slice apart.
-        if self.image.object_type() == MemObjectType::Image1dArray && slice != 0 {
+        if is_1d_array && slice != 0 {
             (row, slice) = (slice, 0);
         }
         let [width, rows, slices] = *self.region.size();
         let bytes = width * self.image.pixel_bytes();
-        Ok((start, Rows { bytes, counts: [rows, slices], pitches: [row, slice] }))
+        let first = row.saturating_mul(skipped);
+        Ok((start, Rows { first, bytes, counts: [rows, slices], pitches: [row, slice] }))
     }
 }
 

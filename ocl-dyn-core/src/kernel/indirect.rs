@@ -8,11 +8,16 @@ use crate::enqueue::Effect;
 use crate::error::check;
 use crate::ffi::{self, cl_kernel};
 use crate::handle::Raw;
-use crate::{Error, Result, Svm};
+use crate::{Context, Error, Result, Svm};
 
 const CALL: &str = "clSetKernelExecInfo";
 const LISTS: [u32; 2] =
     [ffi::CL_KERNEL_EXEC_INFO_SVM_PTRS, ffi::CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL];
+const USM_FLAGS: [u32; 3] = [
+    ffi::CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+    ffi::CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+    ffi::CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL,
+];
 
 /// The pointers that the driver is to be told of. The kernel's slots keep their memory alive.
 #[derive(Clone, Default)]
@@ -22,16 +27,27 @@ pub(super) struct Indirect {
 }
 
 impl Indirect {
+    /// Whether the driver has anything to be told.
+    pub(super) fn is_used(&self) -> bool {
+        self.lists.iter().any(Option::is_some)
+    }
+
     /// # Safety
-    /// `kernel` is live and locked.
-    pub(super) unsafe fn send(&self, kernel: cl_kernel) -> Result<()> {
+    /// `kernel` is live, locked and of `context`, and the slots that this is part of are alive.
+    pub(super) unsafe fn send(&self, context: &Context, kernel: cl_kernel) -> Result<()> {
+        // SAFETY: each value below is as long as its size, and the rest is the caller's promise.
+        let set = |name, size, value| unsafe {
+            check(CALL, ffi::clSetKernelExecInfo(kernel, name, size, value))
+        };
         for (name, list) in LISTS.into_iter().zip(&self.lists) {
             let Some(list) = list.as_deref() else { continue };
             let value = if list.is_empty() { ptr::null() } else { list.as_ptr().cast() };
-            // SAFETY: the list is of live allocations, and the rest is the caller's promise.
-            check(CALL, unsafe {
-                ffi::clSetKernelExecInfo(kernel, name, size_of_val(list), value)
-            })?;
+            set(name, size_of_val(list), value)?;
+        }
+        if self.lists[1].is_some() && context.needs_indirect_usm_flags() {
+            let yes = ffi::CL_TRUE;
+            let allow = |name| set(name, size_of_val(&yes), (&raw const yes).cast());
+            USM_FLAGS.into_iter().try_for_each(allow)?;
         }
         Ok(())
     }

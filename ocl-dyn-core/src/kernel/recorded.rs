@@ -21,6 +21,8 @@ pub(crate) struct Recorded {
 pub(crate) struct RecordedLaunch {
     kernel: Kernel,
     changes: Vec<(u32, Held)>,
+    /// All of its slots, if it reaches memory indirectly.
+    declared: Option<Box<Slots>>,
     range: NdRange,
     is_checked: bool,
 }
@@ -66,6 +68,7 @@ impl RecordedLaunch {
         Ok(Some(Self {
             kernel: copy.clone(),
             changes,
+            declared: latest.indirect.is_used().then(|| Box::new(latest.clone())),
             range: *range,
             is_checked: latest.are_sure(),
         }))
@@ -86,6 +89,10 @@ impl RecordedLaunch {
         let kernel = self.kernel.as_ptr();
         // SAFETY: only the sequence has this copy of the kernel, and the rest is the caller's promise.
         self.changes.iter().try_for_each(|(index, arg)| unsafe { arg.set(kernel, *index) })?;
+        if let Some(slots) = &self.declared {
+            // SAFETY: as above.
+            unsafe { slots.indirect.send(self.kernel.context(), kernel) }?;
+        }
         Ok((kernel, &self.range))
     }
 

@@ -72,7 +72,7 @@ impl Slots {
 
     /// The argument of each parameter.
     pub(super) fn args(&self) -> impl Iterator<Item = &Held> {
-        self.list.iter().map(|slot| &slot.held)
+        self.list[..self.parameters].iter().map(|slot| &slot.held)
     }
 
     /// Whether every parameter is known to take its argument.
@@ -280,8 +280,9 @@ impl KernelGuard<'_> {
             }
             self.slots.list[index as usize].sent = true;
         }
-        // SAFETY: the kernel is live and locked.
-        unsafe { self.slots.indirect.send(self.kernel.handle.as_ptr()) }?;
+        let kernel = &self.kernel.handle;
+        // SAFETY: the kernel is live and locked, and has these slots.
+        unsafe { self.slots.indirect.send(kernel.context(), kernel.as_ptr()) }?;
         self.slots.incomplete = false;
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! One map, from its command to its unmap.
 
 use std::ffi::c_void;
+use std::sync::Arc;
 use std::{mem, ptr, slice};
 
 use super::MapMode;
@@ -56,7 +57,7 @@ pub(crate) fn issue_map(
 pub(super) struct Lease {
     /// `None` once it has ended. Dropped before the target, whose memory it is a claim on.
     claim: Option<MapClaim>,
-    target: Box<dyn Target>,
+    target: Arc<dyn Target>,
     pub(super) start: Raw,
     pub(super) mode: MapMode,
     pub(super) queue: CommandQueue,
@@ -70,7 +71,7 @@ pub(super) struct Lease {
 impl Lease {
     pub(super) fn new(
         claim: MapClaim,
-        target: Box<dyn Target>,
+        target: Arc<dyn Target>,
         start: Raw,
         mode: MapMode,
         queue: &CommandQueue,
@@ -108,6 +109,22 @@ impl Drop for Lease {
     fn drop(&mut self) {
         if self.claim.is_none() || !(self.target.needs_unmap() || self.is_stale) {
             return;
+        }
+        let context = self.queue.as_context();
+        if context.refuses_early_unmaps() && matches!(self.arrival.is_complete(), Ok(false)) {
+            if context.releases().is_gated() {
+                // Waiting might never end, so the memory stays claimed until the map has run.
+                let (target, queue) = (self.target.clone(), self.queue.clone());
+                let (claim, arrival) = (self.claim.take(), self.arrival.clone());
+                return self.arrival.drop_when_ended(Self {
+                    claim,
+                    target,
+                    queue,
+                    arrival,
+                    ..*self
+                });
+            }
+            let _ = self.arrival.wait_for();
         }
         // The unmap waits for the map, and so fails with it.
         let (queue, arrival) = (self.queue.clone(), mem::take(&mut self.arrival));

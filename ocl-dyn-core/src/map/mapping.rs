@@ -111,7 +111,7 @@ impl<T: OclPrm> Mapping<T> {
 
     #[inline]
     fn row_at(&self, offset: usize) -> *mut [T] {
-        let start = self.lease.start.0.wrapping_byte_add(offset).cast();
+        let start = self.lease.start.0.wrapping_byte_add(self.rows.first + offset).cast();
         ptr::slice_from_raw_parts_mut(start, self.rows.bytes / size_of::<T>())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{self, Poll, ready};
 use std::{fmt, ptr};
 
@@ -42,7 +43,7 @@ impl<T: OclPrm> PendingMap<T> {
             Ok(())
         })?;
         let lease =
-            Lease::new(claim, Box::new(target), Raw(start), mode, on.queue(), event.clone());
+            Lease::new(claim, Arc::new(target), Raw(start), mode, on.queue(), event.clone());
         if !start.cast::<T>().is_aligned() {
             let problem = format!(
                 "the driver mapped it at {start:p}, and its elements are aligned to {} bytes; \

@@ -3,6 +3,8 @@
 /// Slices of rows, which may have gaps between them. All sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Rows {
+    /// The distance from the driver's pointer to the first row.
+    pub(crate) first: usize,
     /// The size of one row.
     pub(crate) bytes: usize,
     /// The rows in a slice, and the slices. Neither is 0.
@@ -13,7 +15,7 @@ pub(crate) struct Rows {
 
 impl Rows {
     pub(crate) fn one(bytes: usize) -> Self {
-        Self { bytes, counts: [1; 2], pitches: [bytes; 2] }
+        Self { first: 0, bytes, counts: [1; 2], pitches: [bytes; 2] }
     }
 
     /// Whether the rows are disjoint, begin at multiples of `alignment`, and fit one allocation.
@@ -23,7 +25,8 @@ impl Rows {
             let fits = pitch >= span && pitch.is_multiple_of(alignment);
             pitch.checked_mul(count - 1).filter(|_| fits)?.checked_add(span)
         });
-        span.is_some_and(|span| isize::try_from(span).is_ok())
+        let end = span.and_then(|span| span.checked_add(self.first));
+        self.first.is_multiple_of(alignment) && end.is_some_and(|end| isize::try_from(end).is_ok())
     }
 
     pub(super) fn offset(&self, row: usize, slice: usize) -> Option<usize> {
@@ -43,7 +46,7 @@ mod tests {
 
     #[test]
     fn rows_that_overlap_overflow_or_are_misaligned_are_not_usable() {
-        let usable = |counts, pitches| Rows { bytes: 8, counts, pitches }.are_usable(4);
+        let usable = |counts, pitches| Rows { first: 0, bytes: 8, counts, pitches }.are_usable(4);
         assert!(usable([1, 1], [0, 0]) && usable([3, 2], [12, 32]) && usable([1, 2], [0, 8]));
         assert!(!usable([2, 1], [4, 0]) && !usable([3, 2], [12, 28]));
         assert!(!usable([2, 1], [10, 0]) && !usable([2, 2], [8, 18]));

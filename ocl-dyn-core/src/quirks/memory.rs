@@ -1,7 +1,25 @@
 //! Drivers' faults with mapped and shared memory.
 
 use super::driver::Driver;
-use crate::DeviceId;
+use crate::{Context, DeviceId};
+
+impl Context {
+    /// Whether an unmap is refused until its map has run, as on rusticl 22.3.
+    pub(crate) fn refuses_early_unmaps(&self) -> bool {
+        self.driver() == Driver::Rusticl
+    }
+
+    /// Whether a map of a 1D image array begins at layer 0 whatever its origin, as on rusticl 22.3.
+    pub(crate) fn maps_from_first_layer(&self) -> bool {
+        self.driver() == Driver::Rusticl
+    }
+
+    /// Whether a launch with declared USM is refused unless indirect access to all USM is allowed
+    /// too, as on Intel's CPU runtime.
+    pub(crate) fn needs_indirect_usm_flags(&self) -> bool {
+        self.driver() == Driver::IntelCpu
+    }
+}
 
 impl DeviceId {
     /// Whether a map gives the memory itself. Elsewhere it gives a copy, and unmapping a write map

@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 use std::ptr;
+use std::sync::atomic::AtomicU8;
 
 use super::SvmKind;
 use crate::enqueue::{Call, issue};
@@ -149,7 +150,18 @@ impl Api {
         }
     }
 
-    /// A migration is a hint, so a driver without one gets a marker.
+    /// Issues a command that only waits its turn.
+    pub(super) fn pass(self, call: &mut Call<'_>) -> Result<()> {
+        static SCRATCH: [AtomicU8; 2] = [const { AtomicU8::new(0) }; 2];
+        if call.lane().is_in_order() {
+            return call.marker();
+        }
+        // Out of order, a marker would also wait for the unrelated commands of its queue.
+        // SAFETY: these are two bytes of the host that last for ever, and that nothing else uses.
+        unsafe { self.copy(call, SCRATCH[0].as_ptr().cast(), SCRATCH[1].as_ptr().cast(), 1) }
+    }
+
+    /// A migration is a hint, so a driver without one only passes.
     ///
     /// # Safety
     /// The `size` bytes at `start` are this API's memory until the command has ended.
@@ -167,9 +179,17 @@ impl Api {
                     issue!(call, clEnqueueSVMMigrateMem(1, &start, &size, flags))
                 }
                 Self::Usm(it) if it.clEnqueueMigrateMemINTEL.is_some() => {
-                    issue_intel!(call, it, clEnqueueMigrateMemINTEL(start, size, flags))
+                    match issue_intel!(call, it, clEnqueueMigrateMemINTEL(start, size, flags)) {
+                        // The extension lets a driver refuse a migration with no flag.
+                        Err(Error::Api(error))
+                            if flags == 0 && error.code() == ffi::CL_INVALID_VALUE =>
+                        {
+                            self.pass(call)
+                        }
+                        issued => issued,
+                    }
                 }
-                _ => call.marker(),
+                _ => self.pass(call),
             }
         }
     }

@@ -78,7 +78,7 @@ impl Tracked {
         on.enqueue(FREE, [view.access(Effect::Overwrite)], |call| match block.api {
             // SAFETY: this is the only handle, and the command is ordered like a write.
             Api::Svm => unsafe { Block::issue_free(&mut block.start, call) },
-            Api::Usm(_) => call.marker(),
+            Api::Usm(_) => block.api.pass(call),
         })
     }
 }

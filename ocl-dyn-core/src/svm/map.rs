@@ -6,7 +6,7 @@ use super::{Svm, SvmKind};
 use crate::enqueue::{Call, Effect, MapClaim, issue};
 use crate::map::{Rows, Target};
 use crate::mem::Pattern;
-use crate::{Error, Event, MapMode, MemFlags, OclPrm, PendingMap, Result, Submission, ffi};
+use crate::{Error, MapMode, MemFlags, OclPrm, PendingMap, Result, Submission, ffi};
 
 const CALL: &str = "mapping shared memory";
 
@@ -44,7 +44,7 @@ impl Svm {
                     SvmKind::Coarse => {
                         issue!(call, clEnqueueSVMMap(ffi::CL_FALSE, flags, start, size))
                     }
-                    _ => synchronize(call),
+                    _ => self.api().pass(call),
                 }
                 .map(|()| (start, Rows::one(size)))
             })
@@ -58,7 +58,7 @@ impl Target for Svm {
         if self.needs_unmap() {
             unsafe { issue!(call, clEnqueueSVMUnmap(start)) }
         } else {
-            synchronize(call)
+            self.api().pass(call)
         }
     }
 
@@ -70,18 +70,4 @@ impl Target for Svm {
     fn needs_unmap(&self) -> bool {
         self.kind() == SvmKind::Coarse
     }
-}
-
-/// Issues a command that only waits its turn, for memory that the host reaches without a map.
-fn synchronize(call: &mut Call<'_>) -> Result<()> {
-    if call.lane().is_in_order() || call.has_waits() {
-        return call.marker();
-    }
-    // With no wait list, a marker would wait for the unrelated commands of its queue.
-    let done = Event::user(call.context())?;
-    done.set_complete()?;
-    // SAFETY: the list is one live event, and `make` supplies the rest.
-    call.make("clEnqueueMarkerWithWaitList", |queue, _, _, event| unsafe {
-        ffi::clEnqueueMarkerWithWaitList(queue, 1, &done.as_ptr(), event)
-    })
 }

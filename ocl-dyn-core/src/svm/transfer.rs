@@ -93,7 +93,7 @@ impl Svm {
         let size = self.bytes_on::<u8>(CALL, on, 0, self.size())?.len();
         let flags = (flags & MemMigrationFlags::OBJECT_HOST).bits();
         on.enqueue(CALL, [self.view().access(Effect::Write)], |call| match self.kind() {
-            SvmKind::UsmHost | SvmKind::UsmDevice => call.marker(),
+            SvmKind::UsmHost | SvmKind::UsmDevice => self.api().pass(call),
             // SAFETY: the bytes are inside the allocation, which outlives its commands.
             _ => unsafe { self.api().migrate(call, self.raw(), size, flags) },
         })

@@ -79,8 +79,8 @@ fn opencl_2_0_has_a_marker_for_a_migration_and_a_new_kernel_for_a_clone() {
     on_fake(Config::new().version("2.0").memory_limit(1024), |fake| {
         let pro_que = ProQue::builder().src(SOURCE).dims(1).build().unwrap();
         let new = |len| Svm::<u64>::new(pro_que.queue(), SvmKind::Coarse, len);
-        assert_error(new(1 << 10), ErrorKind::OutOfMemory, &["clSVMAlloc", "8192 bytes"]);
         let (links, nodes) = (new(1).unwrap(), new(1).unwrap());
+        assert_error(new(128), ErrorKind::OutOfMemory, &["clSVMAlloc", "1024 bytes"]);
         nodes.cmd().migrate(MemMigrationFlags::empty()).enq().unwrap();
         let kernel = pro_que.kernel_builder("follow").arg(links).build().unwrap();
         kernel.set_indirect_memory(&[&nodes], &[]).unwrap();
