@@ -65,6 +65,12 @@ impl Writer<'_> {
     pub fn any_number(&mut self, id: Id) -> Result<Val> {
         let (ty, text) = (self.type_of(id), self.value(id)?);
         Ok(match self.model.types[ty] {
+            // The compiler would fold this to 0, which is not every driver's null.
+            Type::Pointer(..) if self.def(id)?.op == Op::ConstantNull => {
+                let (pointer, name) = (self.value_type(id, ty)?, self.temporary());
+                self.line(format_args!("{pointer} {name} = {text};"));
+                self.size_type().of(format!("({}){name}", self.size_type()))
+            }
             Type::Pointer(..) => self.size_type().of(format!("({}){text}", self.size_type())),
             _ => self.any_num(ty)?.of(text),
         })

@@ -142,7 +142,10 @@ fn check_function(code: &Code, function: Inst<'_>) -> Result<()> {
         for inst in block.body(code).chain([block.terminator]) {
             let early = "uses a value that is not defined on every path to it";
             if inst.op != Op::Phi {
-                phis_are_over |= !matches!(inst.op, Op::Line | Op::NoLine | Op::ExtInst);
+                // llvm-spirv puts its merge instructions anywhere.
+                let is_hint = matches!(inst.op, Op::LoopMerge | Op::SelectionMerge);
+                phis_are_over |=
+                    !is_hint && !matches!(inst.op, Op::Line | Op::NoLine | Op::ExtInst);
                 let ready = |index| is_ready(inst.args[index], rank, inst.at);
                 visit_ids(code, inst, &mut |index| inst.ensure(ready(index), early))?;
                 continue;

@@ -124,7 +124,9 @@ fn refuses_damaged_functions() {
     ] {
         assert_refused(parse(&text("", "", &body)), &["invalid SPIR-V at byte", reason]);
     }
-    parse(&text("", "", &format!("{diamond}\n%y = OpPhi %uint %x %left %one %entry"))).unwrap();
+    let hint = "OpLoopMerge %join %left Unroll";
+    parse(&text("", "", &format!("{diamond}\n{hint}\n%y = OpPhi %uint %x %left %one %entry")))
+        .unwrap();
 }
 
 #[test]

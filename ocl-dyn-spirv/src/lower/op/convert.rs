@@ -26,10 +26,22 @@ impl Writer<'_> {
         }
 
         let mode = self.model.decorations.literal(inst.id, Decoration::FPRoundingMode);
-        let mode = mode.filter(|_| to.float || from.num.float).map_or("", rounding);
-        let from = self.widen(from);
+        let mut mode = mode.filter(|_| to.float || from.num.float).map_or("", rounding);
+        let mut from = self.widen(from);
+        if !to.float {
+            // Some drivers' conversions round negative numbers the wrong way.
+            let round = match std::mem::take(&mut mode) {
+                "_rte" => "rint",
+                "_rtp" => "ceil",
+                "_rtn" => "floor",
+                _ => "",
+            };
+            if !round.is_empty() {
+                from.text = format!("{round}({from})");
+            }
+        }
         if saturates && from.num.float && (to.bits >= 32 || to.is_odd()) {
-            return Ok(self.saturate(from, mode, to, to_signed));
+            return Ok(self.saturate(from, to, to_signed));
         } else if saturates && to.is_odd() {
             return Err(self.refuse(format!("it cannot saturate to {} bits", to.bits)));
         }
@@ -37,7 +49,7 @@ impl Writer<'_> {
         let name = if to_signed { to.signed() } else { through.to_string() };
         let source = from.with_sign(from_signed);
         let converted = match (saturates, mode) {
-            (true, _) => format!("convert_{name}_sat{mode}({source})"),
+            (true, _) => format!("convert_{name}_sat({source})"),
             _ if through == from.num => source,
             (_, "") if to.lanes == 1 => format!("({name}){source}"),
             _ => format!("convert_{name}{mode}({source})"),
@@ -51,16 +63,10 @@ impl Writer<'_> {
         })
     }
 
-    /// A float as the nearest integer in range. The largest integers are no floats, and drivers'
+    /// A float cut to an integer in range. The largest integers are no floats, and drivers'
     /// own functions go wrong next to them.
-    fn saturate(&mut self, from: Val, mode: &str, to: Num, signed: bool) -> Val {
-        let round = match mode {
-            "_rte" => "rint",
-            "_rtp" => "ceil",
-            "_rtn" => "floor",
-            _ => "",
-        };
-        let rounded = self.keep(from.num, format_args!("{round}({from})"));
+    fn saturate(&mut self, from: Val, to: Num, signed: bool) -> Val {
+        let rounded = self.keep(from.num, from);
         let (lane, magnitude) = (to.lane(), to.bits - u32::from(signed));
         let limit = format!("0x1p{magnitude}f");
         let highest = lane.literal(mask(to.bits) >> u32::from(signed));

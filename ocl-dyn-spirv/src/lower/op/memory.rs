@@ -85,9 +85,8 @@ impl Writer<'_> {
     /// The C object of the type `name`, whose alignment is `natural`, `offset` bytes after `at`.
     pub(super) fn place(&mut self, at: &Address, offset: u64, name: &str, natural: u64) -> String {
         let Pointer { text, space, .. } = &at.pointer;
-        // More alignment than the type's lets a compiler join accesses to buffers.
-        let most = if *space == "global" { u64::MAX } else { natural };
-        let align = Some(at.align_at(offset, natural).min(most)).filter(|&align| align != natural);
+        // Modules that claim more alignment than the type's are not always right.
+        let align = Some(at.align_at(offset, natural)).filter(|&align| align < natural);
         let is_plain = !at.volatile && align.is_none() && offset == 0;
         let own = self.member_type(at.pointer.pointee).is_ok_and(|pointee| pointee == name);
         if is_plain && own {
