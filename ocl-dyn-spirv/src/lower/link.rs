@@ -77,7 +77,8 @@ impl Symbols {
                 (_, LinkageType::Import) => {}
                 (Entry::Vacant(entry), _) => _ = entry.insert((inst, linkage)),
                 (Entry::Occupied(mut entry), LinkageType::Export) => {
-                    if entry.insert((inst, linkage)).1 == LinkageType::Export {
+                    let (_, earlier) = entry.insert((inst, linkage));
+                    if earlier == LinkageType::Export {
                         return Err(Error::Link(format!("{name:?} is defined twice")));
                     }
                 }

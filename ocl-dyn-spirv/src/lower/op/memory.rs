@@ -155,7 +155,8 @@ impl Writer<'_> {
     /// The object at `at`, unless it must be moved as a number.
     fn whole_place(&mut self, at: &Address, ty: Ty) -> Result<Option<String>> {
         let (is_pointer, natural) = (self.is_pointer(ty), self.layout(ty)?.align);
-        if !self.is_aggregate(ty) && !(is_pointer && at.align_at(0, natural) >= natural) {
+        let is_aligned = at.align_at(0, natural) >= natural;
+        if !(self.is_aggregate(ty) || (is_pointer && is_aligned)) {
             return Ok(None);
         }
         let name = self.member_type(if is_pointer { at.pointer.pointee } else { ty })?;
