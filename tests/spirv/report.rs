@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 use std::{env, fs, io, thread};
 
 use ocl_dyn::Device;
@@ -12,7 +12,7 @@ use crate::harness::case::Unit;
 use crate::harness::numbers::hash;
 use crate::harness::store;
 use crate::judge::{Finding, Judge, Verdict};
-use crate::sets;
+use crate::{sets, worker};
 
 const COLUMNS: [(Verdict, &str); 6] = [
     (Verdict::Agrees, "agree"),
@@ -26,6 +26,7 @@ const COLUMNS: [(Verdict, &str); 6] = [
 /// Gives each name to one of `SPIRV_PROOF_JOBS` threads, each with its own workers.
 pub fn each<T: Send>(names: &[String], job: impl Fn(&mut Judge, &str) -> T + Sync) -> Vec<T> {
     let jobs = env::var("SPIRV_PROOF_JOBS").map_or(1, |jobs| jobs.parse().unwrap());
+    LazyLock::force(&worker::ENVIRONMENT);
     let device = Device::try_default().unwrap();
     let (waiting, done) = (Mutex::new(names.iter()), Mutex::new(Vec::new()));
     let next = || waiting.lock().unwrap().next();

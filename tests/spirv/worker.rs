@@ -3,11 +3,13 @@
 //! The child is this test binary again. Its standard input is a socket that carries requests and
 //! answers, which leaves standard output to the kernels' `printf`.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::process::{Child, Command};
+use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, ptr};
 
@@ -19,6 +21,10 @@ use crate::harness::store::{self, Outcome, TIMED_OUT};
 use crate::sets;
 
 const VARIABLE: &str = "SPIRV_PROOF_WORKER";
+
+/// To be read before OpenCL is loaded: some loaders cut `OCL_ICD_FILENAMES` at its first colon.
+pub static ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> =
+    LazyLock::new(|| env::vars_os().collect());
 
 /// Starts its process when first asked, and again after that has died.
 pub struct Worker {
@@ -87,9 +93,10 @@ fn news(file: &mut File) -> Vec<u8> {
 impl Process {
     fn start(driver: Option<&str>) -> Self {
         let binary = env::current_exe().unwrap();
-        let mut command = Command::new(&binary);
+        let wrapper = testkit::repository().join("scripts/with-driver");
+        let mut command = Command::new(if driver.is_some() { &wrapper } else { &binary });
+        command.envs(ENVIRONMENT.clone());
         if let Some(driver) = driver {
-            command = Command::new(testkit::repository().join("scripts/with-driver"));
             command.arg(driver).arg(binary).env_remove("OCL_DYN_MAX_VERSION");
         }
         let (socket, theirs) = UnixStream::pair().unwrap();
@@ -106,6 +113,8 @@ impl Process {
             .stderr(stderr.reopen().unwrap())
             .spawn()
             .unwrap();
+        // It holds the child's end of the socket, which must close when the child does.
+        drop(command);
         let mut process =
             Self { child, socket, stdout: stdout.into_file(), stderr: stderr.into_file() };
         // A driver that cannot start must not pass for one that fails every case.

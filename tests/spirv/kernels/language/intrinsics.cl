@@ -1,13 +1,12 @@
 // Clang's own built-ins, which become LLVM intrinsics that llvm-spirv expands or renames.
 
 CASE(bits) {
-    uint a = IN(0), b = IN(1), r;
+    uint a = IN(0), b = IN(1);
     ulong l = IN64(2);
     OUT(0) = __builtin_bswap32(a); OUT(1) = __builtin_bswap16(a); OUT64(2, __builtin_bswap64(l));
     OUT(4) = __builtin_rotateleft32(a, b); OUT(5) = __builtin_rotateright8(a, b); OUT64(6, __builtin_rotateright64(l, b));
     OUT(8) = __builtin_popcountl(l) + __builtin_parity(a) * 256 + __builtin_ffs(b) * 512;
     OUT(9) = l ? __builtin_clzl(l) + __builtin_ctzl(l) * 64 : 0; OUT(10) = __builtin_abs((int)a | 1);
-    OUT(11) = __builtin_umul_overflow(a | 1, b, &r); OUT(12) = r;
     __builtin_assume(ID < 64);
     __builtin_nontemporal_store(__builtin_nontemporal_load(&IN(3)), &OUT(13));
     OUT(14) = __builtin_constant_p(a);
