@@ -64,3 +64,12 @@ fn polling_never_waits_for_the_fake_compiler() {
         fake.assert_clean();
     });
 }
+
+#[test]
+fn oclgrind_builds_on_the_calling_thread() {
+    if testkit::driver() != testkit::Driver::Oclgrind {
+        testkit::skip!("only Oclgrind must be kept to one thread");
+    }
+    let program = storing(42).build_async(context()).now_or_never().unwrap();
+    assert_eq!(run(&program.unwrap(), "store"), 42);
+}

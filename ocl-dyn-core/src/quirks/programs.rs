@@ -98,6 +98,13 @@ impl crate::Context {
         matches!(self.driver(), Driver::Oclgrind | Driver::Rusticl | Driver::Clover)
     }
 
+    /// Whether the compiler shares unguarded state with the rest of the driver, as Oclgrind's does,
+    /// so that a build must not run beside the program's own calls.
+    #[doc(hidden)]
+    pub fn builds_on_calling_thread(&self) -> bool {
+        self.driver() == Driver::Oclgrind
+    }
+
     /// The options that source made from SPIR-V needs on this driver. Oclgrind's optimiser writes
     /// LLVM intrinsics, such as `llvm.fshl`, that its interpreter lacks.
     #[doc(hidden)]

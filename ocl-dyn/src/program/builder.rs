@@ -157,7 +157,7 @@ impl<'b> ProgramBuilder<'b> {
     ///
     /// The future needs no particular runtime, and the build proceeds whether or not it is polled.
     /// All such builds of a process take turns on one thread, which exists only while there is one
-    /// to do.
+    /// to do. Oclgrind is not thread-safe, so there this call does the build.
     ///
     /// ```
     /// # use ocl_dyn::{Context, Program, Result};
@@ -166,6 +166,9 @@ impl<'b> ProgramBuilder<'b> {
     /// }
     /// ```
     pub fn build_async(&self, context: &Context) -> BuildFuture {
+        if context.builds_on_calling_thread() {
+            return BuildFuture::ready(self.build(context));
+        }
         let (recipe, context) = (self.recipe.clone(), context.clone());
         BuildFuture::start(move || recipe.make(&context, Goal::Executable))
     }

@@ -51,6 +51,11 @@ struct Backlog {
 static BACKLOG: Mutex<Backlog> = Mutex::new(Backlog { builds: VecDeque::new(), worked_by: None });
 
 impl BuildFuture {
+    pub(super) fn ready(result: Result<Program>) -> Self {
+        let state = Mutex::new(State { result: Some(result), ..State::default() });
+        Self(Arc::new(Job { state, ..Job::default() }))
+    }
+
     pub(super) fn start(build: impl FnOnce() -> Result<Program> + Send + 'static) -> Self {
         let job = Arc::new(Job::default());
         let mut backlog = BACKLOG.lock();
@@ -58,8 +63,7 @@ impl BuildFuture {
             let thread =
                 thread::Builder::new().name("ocl-dyn-build".into()).stack_size(STACK_BYTES);
             if let Err(error) = thread.spawn(work) {
-                job.state.lock().result = Some(Err(error.into()));
-                return Self(job);
+                return Self::ready(Err(error.into()));
             }
             backlog.worked_by = Some(process::id());
         }
