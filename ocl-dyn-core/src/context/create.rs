@@ -105,14 +105,16 @@ impl Context {
 /// `raw` is a live context.
 unsafe fn devices_of(raw: cl_context) -> Result<Vec<DeviceId>> {
     // SAFETY: the context is live, and `value` is null or has `size` bytes.
-    query("clGetContextInfo", "CL_CONTEXT_DEVICES", |size, value, ret| unsafe {
+    let devices: Vec<DeviceId> = query("clGetContextInfo", "CL_CONTEXT_DEVICES", |size, value, ret| unsafe {
         ffi::clGetContextInfo(raw, ffi::CL_CONTEXT_DEVICES, size, value, ret)
-    })
+    })?;
+    devices.iter().try_for_each(DeviceId::learn).map(|()| devices)
 }
 
 /// The platform of all `devices`. A driver that is handed another's device may crash.
 fn common_platform(named: Option<PlatformId>, devices: &[DeviceId]) -> Result<PlatformId> {
     named.as_ref().map(PlatformId::live).transpose()?;
+    devices.iter().try_for_each(DeviceId::learn)?;
     let first =
         devices.first().ok_or_else(|| Error::invalid(CALL, "the list of devices is empty"))?;
     let platform = named.unwrap_or_else(|| first.platform_id());

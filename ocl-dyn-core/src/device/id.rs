@@ -4,7 +4,7 @@ use crate::ffi::{self, Function, cl_device_id};
 use crate::platform::{Interned, Interner};
 use crate::quirks::driver::release;
 use crate::version::gate_methods;
-use crate::{DeviceInfo, Error, OpenclVersion, PlatformId, Result};
+use crate::{DeviceInfo, Error, OpenclVersion, PlatformId, Result, if_offered};
 
 /// One device, or a part of one.
 ///
@@ -43,7 +43,8 @@ impl DeviceId {
     /// `raw` is a root device of `platform`, or a sub-device whose reference the caller gives up.
     pub(crate) unsafe fn adopt(raw: cl_device_id, platform: PlatformId) -> Self {
         let device = Self(DEVICES.intern(raw).0);
-        device.0.facts.get_or_init(|| device.gather(platform));
+        // After a failure, the next use asks again.
+        let _ = device.0.facts_or(|| device.gather(platform));
         device
     }
 
@@ -104,33 +105,44 @@ impl DeviceId {
     }
 
     /// Goes by the version that the driver reports: a limit of ours does not stop others' partitions.
+    /// In doubt it says yes, since retaining a root device does nothing.
     fn is_sub_device(&self) -> bool {
+        let ask_version = || self.platform_id().version();
         ffi::library().is_ok_and(|library| library.has(Function::clRetainDevice))
-            && self
-                .platform_id()
-                .version()
-                .is_ok_and(|version| version >= OpenclVersion::V1_2)
-            && self.is_nonzero(DeviceInfo::ParentDevice)
+            && ask_version().or_else(|_| ask_version()).is_ok_and(|it| it >= OpenclVersion::V1_2)
+            && self.is_nonzero(DeviceInfo::ParentDevice).unwrap_or(true)
+    }
+
+    /// Makes sure that the facts behind the version gate and the quirks are known.
+    pub(crate) fn learn(&self) -> Result<()> {
+        self.try_facts().map(drop)
+    }
+
+    /// While the driver has no resources to answer with, these are those of the null device.
+    #[inline]
+    fn facts(&self) -> &'static Facts {
+        self.try_facts().unwrap_or_else(|_| Self::null().facts())
     }
 
     #[inline]
-    fn facts(&self) -> &'static Facts {
-        self.0.facts.get_or_init(|| {
-            self.gather(match self.info(DeviceInfo::Platform) {
-                Ok(crate::DeviceInfoResult::Platform(platform)) => platform,
+    fn try_facts(&self) -> Result<&'static Facts> {
+        self.0.facts_or(|| {
+            self.gather(match if_offered(self.info(DeviceInfo::Platform))? {
+                Some(crate::DeviceInfoResult::Platform(platform)) => platform,
                 _ => PlatformId::null(),
             })
         })
     }
 
     /// Asks only queries of OpenCL 1.0, since the others consult the facts being gathered.
-    fn gather(&self, platform: PlatformId) -> Facts {
+    fn gather(&self, platform: PlatformId) -> Result<Facts> {
+        platform.learn()?;
         let version = platform.effective_version();
-        Facts {
+        Ok(Facts {
             platform,
-            version: self.version().map_or(version, |own| own.min(version)),
-            release: release(&self.driver_version().unwrap_or_default()),
-            extensions: self.extensions().unwrap_or_default(),
-        }
+            version: if_offered(self.version())?.map_or(version, |own| own.min(version)),
+            release: release(&if_offered(self.driver_version())?.unwrap_or_default()),
+            extensions: if_offered(self.extensions())?.unwrap_or_default(),
+        })
     }
 }

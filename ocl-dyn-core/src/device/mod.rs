@@ -8,6 +8,7 @@ mod dot_product;
 mod id;
 mod info;
 mod partition;
+mod requirements;
 mod timer;
 
 pub use dot_product::{DotProductAcceleration, DotProductCapabilities};

@@ -47,7 +47,7 @@ impl DeviceId {
     fn require_timers(&self, function: Function) -> Result<()> {
         self.live()?;
         self.require(function)?;
-        if self.supports_timers() {
+        if self.has_timers()? {
             return Ok(());
         }
         Err(Error::unsupported(

@@ -141,18 +141,34 @@ impl Event {
     }
 
     /// The raw handle, with a reference that the caller must release. Setting a user event becomes
-    /// the caller's job too.
+    /// the caller's job too. It is null if the event is, or if the driver gives no reference.
     pub fn into_raw(self) -> cl_event {
         let raw = self.as_ptr();
+        // SAFETY: the event is live while `self` is.
+        if raw.is_null() || check("clRetainEvent", unsafe { ffi::clRetainEvent(raw) }).is_err() {
+            return ptr::null_mut();
+        }
         if let Some(setter) = &self.setter {
             setter.hand_over();
         }
-        // SAFETY: the event is live while `self` is.
-        if !raw.is_null() && check("clRetainEvent", unsafe { ffi::clRetainEvent(raw) }).is_err() {
-            // Our own reference has to do.
-            std::mem::forget(self);
-        }
         raw
+    }
+
+    /// Like [`from_raw_create_ptr`](Self::from_raw_create_ptr), except that an error releases the
+    /// reference and gives a null event.
+    ///
+    /// # Safety
+    /// As for that function.
+    pub unsafe fn from_raw(raw: cl_event) -> Self {
+        if raw.is_null() {
+            return Self::null();
+        }
+        // SAFETY: the caller promises a live event, and gives up a reference to it.
+        unsafe {
+            let event = Self::from_raw_copied_ptr(raw);
+            ffi::clReleaseEvent(raw);
+            event.unwrap_or_default()
+        }
     }
 
     /// The context that the event belongs to.

@@ -5,5 +5,6 @@ mod query;
 mod table;
 
 pub(crate) use answer::{Answer, Fault, code, optional_text, text};
+pub use query::if_offered;
 pub(crate) use query::{Query, query, query_bytes};
 pub(crate) use table::{check_since, info_table, show};

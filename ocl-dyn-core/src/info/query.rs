@@ -111,3 +111,13 @@ pub(crate) fn query_bytes(
 ) -> Result<Vec<u8>> {
     Query::new(call, name, &get).bytes()
 }
+
+/// An answer that a driver may lack. Running out of resources does not say that it does, so that
+/// stays an error.
+#[doc(hidden)]
+pub fn if_offered<T>(answer: Result<T>) -> Result<Option<T>> {
+    match answer {
+        Err(error) if error.kind() == crate::ErrorKind::OutOfMemory => Err(error),
+        answer => Ok(answer.ok()),
+    }
+}

@@ -87,7 +87,7 @@ impl Kernel {
         // SAFETY: the kernel is live.
         let count = unsafe { ask(handle.as_ptr(), "the arguments", ffi::CL_KERNEL_NUM_ARGS) }?;
         let count = bounded("clGetKernelInfo", count)?;
-        let signature = program.signature(&name).filter(|it| it.params.len() == count);
+        let signature = program.try_signature(&name)?.filter(|it| it.params.len() == count);
         let (slots, program) = (Mutex::new(Slots::new(count)), program.clone());
         Ok(Self(Arc::new(Inner { handle, slots, program, name, signature })))
     }

@@ -41,7 +41,7 @@ impl KernelGuard<'_> {
         let problem = if on.context() != self.kernel.handle.context() {
             "the kernel and the queue are of different contexts"
         } else if !range.is_whole_groups()
-            && !on.queue().device_id().supports_non_uniform_work_groups()
+            && !on.queue().device_id().has_non_uniform_work_groups()?
         {
             UNEVEN
         } else {

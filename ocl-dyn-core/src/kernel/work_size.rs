@@ -54,7 +54,7 @@ impl Kernel {
     ) -> Result<T> {
         const CALL: Function = Function::clGetKernelSubGroupInfo;
         let (kernel, raw) = (self.as_ptr(), self.own_device(device)?);
-        if !device.supports_sub_groups() {
+        if !device.has_sub_groups()? {
             return Err(Error::unsupported(CALL.name(), "the device has no sub-groups"));
         }
         if let Some(input) = input.filter(|it| !(1..=3).contains(&it.len()) || it.contains(&0)) {

@@ -8,7 +8,7 @@ use crate::ffi::{self, Function};
 use crate::handle::{Handle, Kind};
 use crate::info::info_table;
 use crate::mem::Facts;
-use crate::{Context, DeviceId, Error, Mem, MemFlags, MemObjectType, Result};
+use crate::{Context,  Error, Mem, MemFlags, MemObjectType, Result};
 
 const CALL: &str = "clCreatePipe";
 
@@ -20,9 +20,10 @@ impl Pipe {
     /// An empty pipe with room for `max_packets` of `packet_size` bytes.
     pub fn new(context: &Context, packet_size: usize, max_packets: usize) -> Result<Self> {
         context.require(Function::clCreatePipe)?;
-        let devices = context.device_ids().iter().filter(|device| device.supports_pipes());
-        let limits: Vec<_> = devices.map(DeviceId::pipe_max_packet_size).collect::<Result<_>>()?;
-        let limit = limits.into_iter().max();
+        let mut limit = None;
+        for device in context.device_ids() {
+            limit = limit.max(device.has_pipes()?.then(|| device.pipe_max_packet_size()).transpose()?);
+        }
         let limit =
             limit.ok_or_else(|| Error::unsupported(CALL, "no device of the context has pipes"))?;
 

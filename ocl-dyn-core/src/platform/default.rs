@@ -1,7 +1,7 @@
 //! The platform and device that are used when the program names none.
 
 use super::PlatformId;
-use crate::{DeviceId, DeviceType, Error, Result};
+use crate::{DeviceId, DeviceType, Error, Result, if_offered};
 
 const DEVICE: &str = "OCL_DYN_DEVICE";
 const DEVICE_TYPE: &str = "OCL_DEFAULT_DEVICE_TYPE";
@@ -70,37 +70,44 @@ pub fn default_devices(
     if let Some(wanted) = variable(DEVICE) {
         platform.as_ref().map(PlatformId::live).transpose()?;
         let mut matching = matching(&wanted, &format!("{DEVICE}={wanted}"))?;
-        matching.retain(|device| {
-            platform.is_none_or(|platform| device.platform_id() == platform)
-                && types.is_none_or(|types| has_type(device, types))
-        });
-        if let Some(&device) = matching.iter().min_by_key(|device| rank(device)) {
-            return Ok(vec![device]);
+        matching.retain(|device| platform.is_none_or(|platform| device.platform_id() == platform));
+        for device in ranked(matching)? {
+            if types.map_or(Ok(true), |types| has_type(&device, types))? {
+                return Ok(vec![device]);
+            }
         }
     }
     let platforms = platform.map_or_else(allowed_platforms, |platform| Ok(vec![platform]))?;
     let types = types.map_or_else(default_device_type, Ok)?;
     let mut devices = devices_of(&platforms, types)?;
     devices.retain(|device| device.is_available().unwrap_or(true));
-    devices.sort_by_cached_key(rank);
+    let mut devices = ranked(devices)?;
     let best = devices.first().ok_or_else(|| no_device_error(&platforms, types))?.platform_id();
     devices.retain(|device| device.platform_id() == best);
     Ok(devices)
 }
 
-fn has_type(device: &DeviceId, types: DeviceType) -> bool {
-    let listed = device.platform_id().device_ids(Some(types));
-    listed.is_ok_and(|devices| devices.contains(device))
+fn has_type(device: &DeviceId, types: DeviceType) -> Result<bool> {
+    let listed = if_offered(device.platform_id().device_ids(Some(types)))?;
+    Ok(listed.is_some_and(|devices| devices.contains(device)))
+}
+
+/// The same devices, the preferred ones first.
+fn ranked(devices: Vec<DeviceId>) -> Result<Vec<DeviceId>> {
+    let ranks = devices.into_iter().map(|device| Ok((rank(&device)?, device)));
+    let mut ranks = ranks.collect::<Result<Vec<_>>>()?;
+    ranks.sort_by_key(|&(rank, _)| rank);
+    Ok(ranks.into_iter().map(|(_, device)| device).collect())
 }
 
 /// Lower is better.
-fn rank(device: &DeviceId) -> usize {
+fn rank(device: &DeviceId) -> Result<usize> {
     if device.is_simulator() {
-        return usize::MAX;
+        return Ok(usize::MAX);
     }
-    let kind = device.device_type().unwrap_or(DeviceType::empty());
+    let kind = if_offered(device.device_type())?.unwrap_or(DeviceType::empty());
     let order = [DeviceType::GPU, DeviceType::ACCELERATOR, DeviceType::CPU];
-    order.iter().position(|&preferred| kind.contains(preferred)).unwrap_or(order.len())
+    Ok(order.iter().position(|&preferred| kind.contains(preferred)).unwrap_or(order.len()))
 }
 
 /// Every platform, or the one that `OCL_DEFAULT_PLATFORM_IDX` names.
@@ -132,7 +139,7 @@ fn devices_of(platforms: &[PlatformId], types: DeviceType) -> Result<Vec<DeviceI
 /// that [`default_device`] prefers.
 pub fn find_device(wanted: &str) -> Result<DeviceId> {
     let found = matching(wanted.trim(), &format!("{wanted:?}"))?;
-    Ok(found.into_iter().min_by_key(rank).unwrap_or_else(DeviceId::null))
+    Ok(ranked(found)?.first().copied().unwrap_or_else(DeviceId::null))
 }
 
 /// The devices that `wanted` stands for: at least one. An error calls it `label`.
@@ -142,19 +149,22 @@ fn matching(wanted: &str, label: &str) -> Result<Vec<DeviceId>> {
     if all.is_empty() {
         return Err(no_device_error(&platforms, DeviceType::ALL));
     }
-    let named = |name: fn(&DeviceId) -> Result<String>| -> Vec<DeviceId> {
-        let part = wanted.to_lowercase();
-        let fits =
-            |device: &DeviceId| name(device).is_ok_and(|it| it.to_lowercase().contains(&part));
-        all.iter().copied().filter(fits).collect()
+    let named = |name: fn(&DeviceId) -> Result<String>| -> Result<Vec<DeviceId>> {
+        let (part, mut found) = (wanted.to_lowercase(), Vec::new());
+        for device in &all {
+            let fits = if_offered(name(device))?.is_some_and(|it| it.to_lowercase().contains(&part));
+            found.extend(fits.then_some(*device));
+        }
+        Ok(found)
     };
     let found = match (wanted.parse::<usize>(), parse_types(wanted)) {
         // A longer number is a model, such as 4090.
         (Ok(index), _) if wanted.len() <= 2 => all.get(index).copied().into_iter().collect(),
         (_, Some(types)) => devices_of(&platforms, types)?,
-        _ => Some(named(DeviceId::name))
-            .filter(|devices| !devices.is_empty())
-            .unwrap_or_else(|| named(|device| device.platform_id().name())),
+        _ => match named(DeviceId::name)? {
+            none if none.is_empty() => named(|device| device.platform_id().name())?,
+            devices => devices,
+        },
     };
     if found.is_empty() {
         let describe = |(index, device): (usize, &DeviceId)| {

@@ -9,7 +9,7 @@ use crate::error::check;
 use crate::ffi::{self, Function, cl_platform_id};
 use crate::quirks::driver::{Driver, identify};
 use crate::version::{gate_methods, max_version};
-use crate::{Error, OpenclVersion, Result};
+use crate::{Error, OpenclVersion, Result, if_offered};
 
 /// One OpenCL driver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,16 +78,18 @@ impl PlatformId {
     ///
     /// A loader may offer a function that the driver lacks, so check for the extension as well.
     pub fn extension_functions(&self) -> &'static ffi::Extensions {
+        // The stand-in's facts must not come to hold this platform's functions.
+        let Ok(facts) = self.try_facts() else { return Self::null().extension_functions() };
         let look_up = |name: &CStr| self.extension_address(name).unwrap_or(ptr::null_mut());
         // SAFETY: each address is null or what the driver gives for the function of that name.
-        self.facts()
-            .functions
+        facts.functions
             .get_or_init(|| unsafe { ffi::Extensions::from_lookup(look_up) })
     }
 
     /// The address of the extension function `name` on this platform, which is never null.
     pub fn extension_address(&self, name: &CStr) -> Result<*mut c_void> {
         let platform = self.live()?;
+        self.learn()?;
         let address = if self.supports(Function::clGetExtensionFunctionAddressForPlatform) {
             // SAFETY: the platform is valid and has the function, and `name` ends in a NUL.
             unsafe { ffi::clGetExtensionFunctionAddressForPlatform(platform, name.as_ptr()) }
@@ -120,27 +122,37 @@ impl PlatformId {
         self.facts().driver
     }
 
+    /// Makes sure that the facts behind the version gate and the quirks are known.
+    pub(crate) fn learn(&self) -> Result<()> {
+        self.try_facts().map(drop)
+    }
+
+    /// While the driver has no resources to answer with, these are the stand-in's.
     #[inline]
     fn facts(&self) -> &'static Facts {
-        self.0.facts.get_or_init(|| {
+        self.try_facts().unwrap_or_else(|_| Self::null().facts())
+    }
+
+    #[inline]
+    fn try_facts(&self) -> Result<&'static Facts> {
+        self.0.facts_or(|| {
             // Asking the stand-in anything looks for a platform, to say why there is none.
-            let real = Some(self).filter(|platform| !platform.as_ptr().is_null());
-            let text = |get: fn(&Self) -> Result<String>| {
-                real.and_then(|platform| get(platform).ok())
-                    .unwrap_or_default()
+            let text = |get: fn(&Self) -> Result<String>| match self.as_ptr().is_null() {
+                true => Ok(String::new()),
+                false => if_offered(get(self)).map(Option::unwrap_or_default),
             };
-            let (driver, trusted) = identify(&text(Self::name));
-            let reported = OpenclVersion::from_info_str(&text(Self::version_text));
+            let (driver, trusted) = identify(&text(Self::name)?);
+            let reported = OpenclVersion::from_info_str(&text(Self::version_text)?);
             // A bad limit fails the listing of platforms. One that came as a raw handle gets the
             // lowest version, and the gate's refusals give the reason.
             let limit = max_version().unwrap_or(Some(OpenclVersion::V1_0));
             let caps = trusted.into_iter().chain(limit);
-            Facts {
+            Ok(Facts {
                 version: caps.fold(reported.unwrap_or(OpenclVersion::V1_1), Ord::min),
                 driver,
-                extensions: text(Self::extensions),
+                extensions: text(Self::extensions)?,
                 functions: OnceLock::new(),
-            }
+            })
         })
     }
 }

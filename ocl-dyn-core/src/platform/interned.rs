@@ -7,15 +7,30 @@ use std::{fmt, ptr};
 
 use parking_lot::Mutex;
 
+use crate::Result;
 use crate::handle::Raw;
 
 /// A platform's or device's handle. `Facts` are gathered on first use and kept for ever.
 pub(crate) struct Interned<Facts> {
     pub(crate) raw: Raw,
-    pub(crate) facts: OnceLock<Facts>,
+    facts: OnceLock<Facts>,
 }
 
 impl<Facts> Interned<Facts> {
+    /// The facts, gathered now if need be. Nothing is kept of a failure, so the next use asks again.
+    #[inline]
+    pub(crate) fn facts_or(&self, gather: impl FnOnce() -> Result<Facts>) -> Result<&Facts> {
+        match self.facts.get() {
+            Some(facts) => Ok(facts),
+            None => self.gather(gather),
+        }
+    }
+
+    #[cold]
+    fn gather(&self, gather: impl FnOnce() -> Result<Facts>) -> Result<&Facts> {
+        gather().map(|facts| self.facts.get_or_init(|| facts))
+    }
+
     const fn new(raw: *mut c_void) -> Self {
         Self {
             raw: Raw(raw),

@@ -88,9 +88,7 @@ impl PlatformId {
         })?;
         drop(discovery);
         // SAFETY: the platform gave these handles as its root devices, which are never freed.
-        Ok(handles
-            .into_iter()
-            .map(|raw| unsafe { DeviceId::adopt(raw, *self) })
-            .collect())
+        let devices = handles.into_iter().map(|raw| unsafe { DeviceId::adopt(raw, *self) });
+        devices.map(|device| device.learn().map(|()| device)).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Reading a kernel's signature from the driver's argument info.
 
 use super::{KernelSignature, Param, ParamKind, Program};
-use crate::DataType;
+use crate::{DataType, Result, if_offered};
 use crate::ffi::{self, Function, cl_uint};
 use crate::handle::Handle;
 use crate::info::query;
@@ -12,24 +12,29 @@ use crate::quirks::programs::name_in_source;
 const MAX_PARAMS: cl_uint = 1 << 16;
 
 /// The signature of the kernel `name`, if the driver describes every parameter beyond doubt.
-pub(super) fn read(program: &Program, name: &str) -> Option<KernelSignature> {
-    let context = program.context();
-    if !context.supports(Function::clGetKernelArgInfo) {
-        return None;
+pub(super) fn read(program: &Program, name: &str) -> Result<Option<KernelSignature>> {
+    if !program.context().supports(Function::clGetKernelArgInfo) {
+        return Ok(None);
     }
-    let kernel = create_kernel(program, name).ok()?;
+    if_offered(read_all(program, name)).map(Option::flatten)
+}
+
+fn read_all(program: &Program, name: &str) -> Result<Option<KernelSignature>> {
+    let kernel = create_kernel(program, name)?;
     // SAFETY: the kernel is live, and `query` passes a null `value` or one of `size` bytes.
     let count: cl_uint =
         query("clGetKernelInfo", "CL_KERNEL_NUM_ARGS", |size, value, size_ret| unsafe {
             ffi::clGetKernelInfo(kernel.as_ptr(), ffi::CL_KERNEL_NUM_ARGS, size, value, size_ret)
-        })
-        .ok()
-        .filter(|&count| count <= MAX_PARAMS)?;
-    let params = (0..count).map(|index| read_param(&kernel, index)).collect::<Option<_>>()?;
-    Some(KernelSignature::new(name.into(), params))
+        })?;
+    if count > MAX_PARAMS {
+        return Ok(None);
+    }
+    let params = (0..count).map(|index| read_param(&kernel, index));
+    let params = params.collect::<Result<Option<_>>>()?;
+    Ok(params.map(|params| KernelSignature::new(name.into(), params)))
 }
 
-fn read_param(kernel: &Handle, index: cl_uint) -> Option<Param> {
+fn read_param(kernel: &Handle, index: cl_uint) -> Result<Option<Param>> {
     macro_rules! ask {
         ($constant:ident) => {
             // SAFETY: the kernel is live, and `query` passes a null `value` or one of `size` bytes.
@@ -43,16 +48,15 @@ fn read_param(kernel: &Handle, index: cl_uint) -> Option<Param> {
                     size_ret,
                 )
             })
-            .ok()
         };
     }
     let type_name: String = ask!(CL_KERNEL_ARG_TYPE_NAME)?;
     let address = ask!(CL_KERNEL_ARG_ADDRESS_QUALIFIER)?;
     let access = ask!(CL_KERNEL_ARG_ACCESS_QUALIFIER)?;
-    let kind = classify(&type_name, address, access, ask!(CL_KERNEL_ARG_TYPE_QUALIFIER)?)?;
-    let name = ask!(CL_KERNEL_ARG_NAME).filter(|name: &String| !name.is_empty());
+    let kind = classify(&type_name, address, access, ask!(CL_KERNEL_ARG_TYPE_QUALIFIER)?);
+    let name = if_offered(ask!(CL_KERNEL_ARG_NAME))?.filter(|name: &String| !name.is_empty());
     let name = name.map(|name| name_in_source(kernel.context().driver(), &name));
-    Some(Param::new(name, qualifiers(kind, address, access), type_name.trim(), kind))
+    Ok(kind.map(|kind| Param::new(name, qualifiers(kind, address, access), type_name.trim(), kind)))
 }
 
 fn qualifiers(kind: ParamKind, address: cl_uint, access: cl_uint) -> &'static str {

@@ -151,14 +151,23 @@ impl Program {
     /// there is no such kernel, or when the driver does not tell, as before OpenCL 1.2 and often
     /// for bare binaries.
     pub fn signature(&self, kernel_name: &str) -> Option<Arc<KernelSignature>> {
+        self.try_signature(kernel_name).ok()?
+    }
+
+    /// Like [`signature`](Self::signature), with an error if the driver had no resources to answer
+    /// with. What keeps a signature uses this, or a passing failure would turn its checks off.
+    #[doc(hidden)]
+    pub fn try_signature(&self, kernel_name: &str) -> Result<Option<Arc<KernelSignature>>> {
         if let Some(declared) = self.declared_kernels() {
-            return declared.get(kernel_name)?.signature.clone();
+            return Ok(declared.get(kernel_name).and_then(|kernel| kernel.signature.clone()));
         }
         let mut signatures = self.0.signatures.lock();
-        if !signatures.contains_key(kernel_name) {
-            signatures.insert(kernel_name.into(), Arc::new(arg_info::read(self, kernel_name)?));
+        if !signatures.contains_key(kernel_name)
+            && let Some(signature) = arg_info::read(self, kernel_name)?
+        {
+            signatures.insert(kernel_name.into(), Arc::new(signature));
         }
-        signatures.get(kernel_name).cloned()
+        Ok(signatures.get(kernel_name).cloned())
     }
 
     /// The name that the driver knows the kernel `name` by. Lowering renames kernels whose names

@@ -46,7 +46,8 @@ impl UnbuiltProgram {
     /// `il` is a well-formed module. Drivers read past the end of a damaged one.
     pub unsafe fn with_il(context: &Context, il: &[u32]) -> Result<Self> {
         let (bytes, length) = (il.as_ptr().cast(), size_of_val(il));
-        if !context.device_ids().iter().any(DeviceId::supports_il) {
+        let takes_il = |found, device: &DeviceId| if found { Ok(true) } else { device.has_il() };
+        if !context.device_ids().iter().try_fold(false, takes_il)? {
             return Err(Error::unsupported(
                 "clCreateProgramWithIL",
                 "no device of the context takes SPIR-V",

@@ -20,7 +20,7 @@ impl CommandQueue {
         }
         check_device(context, device)?;
         if properties.contains(Properties::OUT_OF_ORDER_EXEC_MODE_ENABLE)
-            && !device.supports_out_of_order_queues()
+            && !device.has_out_of_order_queues()?
         {
             return Err(Error::unsupported("an out-of-order queue", "the device has none"));
         }

@@ -32,7 +32,7 @@ impl DeviceQueue {
         size: Option<u32>,
     ) -> Result<Self> {
         check_device(context, device)?;
-        if !device.supports_on_device_queues() {
+        if !device.has_on_device_queues()? {
             return Err(Error::unsupported("an on-device queue", "the device has none"));
         }
         let implied = Properties::ON_DEVICE | Properties::OUT_OF_ORDER_EXEC_MODE_ENABLE;

@@ -117,18 +117,19 @@ impl Event {
     }
 
     /// The raw handle, with a reference that the caller must release. Setting a user event becomes
-    /// the caller's job too.
+    /// the caller's job too. It is null if the event is empty, or if the driver gives no reference.
     pub fn into_raw(self) -> cl_event {
         self.0.into_raw()
     }
 
-    /// Like [`try_from_raw`](Self::try_from_raw), with an empty event for an error.
+    /// Like [`try_from_raw`](Self::try_from_raw), except that an error releases the reference and
+    /// gives an empty event.
     ///
     /// # Safety
     /// As for that function.
     pub unsafe fn from_raw(raw: cl_event) -> Self {
         // SAFETY: the caller makes the same promise.
-        unsafe { Self::try_from_raw(raw) }.unwrap_or_default()
+        Self(unsafe { core::Event::from_raw(raw) })
     }
 
     /// Takes over a reference to an event that other code made.

@@ -107,13 +107,11 @@ impl ProgramContainer {
             Provenance { cached: false, ..program.provenance().cloned().unwrap_or_default() };
         if provenance.kernels.is_none() && executable {
             let declare = |name: String| {
-                let kernel = DeclaredKernel {
-                    signature: program.signature(&name),
-                    driver_name: name.clone(),
-                };
-                (name, kernel)
+                let signature = program.try_signature(&name)?;
+                Ok((name.clone(), DeclaredKernel { signature, driver_name: name }))
             };
-            provenance.kernels = Some(program.kernel_names()?.into_iter().map(declare).collect());
+            let kernels = program.kernel_names()?.into_iter().map(declare);
+            provenance.kernels = Some(kernels.collect::<Result<_>>()?);
         }
         let binaries = pairs.into_iter().map(|(device, binary)| Ok((describe(device)?, binary)));
         Ok(Self(Arc::new(Contents {

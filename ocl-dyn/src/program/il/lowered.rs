@@ -16,7 +16,7 @@ impl Build<'_> {
     ) -> Result<core::Program> {
         let (first, others) =
             modules.split_first().ok_or_else(|| refuse("there is no SPIR-V module"))?;
-        let target = target(&self.devices).cautious(self.context.needs_cautious_source());
+        let target = target(&self.devices)?.cautious(self.context.needs_cautious_source());
         let mut lowering = others.iter().fold(Lowering::new(first), Lowering::link).target(target);
         for (&id, value) in &self.recipe.il.constants {
             lowering = lowering.specialize(id, value.bytes());
@@ -39,14 +39,14 @@ impl Build<'_> {
 }
 
 /// What the compilers of all `devices` have. A query that a device does not answer adds nothing.
-fn target(devices: &[DeviceId]) -> Target {
+fn target(devices: &[DeviceId]) -> core::Result<Target> {
     let versions = common(devices, |device| {
-        let listed = device.opencl_c_all_versions().unwrap_or_default();
+        let listed = core::if_offered(device.opencl_c_all_versions())?.unwrap_or_default();
         let mut versions: BTreeSet<_> =
             listed.iter().map(|it| (it.version.major, it.version.minor)).collect();
         // The older query gives the newest version that is backwards compatible, and 1.0 does not
         // have it.
-        let text = device.opencl_c_version().unwrap_or_default();
+        let text = core::if_offered(device.opencl_c_version())?.unwrap_or_default();
         let number = text
             .split_whitespace()
             .nth(2)
@@ -55,28 +55,24 @@ fn target(devices: &[DeviceId]) -> Target {
         versions.extend(
             [(1, 0), (1, 1), (1, 2), (2, 0)].into_iter().filter(|&version| version <= newest),
         );
-        versions
+        Ok(versions
             .into_iter()
             .filter_map(|(major, minor)| Some((major.try_into().ok()?, minor.try_into().ok()?)))
-            .collect()
-    });
+            .collect())
+    })?;
     let names = common(devices, |device| {
         let features =
-            device.opencl_c_features().unwrap_or_default().into_iter().map(|feature| feature.name);
-        device
-            .extensions()
-            .unwrap_or_default()
-            .split_whitespace()
-            .map(String::from)
-            .chain(features)
-            .collect()
-    });
-    Target::new(versions, names)
+            core::if_offered(device.opencl_c_features())?.unwrap_or_default().into_iter().map(|feature| feature.name);
+        let extensions = core::if_offered(device.extensions())?.unwrap_or_default();
+        Ok(extensions.split_whitespace().map(String::from).chain(features).collect())
+    })?;
+    Ok(Target::new(versions, names))
 }
 
 fn common<T: Ord + Clone>(
     devices: &[DeviceId],
-    offered: impl Fn(&DeviceId) -> BTreeSet<T>,
-) -> BTreeSet<T> {
-    devices.iter().map(offered).reduce(|all, next| &all & &next).unwrap_or_default()
+    offered: impl Fn(&DeviceId) -> core::Result<BTreeSet<T>>,
+) -> core::Result<BTreeSet<T>> {
+    let sets = devices.iter().map(offered).collect::<core::Result<Vec<_>>>()?;
+    Ok(sets.into_iter().reduce(|all, next| &all & &next).unwrap_or_default())
 }

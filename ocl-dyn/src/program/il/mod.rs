@@ -113,7 +113,7 @@ impl Build<'_> {
 
         let native = || self.build_native(&modules, provenance.clone());
         let lowered = || self.build_lowered(&modules, provenance.clone());
-        match (il.route, self.native_obstacle(&modules)) {
+        match (il.route, self.native_obstacle(&modules)?) {
             (Some(IlRoute::Native), Some(why)) => {
                 Err(unsupported("the native route for SPIR-V", why))
             }
@@ -131,12 +131,12 @@ impl Build<'_> {
     }
 
     /// Why the driver cannot be given `modules`, if it cannot.
-    fn native_obstacle(&self, modules: &[Module]) -> Option<String> {
+    fn native_obstacle(&self, modules: &[Module]) -> Result<Option<String>> {
         for device in &self.devices {
-            let taken = device.spirv_versions();
+            let taken = device.try_spirv_versions()?;
             let name = || device.name().unwrap_or_default();
             let Some(newest) = taken.last() else {
-                return Some(format!("the device {:?} takes no SPIR-V", name()));
+                return Ok(Some(format!("the device {:?} takes no SPIR-V", name())));
             };
             for version in modules.iter().map(Module::version) {
                 if !taken
@@ -144,18 +144,15 @@ impl Build<'_> {
                     .any(|it| (it.major, it.minor) == (version.major.into(), version.minor.into()))
                 {
                     let (name, major, minor) = (name(), newest.major, newest.minor);
-                    return Some(format!(
-                        "the module is SPIR-V {version}, and {name:?} takes {major}.{minor}"
-                    ));
+                    return Ok(Some(format!("the module is SPIR-V {version}, and {name:?} takes {major}.{minor}")));
                 }
             }
-            if modules.len() > 1 && !device.supports_linking() {
-                return Some(format!("the device {:?} has no linker", name()));
+            if modules.len() > 1 && !device.has_linker()? {
+ return Ok(Some(format!("the device {:?} has no linker", name())));
             }
         }
         let specializes = self.context.supports(Function::clSetProgramSpecializationConstant);
-        (!self.recipe.il.constants.is_empty() && !specializes)
-            .then(|| "specialization constants need OpenCL 2.2".into())
+        Ok((!self.recipe.il.constants.is_empty() && !specializes).then(|| "specialization constants need OpenCL 2.2".into()))
     }
 
     fn build_native(&self, modules: &[Module], provenance: Provenance) -> Result<core::Program> {
