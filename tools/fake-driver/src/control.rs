@@ -63,6 +63,12 @@ impl Fake {
         lock().sabotage.countdown = Some((status, n));
     }
 
+    /// Like [`Fake::fail_nth`], and every call after that one fails too.
+    pub fn fail_from(&self, n: usize, status: i32) {
+        lock().sabotage.lasting = true;
+        self.fail_nth(n, status);
+    }
+
     /// Lets the next call of `function` enqueue its command, which then ends with `status`.
     pub fn fail_command(&self, function: &str, status: i32) {
         lock().sabotage.commands.insert(Function::named(function), status);

@@ -52,6 +52,8 @@ pub(crate) struct Sabotage {
     pub calls: FxHashMap<Function, (i32, usize)>,
     /// The status, and how many calls away it is.
     pub countdown: Option<(i32, usize)>,
+    /// Whether every call after that one fails too.
+    pub lasting: bool,
     pub commands: FxHashMap<Function, i32>,
     pub answers: FxHashMap<(Function, u32), Result<Vec<u8>>>,
     pub hooks: FxHashMap<Function, Arc<dyn Fn() + Send + Sync>>,

@@ -121,9 +121,10 @@ impl Driver {
             *times -= 1;
             failure = Some(*status);
         }
-        if let Some((status, away @ 1..)) = &mut self.sabotage.countdown {
-            *away -= 1;
-            failure = failure.or((*away == 0).then_some(*status));
+        if let Some((status, away)) = &mut self.sabotage.countdown {
+            let is_due = *away == 1 || (*away == 0 && self.sabotage.lasting);
+            *away = away.saturating_sub(1);
+            failure = failure.or(is_due.then_some(*status));
         }
         self.injected.extend(failure.map(|_| function));
         failure.map_or(Ok(()), Err)
