@@ -166,7 +166,7 @@ macro_rules! mem_len {
 
             fn to_len_padded(&self, incr: usize) -> usize {
                 let $it = self;
-                SpatialDims::try_to_padded_len(&$dims, incr.max(1)).unwrap_or(usize::MAX)
+                $crate::util::padded_len(SpatialDims::to_len(&$dims), incr)
             }
 
             fn to_lens(&self) -> [usize; 3] {

@@ -34,7 +34,9 @@ mod svm;
 pub mod traits;
 
 pub use ocl_dyn_core as core;
-pub use ocl_dyn_core::ffi;
+#[doc(hidden)]
+pub use ocl_dyn_core as ocl_core;
+pub use ocl_dyn_core::{ffi, util};
 #[cfg(feature = "layers")]
 pub use ocl_dyn_core::ffi::layer;
 #[cfg(feature = "opencl_version_2_1")]
@@ -49,7 +51,7 @@ pub use buffer::Buffer;
 pub use context::*;
 pub use device::*;
 pub use dims::SpatialDims;
-pub use error::{Error, ErrorKind, Result};
+pub use error::{BufferCmdError, Error, ErrorKind, Result};
 pub use event::{Event, EventArray, EventList};
 pub use future::*;
 pub use image::Image;

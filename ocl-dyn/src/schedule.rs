@@ -47,10 +47,14 @@ macro_rules! schedule_methods {
     ($life:lifetime, $($field:ident).+) => {
         /// Uses this queue in place of the default one.
         #[inline]
-        pub fn queue<'q: $life, Q: AsRef<$crate::core::CommandQueue>>(mut self, queue: &'q Q) -> Self {
-            self.$($field).+.queue = Some(queue.as_ref());
+        pub fn queue<'q: $life>(mut self, queue: &'q $crate::Queue) -> Self {
+            self.$($field).+.queue = Some(queue.as_core());
             self
         }
+
+        $crate::schedule::schedule_methods!(@events $life, $($field).+);
+    };
+    (@events $life:lifetime, $($field:ident).+) => {
 
         /// Sets the events to wait for: one, a list, a slice, or an `Option` of those.
         ///

@@ -1,5 +1,6 @@
 //! Events: the outcome of a command, or a signal from the host.
 
+mod bounds;
 mod closure;
 mod future;
 mod handle;
@@ -9,6 +10,7 @@ mod spin;
 mod user;
 mod watcher;
 
+pub use bounds::{ClNullEventPtr, ClWaitListPtr};
 pub use closure::EventCallbackFn;
 pub use handle::Event;
 pub use info::{EventInfo, EventInfoResult, Profile, ProfilingInfo, ProfilingInfoResult};

@@ -27,7 +27,8 @@ use crate::{Error, OpenclVersion, Result};
 /// The header names the method that takes the enum, its extra parameters (the getters get them
 /// too), the C function with the one or two arguments that come before `param_name`, and the
 /// platform, device or context whose version gates the rows. Those arguments must be valid for as
-/// long as the owner is borrowed.
+/// long as the owner is borrowed. Braces after the result's name add variants that are no answer,
+/// each with its text.
 ///
 /// The parts of a row after the constant are optional, in this order:
 /// - `fn name`: the typed getter.
@@ -37,7 +38,8 @@ use crate::{Error, OpenclVersion, Result};
 macro_rules! info_table {
     (
         $(#[$table_meta:meta])*
-        $Info:ident => $Result:ident;
+        $Info:ident => $Result:ident
+            $({ $($(#[$other_meta:meta])* $Other:ident $(($Detail:ty))? = $text:literal,)* })?;
         $Owner:ident::$method:ident $params:tt = |$this:ident|
             $call:ident($handle:expr $(, $second:expr)?), gate $gate:expr;
         $(
@@ -93,6 +95,7 @@ macro_rules! info_table {
         #[non_exhaustive]
         pub enum $Result {
             $($(#[$meta])* $Variant($Value),)*
+            $($($(#[$other_meta])* $Other $(($Detail))?,)*)?
             /// The driver answered with a code that this library has no name for.
             Unknown(i64),
         }
@@ -101,6 +104,7 @@ macro_rules! info_table {
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
                 match self {
                     $(Self::$Variant(value) => $crate::info::show(value, f),)*
+                    $($(Self::$Other { .. } => f.pad($text),)*)?
                     Self::Unknown(code) => write!(f, "unknown code {code}"),
                 }
             }

@@ -134,6 +134,11 @@ impl Kernel {
         Ok(self.0.program.clone())
     }
 
+    /// The devices of its program.
+    pub fn devices(&self) -> Result<Vec<crate::DeviceId>> {
+        self.0.program.devices()
+    }
+
     /// The name that its source or SPIR-V module gives it.
     pub fn function_name(&self) -> &str {
         &self.0.name

@@ -48,7 +48,12 @@ info_table! {
 
 info_table! {
     /// What can be asked about a kernel on one device.
-    KernelWorkGroupInfo => KernelWorkGroupInfoResult;
+    KernelWorkGroupInfo => KernelWorkGroupInfoResult {
+        /// The driver has no answer for this device.
+        Unavailable(crate::Status) = "unavailable on this device",
+        /// Only a built-in kernel, or one on a custom device, has a largest global size.
+        CustomBuiltinOnly = "only for built-in kernels and custom devices",
+    };
     Kernel::work_group_info(device: DeviceId) = |kernel|
         clGetKernelWorkGroupInfo(kernel.as_ptr(), kernel.own_device(device)?), gate device;
 

@@ -98,6 +98,11 @@ impl CommandQueue {
         self.lane().context()
     }
 
+    /// The raw handle of the queue's context, valid while this one lives.
+    pub fn context_ptr(&self) -> Result<ffi::cl_context> {
+        Ok(self.as_context().as_ptr())
+    }
+
     /// The queue's device.
     pub fn device(&self) -> Result<DeviceId> {
         Ok(self.device_id())

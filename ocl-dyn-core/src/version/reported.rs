@@ -63,6 +63,28 @@ impl ClVersions for Context {
     }
 }
 
+macro_rules! of_objects {
+    ($($Object:ident: $it:ident => $devices:expr, $context:expr;)*) => {$(
+        impl ClVersions for crate::$Object {
+            fn device_versions(&self) -> Result<Vec<OpenclVersion>> {
+                let $it = self;
+                $devices.iter().map(DeviceId::version).collect()
+            }
+
+            fn platform_version(&self) -> Result<OpenclVersion> {
+                let $it = self;
+                $context.platform_version()
+            }
+        }
+    )*};
+}
+
+of_objects! {
+    CommandQueue: queue => [queue.device_id()], queue.as_context();
+    Program: program => program.devices()?, program.context();
+    Kernel: kernel => kernel.devices()?, kernel.context();
+}
+
 impl<T: ClVersions + ?Sized> ClVersions for &T {
     fn device_versions(&self) -> Result<Vec<OpenclVersion>> {
         T::device_versions(self)

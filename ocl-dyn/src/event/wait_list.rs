@@ -104,3 +104,21 @@ impl<E: MaybeEvent, const N: usize> IntoMarker for [E; N] {
         self.as_slice().into_marker(queue)
     }
 }
+
+macro_rules! wait_list_bounds {
+    ($($List:ty: $list:ident => $events:expr;)*) => {$(
+        impl core::ClWaitListPtr for $List {
+            fn for_each_event(&self, visit: &mut dyn FnMut(&core::Event)) {
+                let $list = self;
+                core::ClWaitListPtr::for_each_event($events, visit);
+            }
+        }
+    )*};
+}
+
+wait_list_bounds! {
+    Event: event => event.as_core();
+    EventList: list => list.as_slice();
+    EventArray: array => array.as_slice();
+    ClWaitListPtrEnum<'_>: events => events.as_core();
+}

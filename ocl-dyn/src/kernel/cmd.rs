@@ -24,7 +24,14 @@ impl<'k> KernelCmd<'k> {
         Self { kernel, schedule: Schedule::new(kernel.default_queue()), sizes: None }
     }
 
-    schedule_methods!('k, schedule);
+    /// Uses this queue in place of the default one.
+    #[inline]
+    pub fn queue<'q: 'k, Q: AsRef<crate::core::CommandQueue>>(mut self, queue: &'q Q) -> Self {
+        self.schedule.queue = Some(queue.as_ref());
+        self
+    }
+
+    schedule_methods!(@events 'k, schedule);
 
     /// Numbers the work-items from here.
     #[inline]

@@ -58,6 +58,15 @@ impl Kernel {
         KernelBuilder::new()
     }
 
+    /// Shares a kernel that other code made, by adding a reference. Its arguments count as unset.
+    ///
+    /// # Safety
+    /// As for [`core::Kernel::from_raw_copied_ptr`].
+    pub unsafe fn from_raw(raw: crate::ffi::cl_kernel) -> Result<Self> {
+        // SAFETY: the caller makes the same promise.
+        Ok(unsafe { core::Kernel::from_raw_copied_ptr(raw) }?.into())
+    }
+
     /// A kernel that starts with the same arguments and defaults, and has its own from then on.
     pub fn try_clone(&self) -> Result<Self> {
         let (queue, names) = (self.queue.clone(), self.names.clone());
@@ -219,7 +228,17 @@ impl Kernel {
         device: Device,
         info: KernelWorkGroupInfo,
     ) -> Result<KernelWorkGroupInfoResult> {
-        Ok(self.core.work_group_info(device.into(), info)?)
+        self.core.work_group_info(device.into(), info).or_else(|error| {
+            match (error.api_status(), info) {
+                (Some(core::Status::CL_INVALID_VALUE), KernelWorkGroupInfo::GlobalWorkSize) => {
+                    Ok(KernelWorkGroupInfoResult::CustomBuiltinOnly)
+                }
+                (Some(status @ core::Status::CL_INVALID_DEVICE), _) => {
+                    Ok(KernelWorkGroupInfoResult::Unavailable(status))
+                }
+                _ => Err(error.into()),
+            }
+        })
     }
 
     /// Asks the driver about one parameter.

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use crate::core::{
-    self, CommandQueue, CommandQueueInfo, CommandQueueInfoResult, OpenclVersion, Submission,
+    self, ClWaitListPtr, CommandQueue, CommandQueueInfo, CommandQueueInfoResult, OpenclVersion, Submission,
 };
-use crate::event::ClWaitListPtrEnum;
+
 use crate::ffi::{cl_command_queue, cl_context};
 use crate::platform::{show_fields, wraps_core};
 use crate::{CommandQueueProperties, Context, Device, Event, Result};
@@ -84,20 +84,14 @@ impl Queue {
     }
 
     /// An event that ends when `events` have; with none, when all earlier commands of the queue have.
-    pub fn enqueue_marker<'e, W: Into<ClWaitListPtrEnum<'e>>>(
-        &self,
-        events: Option<W>,
-    ) -> Result<Event> {
-        Ok(Submission::on(self).after(ClWaitListPtrEnum::from(events).as_core()).marker()?.into())
+    pub fn enqueue_marker<W: ClWaitListPtr>(&self, events: Option<W>) -> Result<Event> {
+        Ok(Submission::on(self).after(&gather(&events)).marker()?.into())
     }
 
     /// Like [`enqueue_marker`](Self::enqueue_marker), and no later command of the queue starts
     /// before that event has ended.
-    pub fn enqueue_barrier<'e, W: Into<ClWaitListPtrEnum<'e>>>(
-        &self,
-        events: Option<W>,
-    ) -> Result<Event> {
-        Ok(Submission::on(self).after(ClWaitListPtrEnum::from(events).as_core()).barrier()?.into())
+    pub fn enqueue_barrier<W: ClWaitListPtr>(&self, events: Option<W>) -> Result<Event> {
+        Ok(Submission::on(self).after(&gather(&events)).barrier()?.into())
     }
 
     /// The queue's context.
@@ -120,6 +114,12 @@ impl Queue {
     pub fn info(&self, info: CommandQueueInfo) -> core::Result<CommandQueueInfoResult> {
         self.0.info(info)
     }
+}
+
+fn gather(events: &impl ClWaitListPtr) -> Vec<core::Event> {
+    let mut list = Vec::new();
+    events.for_each_event(&mut |event| list.push(event.clone()));
+    list
 }
 
 impl AsRef<CommandQueue> for Queue {
