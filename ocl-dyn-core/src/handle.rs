@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 
 use crate::error::{Result, check};
 use crate::info::query;
@@ -188,11 +188,14 @@ pub(crate) struct Releases {
     held_up: HeldUp,
     /// Whether a user event has failed since the gates were last all open.
     failed: AtomicBool,
+    /// Shared by the releases that are under way, so that shutting a gate can wait for them.
+    under_way: RwLock<()>,
 }
 
 impl Releases {
     /// Runs `release` now, or when the last gate opens.
     pub(crate) fn run(&self, release: impl FnOnce() + Send + 'static) {
+        let _under_way = self.under_way.read_recursive();
         if self.is_gated() {
             let mut deferred = self.deferred.lock();
             if self.is_gated() {
@@ -225,12 +228,15 @@ impl Releases {
 
     /// Notes that a command is about to wait on an unset user event.
     pub(crate) fn shut_gate(&self) {
-        let _deferred = self.deferred.lock();
+        let deferred = self.deferred.lock();
         self.shut_gates.fetch_add(1, Ordering::AcqRel);
+        drop(deferred);
+        drop(self.under_way.write());
     }
 
     /// Notes that such an event has been set.
     pub(crate) fn open_gate(&self) {
+        let _under_way = self.under_way.read_recursive();
         let mut deferred = self.deferred.lock();
         if self.shut_gates.fetch_sub(1, Ordering::AcqRel) == 1 {
             let (releases, _held_up) = (std::mem::take(&mut *deferred), self.held_up.take());
