@@ -187,7 +187,7 @@ fn checked_size<T>(
     let users = if kind.has_owner() { &[device] } else { context.device_ids() };
     let mut limit = isize::MAX as u64;
     for user in users {
-        if !user.supports_svm_kind(kind) {
+        if !user.has_svm_kind(kind)? {
             let version = user.effective_version();
             let why = format!("a device of the context does not offer it at OpenCL {version}");
             return Err(Error::unsupported(call, why));

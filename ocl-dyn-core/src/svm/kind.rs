@@ -1,7 +1,7 @@
 //! The kinds of shared memory, and which devices have them.
 
 use crate::ffi;
-use crate::{DeviceId, DeviceSvmCapabilities};
+use crate::{Result, if_offered, DeviceId, DeviceSvmCapabilities};
 
 /// A kind of memory that kernels reach through plain pointers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,26 +46,28 @@ impl SvmKind {
 impl DeviceId {
     /// Whether it has shared memory of this kind.
     pub fn supports_svm_kind(&self, kind: SvmKind) -> bool {
-        let atomics = DeviceSvmCapabilities::ATOMICS;
+        self.has_svm_kind(kind).unwrap_or(false)
+    }
+
+    pub(super) fn has_svm_kind(&self, kind: SvmKind) -> Result<bool> {
+        let fine = DeviceSvmCapabilities::FINE_GRAIN_BUFFER;
         match kind {
-            SvmKind::Coarse => self.supports_svm(),
-            SvmKind::Fine => self.supports_fine_grained_svm(),
-            SvmKind::FineAtomics => {
-                self.supports_fine_grained_svm()
-                    && self.svm_capabilities().is_ok_and(|kinds| kinds.contains(atomics))
-            }
+            SvmKind::Coarse => self.has_svm(DeviceSvmCapabilities::COARSE_GRAIN_BUFFER),
+            SvmKind::Fine => self.has_svm(fine),
+            SvmKind::FineAtomics => self.has_svm(fine | DeviceSvmCapabilities::ATOMICS),
             _ => self.has_usm(kind, ffi::CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL),
         }
     }
 
     /// Whether it has `capability` for USM of this kind.
-    pub(super) fn has_usm(&self, kind: SvmKind, capability: u64) -> bool {
+    pub(super) fn has_usm(&self, kind: SvmKind, capability: u64) -> Result<bool> {
         let query = match kind {
             SvmKind::UsmHost => ffi::CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL,
             SvmKind::UsmDevice => ffi::CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL,
             _ => ffi::CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL,
         };
-        let bits = || Some(u64::from_ne_bytes(self.info_raw(query).ok()?.try_into().ok()?));
-        self.supports_usm() && bits().is_some_and(|bits| bits & capability != 0)
+        let answer = if self.supports_usm() { if_offered(self.info_raw(query))? } else { None };
+        let bits = answer.and_then(|bytes| bytes.try_into().ok()).map_or(0, u64::from_ne_bytes);
+        Ok(bits & capability != 0)
     }
 }

@@ -30,7 +30,7 @@ impl Svm {
                 let why = "the host cannot reach UsmDevice memory; read or write it instead";
                 return Err(Error::unsupported(CALL, why));
             }
-            SvmKind::UsmShared if !self.0.whole.device.has_usm(kind, concurrent) => Effect::Write,
+            SvmKind::UsmShared if !self.0.whole.device.has_usm(kind, concurrent)? => Effect::Write,
             _ => mode.effect(),
         };
         let flags = mode.flags(CALL, self.context(), MemFlags::empty())?.bits();

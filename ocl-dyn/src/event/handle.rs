@@ -83,10 +83,12 @@ impl Event {
             return Err(Error::invalid("Event::register_event_relay", problem));
         }
         let relay = move |outcome: Result<()>| {
-            let _ = match outcome {
+            let set = || match outcome {
                 Ok(()) => user_event.set_complete(),
                 Err(_) => user_event.set_failed(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
             };
+            // Its waiters wait for ever if this fails, so it is worth a second try.
+            let _ = set().or_else(|_| set());
         };
         if matches!(self.is_complete(), Ok(true)) {
             relay(Ok(()));
