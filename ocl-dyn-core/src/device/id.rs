@@ -1,5 +1,6 @@
 //! The handle of a device, and its version gate.
 
+use crate::error::check;
 use crate::ffi::{self, Function, cl_device_id};
 use crate::platform::{Interned, Interner};
 use crate::quirks::driver::release;
@@ -32,7 +33,9 @@ impl DeviceId {
         if is_new && device.is_sub_device() {
             // SAFETY: the device is live, and a driver with sub-devices has this function. The
             // reference is kept for ever, so the address never comes to mean another device.
-            unsafe { ffi::clRetainDevice(raw) };
+            let retain = || check("clRetainDevice", unsafe { ffi::clRetainDevice(raw) });
+            // The handle dangles if this fails, so it is worth a second try.
+            let _ = retain().or_else(|_| retain());
         }
         device
     }
