@@ -114,3 +114,17 @@ fn a_2d_image_of_a_buffer_works_with_a_pitch_or_is_unsupported() {
         indices([256, 3, 1], [0; 3], [5, 3, 1]).iter().map(|&i| host[i]).collect();
     assert_eq!(contents(&view(3).unwrap()), expected);
 }
+
+#[test]
+fn pixels_are_copied_to_and_from_a_sub_buffer() {
+    let queue = queue();
+    let start = counting(&queue, 1).0.sub_buffer_alignment().unwrap() / 4;
+    let (whole, mut host) = counting(&queue, start as u32 + 8);
+    let part = whole.create_sub_buffer(None, start, 8).unwrap();
+    let image = rgba8::<u32>(&queue).dims((2, 2)).build().unwrap();
+    part.cmd().offset(1).copy_to_image(&image, [0; 3], [2, 2, 1]).enq().unwrap();
+    assert_eq!(contents(&image), host[start + 1..start + 5]);
+    image.cmd().copy_to_buffer(&part, 4).enq().unwrap();
+    host.copy_within(start + 1..start + 5, start + 4);
+    assert_eq!(whole.to_vec().unwrap(), host);
+}

@@ -47,7 +47,7 @@ impl Image {
         offset: usize,
     ) -> Result<Event> {
         const CALL: &str = "clEnqueueCopyImageToBuffer";
-        let place = Place::Buffer(buffer.raw(), self.start_in::<T>(CALL, region, buffer, offset)?);
+        let place = Place::in_buffer(buffer, self.start_in::<T>(CALL, region, buffer, offset)?);
         // SAFETY: both objects are live, and the pixels lie inside each.
         on.enqueue(CALL, [self.view().read(), buffer.view().write(region.bytes())], |call| unsafe {
             self.place(region).copy_to(call, place, region)
@@ -63,7 +63,7 @@ impl Image {
         offset: usize,
     ) -> Result<Event> {
         const CALL: &str = "clEnqueueCopyBufferToImage";
-        let place = Place::Buffer(buffer.raw(), self.start_in::<T>(CALL, region, buffer, offset)?);
+        let place = Place::in_buffer(buffer, self.start_in::<T>(CALL, region, buffer, offset)?);
         // SAFETY: both objects are live, and the pixels lie inside each.
         on.enqueue(CALL, [buffer.view().read(), self.writing(region)], |call| unsafe {
             place.copy_to(call, self.place(region), region)

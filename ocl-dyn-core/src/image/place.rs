@@ -3,7 +3,7 @@
 use super::{Image, ImageRegion};
 use crate::enqueue::{Call, issue};
 use crate::ffi::cl_mem;
-use crate::{MemObjectType, Result};
+use crate::{Mem, MemObjectType, Result};
 
 /// A memory object, and the start of some pixels in it.
 #[derive(Clone, Copy)]
@@ -19,13 +19,24 @@ impl Image {
     pub(super) fn place(&self, region: ImageRegion) -> Place {
         let is_linear = self.object_type() == MemObjectType::Image1dBuffer;
         match self.parent().filter(|_| is_linear && self.context().mishandles_buffer_images()) {
-            Some(buffer) => Place::Buffer(buffer.raw(), region.origin()[0] * self.pixel_bytes()),
+            Some(buffer) => Place::in_buffer(buffer, region.origin()[0] * self.pixel_bytes()),
             None => Place::Image(self.raw(), *region.origin()),
         }
     }
 }
 
 impl Place {
+    /// The place of the byte `start` of `buffer`.
+    pub(super) fn in_buffer(buffer: &Mem, start: usize) -> Self {
+        match buffer.parent().filter(|_| buffer.context().copies_images_only_with_whole_buffers()) {
+            Some(whole) => {
+                let offset = buffer.view().range().start - whole.view().range().start;
+                Self::Buffer(whole.raw(), offset + start)
+            }
+            None => Self::Buffer(buffer.raw(), start),
+        }
+    }
+
     /// The place of `tile`, given that this is the place of the `region` that it is part of. A
     /// region in a buffer is one row.
     pub(super) fn of_tile(self, region: ImageRegion, tile: ImageRegion) -> Self {

@@ -34,6 +34,12 @@ impl Context {
         matches!(self.driver(), Driver::Pocl | Driver::Rusticl)
     }
 
+    /// Whether a copy between an image and a sub-buffer must name the sub-buffer's parent. PoCL 3.1
+    /// crashes otherwise.
+    pub(crate) fn copies_images_only_with_whole_buffers(&self) -> bool {
+        self.driver() == Driver::Pocl
+    }
+
     /// Whether a new image takes its host memory as if it had no gaps, as on Oclgrind.
     pub(crate) fn ignores_host_pitches(&self) -> bool {
         self.driver() == Driver::Oclgrind
