@@ -10,8 +10,8 @@ pub mod types {
     pub mod abs {
         pub use crate::{
             AsMem, ClContextPtr, ClDeviceIdPtr, ClNullEventPtr, ClPlatformIdPtr, ClVersions,
-            ClWaitListPtr, CommandQueue, Context, DeviceId, Event, Kernel, Mem, PlatformId, Program,
-            Sampler,
+            ClWaitListPtr, CommandQueue, Context, DeviceId, Event, Kernel, Mem, PlatformId,
+            Program, Sampler,
         };
     }
 

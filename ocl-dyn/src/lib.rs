@@ -36,9 +36,9 @@ pub mod traits;
 pub use ocl_dyn_core as core;
 #[doc(hidden)]
 pub use ocl_dyn_core as ocl_core;
-pub use ocl_dyn_core::{ffi, util};
 #[cfg(feature = "layers")]
 pub use ocl_dyn_core::ffi::layer;
+pub use ocl_dyn_core::{ffi, util};
 #[cfg(feature = "opencl_version_2_1")]
 pub use ocl_dyn_spirv as spirv;
 

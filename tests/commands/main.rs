@@ -8,6 +8,7 @@ mod events;
 mod fake;
 mod launches;
 mod model;
+mod ocl_surface;
 mod ordering;
 mod pro_que;
 mod raw_handles;

@@ -105,9 +105,10 @@ impl Context {
 /// `raw` is a live context.
 unsafe fn devices_of(raw: cl_context) -> Result<Vec<DeviceId>> {
     // SAFETY: the context is live, and `value` is null or has `size` bytes.
-    let devices: Vec<DeviceId> = query("clGetContextInfo", "CL_CONTEXT_DEVICES", |size, value, ret| unsafe {
-        ffi::clGetContextInfo(raw, ffi::CL_CONTEXT_DEVICES, size, value, ret)
-    })?;
+    let devices: Vec<DeviceId> =
+        query("clGetContextInfo", "CL_CONTEXT_DEVICES", |size, value, ret| unsafe {
+            ffi::clGetContextInfo(raw, ffi::CL_CONTEXT_DEVICES, size, value, ret)
+        })?;
     devices.iter().try_for_each(DeviceId::learn).map(|()| devices)
 }
 

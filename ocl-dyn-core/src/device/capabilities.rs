@@ -20,9 +20,7 @@ impl DeviceId {
     /// Whether kernels can compute with `double`.
     pub fn supports_fp64(&self) -> bool {
         self.has_extension("cl_khr_fp64")
-            || self
-                .double_fp_config()
-                .is_ok_and(|config| !config.is_empty())
+            || self.double_fp_config().is_ok_and(|config| !config.is_empty())
     }
 
     /// Whether it has shared virtual memory, coarse-grained at least.
@@ -80,12 +78,8 @@ impl DeviceId {
     /// Whether it can be [split](Self::partition) into sub-devices.
     pub fn supports_partitioning(&self) -> bool {
         self.supports(Function::clCreateSubDevices)
-            && self
-                .partition_max_sub_devices()
-                .is_ok_and(|count| count > 0)
-            && self
-                .partition_properties()
-                .is_ok_and(|schemes| !schemes.is_empty())
+            && self.partition_max_sub_devices().is_ok_and(|count| count > 0)
+            && self.partition_properties().is_ok_and(|schemes| !schemes.is_empty())
     }
 
     /// Whether its timer can be [read together](Self::device_and_host_timer) with the host's.
@@ -97,6 +91,4 @@ impl DeviceId {
     pub fn supports_linking(&self) -> bool {
         self.has_linker().unwrap_or(false)
     }
-
-    
 }

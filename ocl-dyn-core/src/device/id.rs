@@ -91,10 +91,7 @@ impl DeviceId {
 
     /// Whether the device lists the extension `name`. Names are compared whole.
     pub fn has_extension(&self, name: &str) -> bool {
-        self.facts()
-            .extensions
-            .split_whitespace()
-            .any(|listed| listed == name)
+        self.facts().extensions.split_whitespace().any(|listed| listed == name)
     }
 
     /// [Its platform's](PlatformId::extension_functions) extension functions.

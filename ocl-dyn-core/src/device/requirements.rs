@@ -4,7 +4,10 @@
 use super::{DeviceId, DeviceInfo};
 use crate::ffi::Function;
 use crate::version::leading_numbers;
-use crate::{CommandQueueProperties, DeviceSvmCapabilities, NumericVersion, OpenclVersion, Result, if_offered};
+use crate::{
+    CommandQueueProperties, DeviceSvmCapabilities, NumericVersion, OpenclVersion, Result,
+    if_offered,
+};
 
 /// Whether there is an answer, and it is not 0 or false.
 fn is_set<T: Default + PartialEq>(answer: Result<T>) -> Result<bool> {

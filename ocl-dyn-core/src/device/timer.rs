@@ -26,10 +26,7 @@ impl DeviceId {
         // SAFETY: the device is valid and has timers, and both places are writable.
         let status = unsafe { ffi::clGetDeviceAndHostTimer(self.as_ptr(), &mut device, &mut host) };
         check(function.name(), status)?;
-        Ok(Timestamps {
-            device: Duration::from_nanos(device),
-            host: Duration::from_nanos(host),
-        })
+        Ok(Timestamps { device: Duration::from_nanos(device), host: Duration::from_nanos(host) })
     }
 
     /// Reads the host's clock as the device sees it, from OpenCL 2.1.
@@ -38,9 +35,7 @@ impl DeviceId {
         self.require_timers(function)?;
         let mut host = 0;
         // SAFETY: the device is valid and has timers, and the place is writable.
-        check(function.name(), unsafe {
-            ffi::clGetHostTimer(self.as_ptr(), &mut host)
-        })?;
+        check(function.name(), unsafe { ffi::clGetHostTimer(self.as_ptr(), &mut host) })?;
         Ok(Duration::from_nanos(host))
     }
 
@@ -50,9 +45,6 @@ impl DeviceId {
         if self.has_timers()? {
             return Ok(());
         }
-        Err(Error::unsupported(
-            function.name(),
-            "the platform has no host timer",
-        ))
+        Err(Error::unsupported(function.name(), "the platform has no host timer"))
     }
 }

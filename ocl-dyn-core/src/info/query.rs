@@ -47,21 +47,14 @@ impl<'a> Query<'a> {
         }
         let too_large = |_| self.bad_answer(format_args!("a size of {size} bytes"));
         let (mut words, mut bytes) = (Vec::<u64>::new(), Vec::new());
-        words
-            .try_reserve_exact(size.div_ceil(8))
-            .map_err(too_large)?;
+        words.try_reserve_exact(size.div_ceil(8)).map_err(too_large)?;
         bytes.try_reserve_exact(size).map_err(too_large)?;
         words.resize(size.div_ceil(8), 0);
         let written = self.ask(size, words.as_mut_ptr().cast())?;
         if written > size {
             return Err(self.bad_answer(format_args!("{written} bytes after announcing {size}")));
         }
-        bytes.extend(
-            words
-                .iter()
-                .flat_map(|word| word.to_ne_bytes())
-                .take(written),
-        );
+        bytes.extend(words.iter().flat_map(|word| word.to_ne_bytes()).take(written));
         Ok(bytes)
     }
 
@@ -70,20 +63,17 @@ impl<'a> Query<'a> {
         let bytes = self.bytes()?;
         match bytes.as_chunks() {
             (items, []) => Ok(items.to_vec()),
-            _ => Err(self.bad_answer(format_args!(
-                "{} bytes, which is no multiple of {N}",
-                bytes.len()
-            ))),
+            _ => {
+                Err(self
+                    .bad_answer(format_args!("{} bytes, which is no multiple of {N}", bytes.len())))
+            }
         }
     }
 
     /// The error for the driver having answered with `what`.
     pub(crate) fn bad_answer(&self, what: impl Display) -> Error {
         let name = self.name;
-        Error::bad_answer(
-            self.call,
-            format_args!("the driver answered {name} with {what}"),
-        )
+        Error::bad_answer(self.call, format_args!("the driver answered {name} with {what}"))
     }
 
     fn ask(&self, size: usize, value: *mut c_void) -> Result<usize> {

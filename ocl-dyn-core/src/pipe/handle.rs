@@ -8,7 +8,7 @@ use crate::ffi::{self, Function};
 use crate::handle::{Handle, Kind};
 use crate::info::info_table;
 use crate::mem::Facts;
-use crate::{Context,  Error, Mem, MemFlags, MemObjectType, Result};
+use crate::{Context, Error, Mem, MemFlags, MemObjectType, Result};
 
 const CALL: &str = "clCreatePipe";
 
@@ -22,7 +22,8 @@ impl Pipe {
         context.require(Function::clCreatePipe)?;
         let mut limit = None;
         for device in context.device_ids() {
-            limit = limit.max(device.has_pipes()?.then(|| device.pipe_max_packet_size()).transpose()?);
+            limit =
+                limit.max(device.has_pipes()?.then(|| device.pipe_max_packet_size()).transpose()?);
         }
         let limit =
             limit.ok_or_else(|| Error::unsupported(CALL, "no device of the context has pipes"))?;

@@ -152,7 +152,8 @@ fn matching(wanted: &str, label: &str) -> Result<Vec<DeviceId>> {
     let named = |name: fn(&DeviceId) -> Result<String>| -> Result<Vec<DeviceId>> {
         let (part, mut found) = (wanted.to_lowercase(), Vec::new());
         for device in &all {
-            let fits = if_offered(name(device))?.is_some_and(|it| it.to_lowercase().contains(&part));
+            let fits =
+                if_offered(name(device))?.is_some_and(|it| it.to_lowercase().contains(&part));
             found.extend(fits.then_some(*device));
         }
         Ok(found)

@@ -68,10 +68,7 @@ impl PlatformId {
 
     /// Whether the platform lists the extension `name`. Names are compared whole.
     pub fn has_extension(&self, name: &str) -> bool {
-        self.facts()
-            .extensions
-            .split_whitespace()
-            .any(|listed| listed == name)
+        self.facts().extensions.split_whitespace().any(|listed| listed == name)
     }
 
     /// This platform's extension functions. Those that it lacks are `None`.
@@ -82,8 +79,7 @@ impl PlatformId {
         let Ok(facts) = self.try_facts() else { return Self::null().extension_functions() };
         let look_up = |name: &CStr| self.extension_address(name).unwrap_or(ptr::null_mut());
         // SAFETY: each address is null or what the driver gives for the function of that name.
-        facts.functions
-            .get_or_init(|| unsafe { ffi::Extensions::from_lookup(look_up) })
+        facts.functions.get_or_init(|| unsafe { ffi::Extensions::from_lookup(look_up) })
     }
 
     /// The address of the extension function `name` on this platform, which is never null.
@@ -113,9 +109,7 @@ impl PlatformId {
             return Ok(());
         }
         // SAFETY: the platform is valid and has the function.
-        check("clUnloadPlatformCompiler", unsafe {
-            ffi::clUnloadPlatformCompiler(platform)
-        })
+        check("clUnloadPlatformCompiler", unsafe { ffi::clUnloadPlatformCompiler(platform) })
     }
 
     pub(crate) fn driver(&self) -> Driver {

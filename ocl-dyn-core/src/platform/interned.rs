@@ -32,10 +32,7 @@ impl<Facts> Interned<Facts> {
     }
 
     const fn new(raw: *mut c_void) -> Self {
-        Self {
-            raw: Raw(raw),
-            facts: OnceLock::new(),
-        }
+        Self { raw: Raw(raw), facts: OnceLock::new() }
     }
 }
 
@@ -67,10 +64,7 @@ pub(crate) struct Interner<Facts: 'static> {
 
 impl<Facts> Interner<Facts> {
     pub(crate) const fn new() -> Self {
-        Self {
-            null: Interned::new(ptr::null_mut()),
-            seen: Mutex::new(Vec::new()),
-        }
+        Self { null: Interned::new(ptr::null_mut()), seen: Mutex::new(Vec::new()) }
     }
 
     /// The one entry for `raw`, and whether this call made it.

@@ -32,10 +32,7 @@ pub(crate) fn list_handles(
         status => check(call, status)?,
     }
     if count > MOST_HANDLES {
-        return Err(Error::bad_answer(
-            call,
-            format_args!("the driver counts {count} handles"),
-        ));
+        return Err(Error::bad_answer(call, format_args!("the driver counts {count} handles")));
     }
     let mut handles = vec![ptr::null_mut(); count as usize];
     if count != 0 {
@@ -58,10 +55,7 @@ impl PlatformId {
             ffi::clGetPlatformIDs(count, array, available)
         })?;
         // SAFETY: the library gave these handles as platforms.
-        Ok(handles
-            .into_iter()
-            .map(|raw| unsafe { Self::from_raw(raw) })
-            .collect())
+        Ok(handles.into_iter().map(|raw| unsafe { Self::from_raw(raw) }).collect())
     }
 
     /// This platform's devices of the given types, which may be none.

@@ -1,12 +1,12 @@
 //! Reading a kernel's signature from the driver's argument info.
 
 use super::{KernelSignature, Param, ParamKind, Program};
-use crate::{DataType, Result, if_offered};
 use crate::ffi::{self, Function, cl_uint};
 use crate::handle::Handle;
 use crate::info::query;
 use crate::kernel::create_kernel;
 use crate::quirks::programs::name_in_source;
+use crate::{DataType, Result, if_offered};
 
 /// More parameters than any device allows, so that a wild count costs nothing.
 const MAX_PARAMS: cl_uint = 1 << 16;

@@ -1,7 +1,7 @@
 //! The kinds of shared memory, and which devices have them.
 
 use crate::ffi;
-use crate::{Result, if_offered, DeviceId, DeviceSvmCapabilities};
+use crate::{DeviceId, DeviceSvmCapabilities, Result, if_offered};
 
 /// A kind of memory that kernels reach through plain pointers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use crate::core::{
-    self, ClWaitListPtr, CommandQueue, CommandQueueInfo, CommandQueueInfoResult, OpenclVersion, Submission,
+    self, ClWaitListPtr, CommandQueue, CommandQueueInfo, CommandQueueInfoResult, OpenclVersion,
+    Submission,
 };
 
 use crate::ffi::{cl_command_queue, cl_context};

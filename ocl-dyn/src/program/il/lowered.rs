@@ -61,8 +61,10 @@ fn target(devices: &[DeviceId]) -> core::Result<Target> {
             .collect())
     })?;
     let names = common(devices, |device| {
-        let features =
-            core::if_offered(device.opencl_c_features())?.unwrap_or_default().into_iter().map(|feature| feature.name);
+        let features = core::if_offered(device.opencl_c_features())?
+            .unwrap_or_default()
+            .into_iter()
+            .map(|feature| feature.name);
         let extensions = core::if_offered(device.extensions())?.unwrap_or_default();
         Ok(extensions.split_whitespace().map(String::from).chain(features).collect())
     })?;

@@ -144,15 +144,18 @@ impl Build<'_> {
                     .any(|it| (it.major, it.minor) == (version.major.into(), version.minor.into()))
                 {
                     let (name, major, minor) = (name(), newest.major, newest.minor);
-                    return Ok(Some(format!("the module is SPIR-V {version}, and {name:?} takes {major}.{minor}")));
+                    return Ok(Some(format!(
+                        "the module is SPIR-V {version}, and {name:?} takes {major}.{minor}"
+                    )));
                 }
             }
             if modules.len() > 1 && !device.has_linker()? {
- return Ok(Some(format!("the device {:?} has no linker", name())));
+                return Ok(Some(format!("the device {:?} has no linker", name())));
             }
         }
         let specializes = self.context.supports(Function::clSetProgramSpecializationConstant);
-        Ok((!self.recipe.il.constants.is_empty() && !specializes).then(|| "specialization constants need OpenCL 2.2".into()))
+        Ok((!self.recipe.il.constants.is_empty() && !specializes)
+            .then(|| "specialization constants need OpenCL 2.2".into()))
     }
 
     fn build_native(&self, modules: &[Module], provenance: Provenance) -> Result<core::Program> {
