@@ -21,3 +21,4 @@ pub(crate) use allocation::{Access, Allocation, Effect, Uses, View, Zeroer};
 pub(crate) use call::{Call, issue};
 pub(crate) use claim::MapClaim;
 pub use submission::Submission;
+pub(crate) use submission::lock_if_stamped;

@@ -31,6 +31,7 @@ pub(super) enum Given<'a> {
 
 /// An argument as a kernel keeps it.
 #[derive(Clone)]
+#[repr(u8)]
 pub(super) enum Held {
     /// Not an argument yet: a launch is an error.
     Unset,

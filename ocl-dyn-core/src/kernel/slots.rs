@@ -4,13 +4,14 @@ use std::fmt;
 
 use parking_lot::MutexGuard;
 
-use super::arg::{Given, Held, set_arg, set_handle_arg};
+use super::arg::{Held, set_arg, set_handle_arg};
 use super::check::{Fit, fit, only_reads};
 use super::handle::Inner;
 use super::indirect::Indirect;
 use super::{ArgVal, Kernel, OwnedArg};
 use crate::enqueue::{Access, Effect};
-use crate::{DataType, Error, Mem, MemFlags, Param, Result};
+use crate::mem::Pattern;
+use crate::{DataType, Error, Mem, MemFlags, OclPrm, Param, Result};
 
 #[derive(Clone)]
 pub(super) struct Slots {
@@ -32,15 +33,14 @@ struct Slot {
     sent: bool,
     /// Whether the parameter is known to take `held`.
     sure: bool,
-    only_reads: bool,
     effect: Effect,
 }
 
-/// Sums up what the check of an argument depends on: its type, and its size or kind of object.
+/// Sums up what the check of an argument depends on: its type, and the size of a value.
 #[inline(always)]
-fn key(ty: Option<DataType>, is_mem: bool, detail: usize) -> u64 {
+fn key(ty: Option<DataType>, is_mem: bool, size: usize) -> u64 {
     let ty = ty.map_or(0, |ty| (ty.scalar as u64 + 1) << 8 | u64::from(ty.lanes));
-    (detail as u64) << 18 | ty << 2 | if is_mem { 1 } else { 2 }
+    (size as u64) << 18 | ty << 2 | if is_mem { 1 } else { 2 }
 }
 
 impl Slots {
@@ -75,6 +75,12 @@ impl Slots {
         self.list[..self.parameters].iter().map(|slot| &slot.held)
     }
 
+    /// Whether the driver has all that a launch needs.
+    #[inline(always)]
+    pub(super) fn are_complete(&self) -> bool {
+        !self.incomplete
+    }
+
     /// Whether every parameter is known to take its argument.
     pub(super) fn are_sure(&self) -> bool {
         self.list.iter().all(|slot| slot.sure)
@@ -88,20 +94,8 @@ impl Slots {
 }
 
 impl Slot {
-    const UNSET: Self = Self {
-        held: Held::Unset,
-        key: 0,
-        sent: false,
-        sure: false,
-        only_reads: false,
-        effect: Effect::Write,
-    };
-
-    #[inline(always)]
-    fn effect_on(&self, mem: Option<&Mem>) -> Effect {
-        let is_read_only = mem.is_some_and(|mem| mem.mem_flags().contains(MemFlags::READ_ONLY));
-        if self.only_reads || is_read_only { Effect::Read } else { Effect::Write }
-    }
+    const UNSET: Self =
+        Self { held: Held::Unset, key: 0, sent: false, sure: false, effect: Effect::Write };
 }
 
 /// A kernel that no other thread can set or launch while this lives.
@@ -130,42 +124,7 @@ impl KernelGuard<'_> {
     ///
     /// It is checked against the kernel's [signature](Kernel::signature). With no signature it is
     /// held back until the launch, since a driver would take a plain value for a pointer.
-    #[inline(always)]
     pub fn set_arg(&mut self, index: u32, arg: ArgVal<'_>) -> Result<()> {
-        let (kernel, ty) = (&self.kernel.handle, arg.element.ty);
-        let Some(slot) = self.slots.list.get_mut(index as usize) else {
-            return self.set_checked(index, arg);
-        };
-        match arg.given {
-            Given::Value(bytes) if slot.key == key(ty, false, bytes.len()) => {
-                // SAFETY: the kernel is locked, and took a value of this type and size before.
-                unsafe { set_arg(kernel.as_ptr(), index, bytes.len(), bytes.as_ptr().cast()) }?;
-                if let Held::Value(held) = &mut slot.held {
-                    held[..bytes.len()].copy_from_slice(bytes);
-                }
-                Ok(())
-            }
-            Given::Mem(mem)
-                if slot.key == key(ty, true, mem.object_type() as usize)
-                    && mem.context() == kernel.context() =>
-            {
-                let effect = slot.effect_on(Some(mem));
-                if let Held::Mem(held) = &mut slot.held
-                    && !held.is_clone_of(mem)
-                {
-                    // SAFETY: the kernel is locked, and took an object of this kind before.
-                    unsafe { set_handle_arg(kernel.as_ptr(), index, mem.raw()) }?;
-                    slot.effect = effect;
-                    *held = mem.clone();
-                }
-                Ok(())
-            }
-            _ => self.set_checked(index, arg),
-        }
-    }
-
-    #[cold]
-    fn set_checked(&mut self, index: u32, arg: ArgVal<'_>) -> Result<()> {
         let arg = self.admit(index, arg)?;
         let param = self.param(index).filter(|_| self.slots.checked);
         match param.map_or(Fit::Unsure, |param| fit(param, &arg)) {
@@ -179,13 +138,63 @@ impl KernelGuard<'_> {
                 unsafe { self.send(index, &arg.held) }?;
                 let key = match &arg.held {
                     Held::Value(bytes) => key(arg.element.ty, false, bytes.len()),
-                    Held::Mem(mem) => key(arg.element.ty, true, mem.object_type() as usize),
+                    Held::Mem(_) => key(arg.element.ty, true, 0),
                     _ => 0,
                 };
                 self.store(index, arg.held, key, true);
                 Ok(())
             }
         }
+    }
+
+    /// [`set_arg`](Self::set_arg) for a value, which is quick if the last one had its type.
+    #[inline(always)]
+    pub fn set_value<T: OclPrm>(&mut self, index: u32, value: &T) -> Result<()> {
+        if let Some(slot) = self.slots.list.get_mut(index as usize)
+            && slot.key == key(T::DATA_TYPE, false, size_of::<T>())
+            && let Held::Value(held) = &mut slot.held
+        {
+            let (kernel, bytes) = (self.kernel.handle.as_ptr(), Pattern::of(value).bytes());
+            // SAFETY: the kernel is locked, and took a value of this type and size before. That one
+            // is `held`, which is therefore as long.
+            unsafe {
+                let place = held.as_mut_ptr();
+                set_arg(kernel, index, bytes.len(), bytes.as_ptr().cast())?;
+                place.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+            }
+            return Ok(());
+        }
+        self.set_first_value(index, value)
+    }
+
+    /// [`set_arg`](Self::set_arg) for memory of elements `T`, which is quick if the last was alike.
+    #[inline(always)]
+    pub fn set_mem<T: OclPrm>(&mut self, index: u32, mem: &Mem) -> Result<()> {
+        if let Some(slot) = self.slots.list.get_mut(index as usize)
+            && slot.key == key(T::DATA_TYPE, true, 0)
+            && let Held::Mem(held) = &mut slot.held
+            && held.is_like(mem)
+        {
+            if !held.is_clone_of(mem) {
+                // SAFETY: the kernel is locked, and took an object like this one before.
+                unsafe { set_handle_arg(self.kernel.handle.as_ptr(), index, mem.raw()) }?;
+                drop(std::mem::replace(held, mem.clone()));
+            }
+            return Ok(());
+        }
+        self.set_first_mem::<T>(index, mem)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn set_first_value<T: OclPrm>(&mut self, index: u32, value: &T) -> Result<()> {
+        self.set_arg(index, ArgVal::primitive(value))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn set_first_mem<T: OclPrm>(&mut self, index: u32, mem: &Mem) -> Result<()> {
+        self.set_arg(index, ArgVal::mem_of::<T>(mem))
     }
 
     /// Hands one argument to the driver at once, whatever the signature says.
@@ -231,12 +240,12 @@ impl KernelGuard<'_> {
     }
 
     fn store(&mut self, index: u32, held: Held, key: u64, sent: bool) {
-        let only_reads = self.param(index).is_some_and(only_reads);
+        let is_read_only =
+            matches!(&held, Held::Mem(mem) if mem.mem_flags().contains(MemFlags::READ_ONLY));
+        let reads = is_read_only || self.param(index).is_some_and(only_reads);
+        let effect = if reads { Effect::Read } else { Effect::Write };
         self.slots.incomplete |= !sent;
-        let slot = &mut self.slots.list[index as usize];
-        *slot = Slot { held, key, sent, sure: sent, only_reads, effect: Effect::Write };
-        slot.effect =
-            slot.effect_on(if let Held::Mem(mem) = &slot.held { Some(mem) } else { None });
+        self.slots.list[index as usize] = Slot { held, key, sent, sure: sent, effect };
     }
 
     /// # Safety

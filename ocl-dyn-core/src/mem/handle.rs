@@ -169,6 +169,14 @@ impl Mem {
         &self.0.view
     }
 
+    /// Whether a kernel takes both alike: they are of one kind and context, and equally read-only.
+    #[inline(always)]
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.context() == other.context()
+            && self.object_type() == other.object_type()
+            && !(self.mem_flags() ^ other.mem_flags()).contains(MemFlags::READ_ONLY)
+    }
+
     #[inline(always)]
     pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)

@@ -226,7 +226,7 @@ impl<T: OclPrm> From<Image<T>> for ArgValConverter<'_, T> {
 
 impl<'b, T: OclPrm> From<&'b Image<T>> for ArgValConverter<'b, T> {
     fn from(image: &'b Image<T>) -> Self {
-        Self::borrowed(ArgVal::mem_of::<T>(image))
+        Self::mem(image)
     }
 }
 

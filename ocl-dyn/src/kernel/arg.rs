@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::core::{ArgVal, Mem, OwnedArg};
+use crate::core::{self, ArgVal, KernelGuard, Mem, OwnedArg};
 use crate::{Buffer, OclPrm};
 
 /// An argument whose value or elements are `T`: what [`Kernel::set_arg`](super::Kernel::set_arg)
@@ -16,14 +16,20 @@ pub struct ArgValConverter<'b, T: OclPrm>(Source<'b, T>);
 #[derive(Debug)]
 enum Source<'b, T> {
     Value(T),
+    ValueRef(&'b T),
     Mem(Mem),
-    Borrowed(ArgVal<'b>),
+    MemRef(&'b Mem),
+    Other(ArgVal<'b>),
 }
 
 impl<'b, T: OclPrm> ArgValConverter<'b, T> {
-    #[inline(always)]
     pub(crate) fn borrowed(arg: ArgVal<'b>) -> Self {
-        Self(Source::Borrowed(arg))
+        Self(Source::Other(arg))
+    }
+
+    #[inline(always)]
+    pub(crate) fn mem(mem: &'b Mem) -> Self {
+        Self(Source::MemRef(mem))
     }
 
     pub(crate) fn owned(mem: Mem) -> Self {
@@ -31,16 +37,25 @@ impl<'b, T: OclPrm> ArgValConverter<'b, T> {
     }
 
     #[inline(always)]
-    pub(crate) fn with<R>(self, take: impl FnOnce(ArgVal<'_>) -> R) -> R {
-        match self.0 {
-            Source::Value(value) => take(ArgVal::primitive(&value)),
-            Source::Mem(mem) => take(ArgVal::mem_of::<T>(&mem)),
-            Source::Borrowed(arg) => take(arg),
+    pub(crate) fn set(self, kernel: &mut KernelGuard<'_>, index: u32) -> core::Result<()> {
+        match self {
+            Self(Source::Value(value)) => kernel.set_value(index, &value),
+            Self(Source::ValueRef(value)) => kernel.set_value(index, value),
+            Self(Source::Mem(mem)) => kernel.set_mem::<T>(index, &mem),
+            Self(Source::MemRef(mem)) => kernel.set_mem::<T>(index, mem),
+            Self(Source::Other(arg)) => kernel.set_arg(index, arg),
         }
     }
 
     pub(crate) fn into_owned(self) -> OwnedArg {
-        self.with(|arg| arg.into_owned())
+        match self.0 {
+            Source::Value(value) | Source::ValueRef(&value) => {
+                ArgVal::primitive(&value).into_owned()
+            }
+            Source::Mem(mem) => ArgVal::mem_of::<T>(&mem).into_owned(),
+            Source::MemRef(mem) => ArgVal::mem_of::<T>(mem).into_owned(),
+            Source::Other(arg) => arg.into_owned(),
+        }
     }
 }
 
@@ -70,10 +85,10 @@ macro_rules! arguments {
 
 arguments! {
     T: value => Self(Source::Value(value));
-    &'b T: value => Self::borrowed(ArgVal::primitive(value));
+    &'b T: value => Self(Source::ValueRef(value));
     Buffer<T>: buffer => Self::owned(buffer.as_core().clone());
-    &'b Buffer<T>: buffer => Self::borrowed(ArgVal::mem_of::<T>(buffer));
-    &'b mut Buffer<T>: buffer => Self::borrowed(ArgVal::mem_of::<T>(buffer));
+    &'b Buffer<T>: buffer => Self::mem(buffer);
+    &'b mut Buffer<T>: buffer => Self::mem(buffer);
     Option<&'b Buffer<T>>: buffer => buffer.map_or_else(|| Self::borrowed(ArgVal::mem_null_of::<T>()), Self::from);
     LocalMem<T>: local => Self::borrowed(ArgVal::local::<T>(&local.0));
 }

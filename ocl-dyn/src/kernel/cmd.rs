@@ -1,11 +1,10 @@
 //! The builder of one launch.
 
-use std::borrow::Cow;
-
 use super::sizes::WorkSizes;
 use super::{Kernel, KernelArgs};
 use crate::core::NdRange;
-use crate::schedule::{Schedule, schedule_methods};
+use crate::event::{ClNullEventPtrEnum, ClWaitListPtrEnum};
+use crate::schedule::{Schedule, no_queue, schedule_methods};
 use crate::{Error, Result, SpatialDims};
 
 /// One launch of a kernel, from [`Kernel::cmd`], with other sizes, queue or events than its defaults.
@@ -54,8 +53,8 @@ impl<'k> KernelCmd<'k> {
         self
     }
 
-    pub(crate) fn range(&self) -> Result<Cow<'k, NdRange>> {
-        self.kernel.range_with(self.sizes.as_ref())
+    pub(crate) fn range(&self) -> Result<NdRange> {
+        self.sizes.unwrap_or(self.kernel.sizes).range(self.kernel.function_name())
     }
 
     #[inline]
@@ -69,9 +68,8 @@ impl<'k> KernelCmd<'k> {
     /// As for [`Kernel::enq`].
     #[inline(always)]
     pub unsafe fn enq(self) -> Result<()> {
-        let (kernel, range) = (self.kernel.as_core(), self.kernel.range_with(self.sizes.as_ref())?);
         // SAFETY: the caller makes the same promise.
-        self.schedule.run(kernel.function_name(), |on| unsafe { kernel.lock().launch(on, &range) })
+        unsafe { self.enqueue(()) }
     }
 
     /// Sets all arguments and enqueues the kernel, as [`Kernel::launch`] does.
@@ -80,27 +78,46 @@ impl<'k> KernelCmd<'k> {
     /// As for [`Kernel::enq`].
     #[inline(always)]
     pub unsafe fn launch<Elements, Args: KernelArgs<Elements>>(self, args: Args) -> Result<()> {
-        let kernel = self.kernel.as_core();
         if Args::COUNT != self.kernel.arg_count {
-            return Err(wrong_count(kernel.function_name(), self.kernel.arg_count, Args::COUNT));
+            return Err(wrong_count(
+                self.kernel.function_name(),
+                self.kernel.arg_count,
+                Args::COUNT,
+            ));
         }
-        let range = self.kernel.range_with(self.sizes.as_ref())?;
-        self.schedule.run(kernel.function_name(), |on| {
-            let mut kernel = kernel.lock();
-            args.set_all(&mut kernel)?;
-            // SAFETY: the caller makes the same promise.
-            unsafe { kernel.launch(on, &range) }
-        })
+        // SAFETY: the caller makes the same promise.
+        unsafe { self.enqueue(args) }
     }
-}
 
-impl Kernel {
-    /// The range of `sizes`, or the one that was worked out from the default sizes.
+    /// Sets the first arguments and launches.
+    ///
+    /// # Safety
+    /// As for [`Kernel::enq`].
     #[inline(always)]
-    pub(super) fn range_with(&self, sizes: Option<&WorkSizes>) -> Result<Cow<'_, NdRange>> {
-        match (sizes, &self.range) {
-            (None, Some(range)) => Ok(Cow::Borrowed(range)),
-            _ => sizes.unwrap_or(&self.sizes).range(self.function_name()).map(Cow::Owned),
+    unsafe fn enqueue<Elements>(self, args: impl KernelArgs<Elements>) -> Result<()> {
+        // Taken apart, so that the usual launch keeps all of it in registers.
+        let Self { kernel, schedule: Schedule { queue, waits, event }, sizes } = self;
+        let own_range;
+        let range = match (sizes, &kernel.range) {
+            (None, Some(range)) => range,
+            (sizes, _) => {
+                own_range = sizes.unwrap_or(kernel.sizes).range(kernel.function_name())?;
+                &own_range
+            }
+        };
+        let Some(queue) = queue else { return Err(no_queue(kernel.function_name())) };
+        let mut guard = kernel.lock();
+        args.set_all(&mut guard)?;
+        match (waits, event) {
+            // SAFETY: the caller makes the same promise.
+            (ClWaitListPtrEnum::Null, ClNullEventPtrEnum::Null) => {
+                Ok(unsafe { guard.launch_on(queue, range) }?)
+            }
+            (waits, event) => Schedule { queue: Some(queue), waits, event }.run("", move |on| {
+                let mut guard = guard;
+                // SAFETY: as above.
+                unsafe { guard.launch(on, range) }
+            }),
         }
     }
 }

@@ -87,7 +87,8 @@ impl Kernel {
                 self.named_arg_idx(&name).ok_or_else(|| self.no_arg(&name))?
             }
         };
-        Ok(arg.into().with(|arg| self.core.lock().set_arg(index, arg))?)
+        let arg = arg.into();
+        Ok(arg.set(&mut self.core.lock(), index)?)
     }
 
     /// Hands one argument to the driver, whatever the signature says.
@@ -201,7 +202,7 @@ impl Kernel {
     pub fn suggested_local_work_size(&self) -> Result<SpatialDims> {
         let queue =
             self.default_queue().ok_or_else(|| crate::schedule::no_queue(self.function_name()))?;
-        let sizes = self.core.suggested_local_size(queue, &*self.range_with(None)?)?;
+        let sizes = self.core.suggested_local_size(queue, &self.cmd().range()?)?;
         let [x, y, z] = [0, 1, 2]
             .map(|axis| (axis < self.sizes.global.dim_count()).then_some(sizes[axis as usize]));
         SpatialDims::new(x, y, z)

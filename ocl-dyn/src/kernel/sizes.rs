@@ -11,6 +11,7 @@ pub(super) struct WorkSizes {
 }
 
 impl WorkSizes {
+    #[inline]
     pub(super) fn range(&self, kernel: &str) -> Result<NdRange> {
         let Some(global) = self.global.padded(1) else {
             let problem = "it has no `global_work_size`; give one to the builder or to the command";

@@ -25,7 +25,7 @@ macro_rules! tuples {
 
             #[inline(always)]
             fn set_all(self, _kernel: &mut KernelGuard<'_>) -> core::Result<()> {
-                $(self.$index.into().with(|arg| _kernel.set_arg($index, arg))?;)*
+                $(self.$index.into().set(_kernel, $index)?;)*
                 Ok(())
             }
         }

@@ -53,6 +53,6 @@ impl<T: OclPrm> From<Pipe<T>> for ArgValConverter<'_, T> {
 
 impl<'b, T: OclPrm> From<&'b Pipe<T>> for ArgValConverter<'b, T> {
     fn from(pipe: &'b Pipe<T>) -> Self {
-        Self::borrowed(ArgVal::mem_of::<T>(pipe))
+        Self::mem(pipe)
     }
 }

@@ -47,7 +47,7 @@ impl KernelCmd<'_> {
     /// Adds this launch to `sequence`, with the arguments that the kernel has now, and enqueues
     /// nothing. It will run on the sequence's queue.
     pub fn record(self, sequence: &mut SequenceBuilder) -> Result<()> {
-        Ok(sequence.recorder_for(&self.schedule)?.launch(self.kernel, &*self.range()?)?)
+        Ok(sequence.recorder_for(&self.schedule)?.launch(self.kernel, &self.range()?)?)
     }
 }
 
