@@ -104,6 +104,16 @@ fn guards_exclude_commands_through_every_handle() {
 }
 
 #[test]
+fn a_guard_of_coarse_svm_is_no_host_memory_for_shared_memory() {
+    let queue = svm_queue!();
+    let [source, target] = [1u32, 2].map(|it| Svm::from_slice(&queue, SvmKind::Coarse, &[it; 2]));
+    let (mut map, target) = (source.unwrap().map_write(..).unwrap(), target.unwrap());
+    assert_error(target.write(&map[1..]).enq(), ErrorKind::Mapped, &["use `copy`"]);
+    assert_error(target.read(&mut map).enq(), ErrorKind::Mapped, &["use `copy`"]);
+    assert_eq!((map.to_vec(), target.to_vec().unwrap()), (vec![1; 2], vec![2; 2]));
+}
+
+#[test]
 fn a_map_on_an_out_of_order_queue_waits_for_no_unrelated_command() {
     let context = svm_queue!(lone_queue()).context();
     let device = context.devices()[0];

@@ -67,7 +67,7 @@ impl Slots {
     /// Whether the driver has each argument that is held. If not, it may still have the address of
     /// an earlier one that has been released.
     pub(super) fn are_sent(&self) -> bool {
-        self.list.iter().all(|slot| slot.sent)
+        self.list.iter().all(|slot| slot.sent) && !self.indirect.is_used()
     }
 
     /// The argument of each parameter.

@@ -1,6 +1,9 @@
 //! The host's access to shared memory.
 
 use std::ffi::c_void;
+use std::ops::Range;
+
+use parking_lot::Mutex;
 
 use super::{Svm, SvmKind};
 use crate::enqueue::{Call, Effect, MapClaim, issue};
@@ -39,7 +42,7 @@ impl Svm {
         // SAFETY: the claim, the target and the map are of the same whole elements, which the host
         // finds at their own address.
         unsafe {
-            PendingMap::enqueue(on, CALL, claim, mode, part, |call| {
+            PendingMap::enqueue(on, CALL, claim, mode, Mapped::new(part), |call| {
                 match kind {
                     SvmKind::Coarse => {
                         issue!(call, clEnqueueSVMMap(ffi::CL_FALSE, flags, start, size))
@@ -52,22 +55,60 @@ impl Svm {
     }
 }
 
-impl Target for Svm {
-    unsafe fn unmap(&self, call: &mut Call<'_>, start: *mut c_void) -> Result<()> {
-        // SAFETY: the caller's promise.
-        if self.needs_unmap() {
-            unsafe { issue!(call, clEnqueueSVMUnmap(start)) }
-        } else {
-            self.api().pass(call)
+/// A part that is mapped.
+struct Mapped(Svm);
+
+/// The addresses of the coarse-grained parts that are mapped.
+static COARSE: Mutex<Vec<Range<usize>>> = Mutex::new(Vec::new());
+
+/// Refuses host memory that is a map of coarse-grained SVM. The driver would know the address, and
+/// use the device's copy in place of the host's.
+pub(super) fn refuse_coarse_map(call: &str, host: *const c_void) -> Result<()> {
+    if COARSE.lock().iter().any(|addresses| addresses.contains(&host.addr())) {
+        let problem = "the host memory is a map of coarse SVM; drop that guard and use `copy`";
+        return Err(Error::Mapped(format!("{call}: {problem}")));
+    }
+    Ok(())
+}
+
+impl Mapped {
+    fn new(part: Svm) -> Self {
+        let mapped = Self(part);
+        if mapped.needs_unmap() {
+            COARSE.lock().push(mapped.addresses());
         }
+        mapped
+    }
+
+    fn addresses(&self) -> Range<usize> {
+        self.0.raw().addr()..self.0.raw().addr() + self.0.size()
+    }
+}
+
+impl Drop for Mapped {
+    fn drop(&mut self) {
+        let mut coarse = COARSE.lock();
+        if let Some(index) = coarse.iter().position(|addresses| *addresses == self.addresses()) {
+            coarse.swap_remove(index);
+        }
+    }
+}
+
+impl Target for Mapped {
+    unsafe fn unmap(&self, call: &mut Call<'_>, start: *mut c_void) -> Result<()> {
+        if !self.needs_unmap() {
+            return self.0.api().pass(call);
+        }
+        // SAFETY: the caller's promise.
+        unsafe { issue!(call, clEnqueueSVMUnmap(start)) }
     }
 
     fn zero(&self, call: &mut Call<'_>) -> Result<()> {
         // SAFETY: these are bytes of the allocation, which outlives its commands.
-        unsafe { self.api().fill_with(call, self.raw(), Pattern::of(&0u8), self.size()) }
+        unsafe { self.0.api().fill_with(call, self.0.raw(), Pattern::of(&0u8), self.0.size()) }
     }
 
     fn needs_unmap(&self) -> bool {
-        self.kind() == SvmKind::Coarse
+        self.0.kind() == SvmKind::Coarse
     }
 }

@@ -1,5 +1,8 @@
 //! Reading, writing, copying and migrating shared memory.
 
+use std::ffi::c_void;
+
+use super::map::refuse_coarse_map;
 use super::{Svm, SvmKind};
 use crate::enqueue::Effect;
 use crate::{Error, Event, MemMigrationFlags, OclPrm, Result, Submission};
@@ -110,6 +113,7 @@ impl Svm {
     ) -> Result<Event> {
         const CALL: &str = "reading shared memory";
         let bytes = self.bytes_on::<T>(CALL, on, offset, data.len())?;
+        refuse_coarse_map(CALL, data as *const c_void)?;
         // SAFETY: `data` is as long as `bytes`. If it is a map of them, the command is refused.
         on.enqueue_transfer(CALL, blocking, self.view().read(), |call| unsafe {
             self.api().copy(call, data.cast(), self.at(bytes.start), bytes.len())
@@ -127,6 +131,7 @@ impl Svm {
     ) -> Result<Event> {
         const CALL: &str = "writing shared memory";
         let bytes = self.bytes_on::<T>(CALL, on, offset, data.len())?;
+        refuse_coarse_map(CALL, data as *const c_void)?;
         // SAFETY: `data` is as long as `bytes`. If it is a map of them, the command is refused.
         on.enqueue_transfer(CALL, blocking, self.writing(&bytes), |call| unsafe {
             self.api().copy(call, self.at(bytes.start), data.cast(), bytes.len())

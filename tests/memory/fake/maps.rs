@@ -68,7 +68,7 @@ fn a_copy_that_was_never_filled_is_not_stored() {
 }
 
 #[test]
-fn discarded_bytes_that_cannot_be_zeroed_stay_out_of_reach() {
+fn a_claim_on_discarded_bytes_that_cannot_be_zeroed_is_forgotten() {
     on_fake(Config::new(), |fake| {
         let buffer = holding(&lone_queue(), &[7u32; 4]);
         fake.fail("clEnqueueFillBuffer", ffi::CL_OUT_OF_RESOURCES);
@@ -80,12 +80,9 @@ fn discarded_bytes_that_cannot_be_zeroed_stay_out_of_reach() {
 
 #[test]
 fn a_forgotten_guard_keeps_its_memory_mapped_and_alive() {
-    static KEPT: std::sync::Mutex<Vec<mem::ManuallyDrop<ocl_dyn::WriteMap<u32>>>> =
-        std::sync::Mutex::new(Vec::new());
     on_fake(Config::new(), |fake| {
         let buffer = holding(&lone_queue(), &[7u32; 4]);
-        // Never dropped, as after `mem::forget`, and yet no leak to valgrind.
-        KEPT.lock().unwrap().push(mem::ManuallyDrop::new(buffer.map_write(..).unwrap()));
+        mem::forget(buffer.map_write(..).unwrap());
         assert_error(buffer.to_vec(), ErrorKind::Mapped, &[]);
         drop(buffer);
         assert_eq!((fake.count(UNMAP), fake.count("clReleaseMemObject")), (0, 0));
