@@ -8,7 +8,7 @@ use std::{fs, mem, thread};
 
 use futures::FutureExt;
 use futures::executor::block_on;
-use ocl_dyn::{Event, EventList, Kernel, ProQue, Result};
+use ocl_dyn::{DeviceType, Event, EventList, Kernel, ProQue, Result};
 
 const SOURCE: &str = "
     kernel void churn(global uint* state, uint rounds) {
@@ -17,7 +17,7 @@ const SOURCE: &str = "
         *state = x;
     }";
 const BATCHES: usize = 41;
-const BATCH: u32 = 200;
+const BATCH: Duration = Duration::from_millis(10);
 const PENDING: usize = 10_000;
 
 fn launch(kernel: &Kernel) -> Result<Event> {
@@ -57,9 +57,12 @@ fn tiny_kernel(kernel: &Kernel) -> Result<()> {
     let mut means = [Vec::new(), Vec::new()];
     for _ in 0..BATCHES {
         for (wait, means) in waits.iter().zip(&mut means) {
-            let start = Instant::now();
-            (0..BATCH).try_for_each(|_| wait(launch(kernel)?))?;
-            means.push(start.elapsed() / BATCH);
+            let (start, mut launches) = (Instant::now(), 0);
+            while start.elapsed() < BATCH {
+                wait(launch(kernel)?)?;
+                launches += 1;
+            }
+            means.push(start.elapsed() / launches);
         }
     }
     let [blocking, awaited] = means.map(|mut means| *means.select_nth_unstable(BATCHES / 2).1);
@@ -73,17 +76,18 @@ fn long_kernel(kernel: &Kernel) -> Result<()> {
     kernel.set_arg(1, TRIAL)?;
     let (trial, _) = load(|| Ok(launch(kernel)?.wait_for()?))?;
     kernel.set_arg(1, (f64::from(TRIAL) / trial.as_secs_f64()) as u32)?;
-    let (_, blocking) = load(|| Ok(launch(kernel)?.wait_for()?))?;
+    let (length, blocking) = load(|| Ok(launch(kernel)?.wait_for()?))?;
     let (time, awaited) = load(|| block_on(launch(kernel)?))?;
-    println!("kernel of {time:.2?}: {blocking:.2}% of a core blocking, {awaited:.2}% awaited");
+    println!("long kernel, blocking: {length:.3?}, {blocking:.2}% of a core");
+    println!("long kernel, awaited:  {time:.3?}, {awaited:.2}% of a core");
     Ok(())
 }
 
 fn many_futures(pro_que: &ProQue) -> Result<()> {
     let gate = Event::user(pro_que.context())?;
-    let mut events = EventList::from(pro_que.queue().enqueue_marker(Some(&gate))?);
-    for _ in 1..PENDING {
-        let mut event = pro_que.queue().enqueue_marker(None::<Event>)?;
+    let mut events = EventList::new();
+    for index in 0..PENDING {
+        let mut event = pro_que.queue().enqueue_marker((index == 0).then_some(&gate))?;
         assert!(event.poll_unpin(&mut task::Context::from_waker(Waker::noop())).is_pending());
         events.push(event);
     }
@@ -107,9 +111,8 @@ fn main() -> Result<()> {
 
     tiny_kernel(&kernel)?;
     // A CPU device would count the kernel itself as the process's time.
-    if !pro_que.device().host_unified_memory()? {
+    if !pro_que.device().device_type()?.contains(DeviceType::CPU) {
         long_kernel(&kernel)?;
-        many_futures(&pro_que)?;
     }
-    Ok(())
+    many_futures(&pro_que)
 }

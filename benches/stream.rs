@@ -1,7 +1,7 @@
 //! A pipeline beside the same work done chunk by chunk, with the kernel tuned to take as long as the
 //! two transfers of a chunk.
 //!
-//! `cargo bench --bench stream`
+//! `cargo bench --bench stream [-- MEBIBYTES_A_CHUNK CHUNKS]`
 
 use std::time::{Duration, Instant};
 
@@ -101,14 +101,15 @@ fn compare(pro_que: &ProQue, mebibytes: usize, count: usize) -> Result<()> {
         samples.map(|mut samples| *samples.select_nth_unstable(SAMPLES / 2).1);
     let gain = |time| (transfers + computing).div_duration_f64(time);
     println!("{count} chunks of {mebibytes} MiB");
-    println!("  chunk by chunk: {transfers:.0?} of transfers and {computing:.0?} of kernels");
-    println!("  run:       {blocking:.0?}, {:.2} times as fast", gain(blocking));
-    println!("  run_async: {awaited:.0?}, {:.2} times as fast", gain(awaited));
+    println!("  chunk by chunk: {transfers:.2?} of transfers and {computing:.2?} of kernels");
+    println!("  run:       {blocking:.2?}, {:.2} times as fast", gain(blocking));
+    println!("  run_async: {awaited:.2?}, {:.2} times as fast", gain(awaited));
     Ok(())
 }
 
 fn main() -> Result<()> {
     let pro_que = ProQue::builder().src(SOURCE).build()?;
     println!("{}", pro_que.device().name()?);
-    [(4, 1024), (16, 512)].into_iter().try_for_each(|(size, count)| compare(&pro_que, size, count))
+    let mut numbers = std::env::args().filter_map(|argument| argument.parse().ok());
+    compare(&pro_que, numbers.next().unwrap_or(4), numbers.next().unwrap_or(1024))
 }

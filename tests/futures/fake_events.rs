@@ -72,6 +72,17 @@ fn an_await_ends_on_a_driver_that_takes_no_callback() {
 }
 
 #[test]
+fn nvidia_is_polled_and_never_asked_to_call_back() {
+    on_fake(Config::new().platform(testkit::Platform::new().name("NVIDIA CUDA")), |fake| {
+        let data = buffer(&new_queue(), &[0; 4]);
+        fake.pause();
+        let fills = try_join_all((0..100).map(|_| fill(&data)));
+        assert_eq!(block_on_after(fills, || fake.resume()).unwrap().len(), 100);
+        assert_eq!(fake.count("clSetEventCallback"), 0);
+    });
+}
+
+#[test]
 fn a_driver_that_stops_answering_gives_errors() {
     on_fake(Config::new(), |fake| {
         let data = buffer(&new_queue(), &[0; 4]);
@@ -137,7 +148,7 @@ fn ten_thousand_futures_cost_two_threads_and_few_queries() {
         fake.before("clGetEventInfo", || _ = QUERIES.fetch_add(1, Ordering::Relaxed));
         thread::sleep(Duration::from_millis(200));
         let queries = QUERIES.load(Ordering::Relaxed) as f64;
-        let allowed = 1.5 * FUTURES as f64 * start.elapsed().as_secs_f64();
+        let allowed = 2.0 * FUTURES as f64 * start.elapsed().as_secs_f64();
         assert!(queries < allowed, "{queries} queries, and {allowed} are allowed");
 
         let set_all = || gates.iter().for_each(|gate| gate.set_complete().unwrap());

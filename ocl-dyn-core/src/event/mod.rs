@@ -6,6 +6,7 @@ mod future;
 mod handle;
 mod info;
 mod outcome;
+mod pace;
 mod spin;
 mod user;
 mod watcher;

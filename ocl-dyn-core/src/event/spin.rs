@@ -1,25 +1,30 @@
 //! Polling briefly before a task sleeps.
 //!
 //! A tiny command ends several times sooner than a driver's callback reports it. But polling for a
-//! longer one is wasted, so each thread has an allowance for that.
+//! longer one is wasted, and on a busy machine a yield loses the core for milliseconds. So each
+//! thread has an allowance for both.
 
 use std::cell::Cell;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{hint, thread};
 
 use super::handle::Inner;
 use crate::Result;
 use crate::ffi::cl_int;
 
 const LIMIT: Duration = Duration::from_micros(100);
-/// How long a thread takes to earn back one wasted `LIMIT`, so that it wastes 1% of its time at most.
-const PENALTY: Duration = Duration::from_millis(10);
-/// How much penalty it may owe and still poll.
+/// After this long the core is offered between queries, since a CPU device may be waiting for it.
+const YIELD_AFTER: Duration = Duration::from_micros(15);
+/// Wasted time is paid for with this many times as long without, which holds it to 1%.
+const PENALTY: u32 = 100;
+/// How much penalty a thread may owe and still poll.
 const CREDIT: Duration = Duration::from_millis(160);
 
 thread_local! {
-    /// When this thread's penalties run out.
+    /// When this thread's penalties for polling run out.
     static OWING_UNTIL: Cell<Option<Instant>> = const { Cell::new(None) };
+    /// When it may yield again.
+    static YIELDS_FROM: Cell<Option<Instant>> = const { Cell::new(None) };
 }
 
 impl Inner {
@@ -35,14 +40,31 @@ impl Inner {
             return Ok(None);
         }
         while start.elapsed() < LIMIT {
-            // A CPU device may need this core.
-            thread::yield_now();
+            pause(start);
             if let Some(status) = self.final_status()? {
                 OWING_UNTIL.set(None);
                 return Ok(Some(status));
             }
         }
-        OWING_UNTIL.set(Some(owing_until + PENALTY));
+        OWING_UNTIL.set(Some(owing_until + LIMIT * PENALTY));
         Ok(None)
+    }
+}
+
+/// What a thread does between two queries, when it has polled since `start`.
+fn pause(start: Instant) {
+    /// A yield that is shorter than this has served the device. A longer one has served others.
+    const SLICE: Duration = Duration::from_millis(1);
+    /// A process that was stopped and continued is not penalised for hours.
+    const MOST_LOST: Duration = Duration::from_millis(10);
+
+    let now = Instant::now();
+    if now - start < YIELD_AFTER || YIELDS_FROM.get().is_some_and(|from| now < from) {
+        return hint::spin_loop();
+    }
+    thread::yield_now();
+    let lost = now.elapsed();
+    if lost > SLICE {
+        YIELDS_FROM.set(Some(now + lost.min(MOST_LOST) * PENALTY));
     }
 }

@@ -70,7 +70,7 @@ impl Inner {
         let result = if status < 0 { gate.context.keeping_order(set) } else { set() };
         result.inspect_err(|_| gate.taken.store(false, Ordering::Release))?;
         self.settle(status);
-        watcher::note_set(self, status);
+        watcher::note_set(self);
         Ok(())
     }
 }

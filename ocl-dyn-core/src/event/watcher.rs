@@ -1,7 +1,7 @@
 //! The thread that learns when commands end, for the tasks and closures that wait on them.
 //!
 //! A driver's callback is only a hint: some drivers call back with success after a failure, and some
-//! not at all. So the callback just names its event, this thread confirms the status, and every tick
+//! not at all, and one is too costly to ask. So the callback just names its event, this thread confirms the status, and every tick
 //! it also asks about a share of the events that it has not heard of.
 //!
 //! A listener is told once that its event deserves a look, and finds the outcome itself. No driver
@@ -12,23 +12,19 @@ use std::ffi::c_void;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::task::Waker;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use std::{mem, ptr, thread};
 
 use parking_lot::{Condvar, Mutex};
 
 use super::Event;
 use super::handle::Inner;
+use super::pace::Pace;
 use crate::ffi::{self, Function, cl_event, cl_int};
 use crate::{Result, callback};
 
-/// The time between ticks, which doubles from the first to the second after a reason to hurry.
-const SHORTEST_TICK: Duration = Duration::from_micros(200);
-const LONGEST_TICK: Duration = Duration::from_millis(25);
-/// Every event is asked about within this many ticks, so a silent failure is found within a second.
-const TICKS_A_ROUND: usize = 32;
-/// A tick may ask about this many events, however few there are.
-const SMALLEST_SHARE: usize = 32;
+/// How many of the longest watched events each tick asks about, besides its share of the rest.
+const OLDEST: usize = 4;
 
 pub(super) enum Listener {
     /// Woken on the watcher's thread, so that a slow closure holds up no task.
@@ -46,9 +42,7 @@ struct Watched {
     signalled: Vec<usize>,
     /// The event at which the next tick goes on.
     cursor: usize,
-    tick: Duration,
-    /// `None` while there is nothing to watch.
-    next_tick: Option<Instant>,
+    pace: Pace,
     started: bool,
 }
 
@@ -56,8 +50,7 @@ static WATCHED: Mutex<Watched> = Mutex::new(Watched {
     listeners: BTreeMap::new(),
     signalled: Vec::new(),
     cursor: 0,
-    tick: LONGEST_TICK,
-    next_tick: None,
+    pace: Pace::IDLE,
     started: false,
 });
 static STIRRED: Condvar = Condvar::new();
@@ -105,8 +98,7 @@ impl Event {
             watched.started = true;
         }
         let replaced = watched.listeners.insert(key, (inner.clone(), listener));
-        if watched.next_tick.is_none() {
-            watched.next_tick = Some(Instant::now() + watched.tick);
+        if watched.pace.resume() {
             STIRRED.notify_one();
         }
         drop(watched);
@@ -114,8 +106,8 @@ impl Event {
 
         // Our own user events say when they are set.
         if self.setter.is_none() && !inner.has_callback.swap(true, Ordering::AcqRel) {
-            if !inner.ask_to_call_back(key.0) {
-                WATCHED.lock().hurry();
+            if !inner.ask_to_call_back(key.0) && WATCHED.lock().pace.poll() {
+                STIRRED.notify_one();
             }
         } else if matches!(inner.final_status(), Ok(Some(_))) {
             // The signal may have come while nothing listened.
@@ -132,20 +124,22 @@ impl Inner {
         }
         // A number and not a pointer, since a callback that never comes could free nothing.
         let (raw, id) = (self.handle.as_ptr(), ptr::without_provenance_mut(id));
-        self.handle.context().supports(Function::clSetEventCallback)
+        let context = self.handle.context();
+        context.supports(Function::clSetEventCallback)
+            && !context.callbacks_spin()
             // SAFETY: the event is live, and `notify` is sound with any arguments at any time.
             && unsafe { ffi::clSetEventCallback(raw, ffi::CL_COMPLETE, Some(notify), id) }
                 == ffi::CL_SUCCESS
     }
 }
 
-/// Notes that a user event was set to `status`.
-pub(super) fn note_set(event: &Inner, status: cl_int) {
+/// Notes that a user event was set.
+pub(super) fn note_set(event: &Inner) {
     let mut watched = WATCHED.lock();
     watched.signal(event.watch_id.load(Ordering::SeqCst));
-    if status < 0 && !watched.listeners.is_empty() {
-        // The commands behind it are about to fail, perhaps in silence.
-        watched.hurry();
+    // The commands behind it are about to end, perhaps in silence.
+    if !watched.listeners.is_empty() && watched.pace.hurry() {
+        STIRRED.notify_one();
     }
 }
 
@@ -166,13 +160,6 @@ impl Watched {
         }
     }
 
-    fn hurry(&mut self) {
-        let soon = Instant::now() + SHORTEST_TICK;
-        self.tick = SHORTEST_TICK;
-        self.next_tick = Some(self.next_tick.map_or(soon, |next| next.min(soon)));
-        STIRRED.notify_one();
-    }
-
     fn take_listeners(&mut self, id: usize) -> Vec<(Arc<Inner>, Listener)> {
         let keys: Vec<_> = self.listeners.range((id, 0)..=(id, u64::MAX)).map(|it| *it.0).collect();
         keys.iter().filter_map(|key| self.listeners.remove(key)).collect()
@@ -183,13 +170,16 @@ fn serve() {
     loop {
         let mut watched = WATCHED.lock();
         let now = Instant::now();
-        match watched.next_tick {
+        match watched.pace.next_tick() {
             Some(due) if due <= now => {
-                watched.tick = LONGEST_TICK.min(watched.tick * 2);
-                watched.next_tick = (!watched.listeners.is_empty()).then(|| now + watched.tick);
-                let share = SMALLEST_SHARE.max(watched.listeners.len().div_ceil(TICKS_A_ROUND));
+                let count = watched.listeners.len();
+                let (share, cursor) = (watched.pace.tick(now, count), watched.cursor);
                 drop(watched);
-                sweep(share);
+                // Commands mostly end in order, so the oldest are asked about every time.
+                if let Some(rest) = sweep(0, OLDEST) {
+                    let cursor = sweep(cursor.max(rest), share);
+                    WATCHED.lock().cursor = cursor.unwrap_or(0);
+                }
             }
             _ if !watched.signalled.is_empty() => {
                 let signalled = mem::take(&mut watched.signalled);
@@ -212,18 +202,25 @@ fn confirm(id: usize) {
     }
 }
 
-/// Asks about the next events, until `share` of them are pending or the last has been asked.
-fn sweep(mut share: usize) {
+/// Asks about the events from `cursor` on, until `share` of them are pending. Gives the place to go on
+/// from, or `None` after the last.
+fn sweep(mut cursor: usize, mut share: usize) -> Option<usize> {
     while share > 0 {
-        let mut watched = WATCHED.lock();
-        let next = watched.event_from(watched.cursor).map(|(id, event)| (id, event.clone()));
-        watched.cursor = next.as_ref().map_or(0, |(id, _)| id.wrapping_add(1));
-        drop(watched);
-        let Some((id, event)) = next else { return };
-        let is_pending = matches!(event.final_status(), Ok(None));
+        let (id, event) = WATCHED.lock().event_from(cursor).map(|(id, it)| (id, it.clone()))?;
+        let status = event.final_status();
         drop(event);
-        if is_pending { share -= 1 } else { tell(id) }
+        match status {
+            Ok(None) => share -= 1,
+            Ok(Some(_)) => {
+                // No callback came, and more commands may be about to end.
+                WATCHED.lock().pace.hurry();
+                tell(id);
+            }
+            Err(_) => tell(id),
+        }
+        cursor = id.checked_add(1)?;
     }
+    Some(cursor)
 }
 
 fn tell(id: usize) {

@@ -27,4 +27,10 @@ impl Context {
     pub(crate) fn finish_skips_flushed(&self) -> bool {
         self.driver() == Driver::Rusticl
     }
+
+    /// Whether the driver keeps a core busy during every command once one has had a callback, so that
+    /// asking about a command now and then is far cheaper.
+    pub(crate) fn callbacks_spin(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
 }
