@@ -141,9 +141,10 @@ impl Writer<'_> {
     pub fn constant_address(&self, mut id: Id) -> Option<(Id, i64)> {
         use Op::*;
         let (types, constants) = (&self.model.types, &self.model.constants);
-        let mut offset = 0i64;
-        for _ in 0..LIMIT {
+        let (mut offset, mut steps) = (0i64, LIMIT);
+        loop {
             let inst = self.code.def(id)?.operation();
+            steps = steps.checked_sub(inst.args.len())?;
             match inst.op {
                 Variable => return Some((self.symbols.resolve(id), offset)),
                 Bitcast | CopyObject | PtrCastToGeneric | GenericCastToPtr | ConvertUToPtr => {}
@@ -153,9 +154,7 @@ impl Writer<'_> {
                 AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => {
                     let mut ty = types.pointee(self.type_of(inst.arg(0)))?;
                     let mut indices = inst.args_from(1).iter().map(|&id| constants.signed(id));
-                    if inst.args.len() > LIMIT {
-                        return None;
-                    } else if matches!(inst.op, PtrAccessChain | InBoundsPtrAccessChain) {
+                    if matches!(inst.op, PtrAccessChain | InBoundsPtrAccessChain) {
                         let step = indices.next()??.checked_mul(types.layout(ty)?.size as i64)?;
                         offset = offset.checked_add(step)?;
                     }
@@ -168,6 +167,5 @@ impl Writer<'_> {
             }
             id = inst.arg(0);
         }
-        None
     }
 }
