@@ -95,3 +95,13 @@ fn reads_writes_and_copies_move_exactly_the_box_or_nothing() {
     outcome.unwrap();
     assert!((100..500).contains(&accepted.get()), "{} of 600 were valid", accepted.get());
 }
+
+#[test]
+fn a_huge_pitch_that_places_nothing_is_harmless() {
+    let (buffer, mut data) = (holding(&pro_que(1), &[1u8, 2, 3, 4]), [0; 3]);
+    let (max, half) = (usize::MAX, usize::MAX / 2 + 1);
+    buffer.read(&mut data).rect([1, 0, 0], [0; 3], [3, 1, 1], max, max, half, half).enq().unwrap();
+    assert_eq!(data, [2, 3, 4]);
+    buffer.read(&mut data).rect([0; 3], [0; 3], [1, 2, 1], 2, max - 1, 1, max).enq().unwrap();
+    assert_eq!(data, [1, 3, 4]);
+}

@@ -50,7 +50,11 @@ impl Rect {
             Some(it) if it.span.end > capacity => {
                 format!("ends at byte {} of {capacity}", it.span.end)
             }
-            Some(placed) => return Ok(placed),
+            Some(it) => {
+                // A pitch beyond the memory places nothing, and drivers overflow on it.
+                let row = it.row.min(capacity);
+                return Ok(Placed { row, slice: it.slice.min(capacity.next_multiple_of(row)), ..it });
+            }
         };
         Err(Error::invalid(
             call,
