@@ -2,7 +2,7 @@
 
 use ocl_dyn::ErrorKind::{Build, InvalidInput, Unsupported};
 use ocl_dyn::Program;
-use ocl_dyn::core::ProgramBinaryType;
+use ocl_dyn::core::{Kernel, ProgramBinaryType, UnbuiltProgram};
 use testkit::{require, skip_on};
 
 use crate::{STORE, assert_error, context, run, stores_42, storing};
@@ -78,4 +78,26 @@ fn only_objects_of_the_context_link() {
 fn an_absent_built_in_kernel_is_unsupported() {
     let result = Program::builder().built_in_kernel("no_such_kernel").build(context());
     assert_error(result, Unsupported, &[]);
+}
+
+#[test]
+fn calls_for_another_kind_of_program_never_reach_the_driver() {
+    require_linker!();
+    let object = Program::builder().src(CALLER).compile(context()).unwrap();
+    let loaded = Program::builder().container(object.to_container().unwrap()).compile(context());
+    let library = Program::builder().src(CALLEE).build_library(context()).unwrap();
+    for program in [object, loaded.unwrap(), library] {
+        let errors = [
+            program.kernel_names().err(),
+            Kernel::all_in(&program).err(),
+            Kernel::new(&program, "store").err(),
+        ];
+        for error in errors {
+            assert!(error.unwrap().to_string().contains("link it first"));
+        }
+    }
+    let mut source = UnbuiltProgram::with_source(context(), CALLEE).unwrap();
+    let refusal = source.set_specialization_constant(0, &[1]).unwrap_err().kind();
+    assert!(matches!(refusal, InvalidInput | Unsupported));
+    assert_eq!(source.into_object().unwrap_err().kind(), InvalidInput);
 }

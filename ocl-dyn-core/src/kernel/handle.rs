@@ -41,6 +41,7 @@ impl Kernel {
     /// Every kernel of `program`.
     pub fn all_in(program: &Program) -> Result<Vec<Self>> {
         const CALL: &str = "clCreateKernelsInProgram";
+        program.require_executable(CALL)?;
         let (raw, mut count) = (program.as_ptr(), 0);
         // SAFETY: the program is live and `count` is writable.
         check(CALL, unsafe { ffi::clCreateKernelsInProgram(raw, 0, ptr::null_mut(), &mut count) })?;
@@ -152,6 +153,7 @@ impl Kernel {
 }
 
 pub(crate) fn create_kernel(program: &Program, name: &str) -> Result<Handle> {
+    program.require_executable("clCreateKernel")?;
     let named = |name: &str| {
         let name = CString::new(name)?;
         // SAFETY: the program is live and the name ends in a NUL.

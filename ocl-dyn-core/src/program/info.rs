@@ -63,6 +63,7 @@ info_table! {
 }
 
 fn names(program: &Program, query: &Query<'_>) -> std::result::Result<String, Fault> {
+    program.require_executable("clGetProgramInfo")?;
     match program.declared_names() {
         Some(names) => Ok(names.join(";")),
         None => optional_text(query),

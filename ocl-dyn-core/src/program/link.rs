@@ -53,7 +53,9 @@ impl Program {
             (!raw.is_null()).then(|| Self::new(Handle::adopt(Kind::Program, raw, context)))
         };
         log::check_build(CALL, status, program.as_ref(), devices, &fitted)?;
+        let is_library = fitted.text.split(' ').any(|word| word == "-create-library");
         program
+            .map(|program| if is_library { program.into_unlinked() } else { program })
             .ok_or_else(|| Error::bad_answer(CALL, "the driver reported success and returned null"))
     }
 }

@@ -12,6 +12,7 @@ mod unbuilt;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
@@ -20,6 +21,7 @@ pub use info::{ProgramBuildInfo, ProgramBuildInfoResult, ProgramInfo, ProgramInf
 pub use options::CompilerOptions;
 pub use provenance::{DeclaredKernel, IlRoute, Provenance};
 pub use signature::{KernelSignature, Param, ParamKind};
+use unbuilt::Input;
 pub use unbuilt::UnbuiltProgram;
 
 use crate::error::create;
@@ -39,6 +41,8 @@ struct Shared {
     handle: Handle,
     /// The devices of the build. Unset for a program that other code made.
     built_for: OnceLock<Vec<DeviceId>>,
+    /// Set for a compiled object or a library.
+    is_object: AtomicBool,
     provenance: OnceLock<Provenance>,
     /// The signatures read from the driver so far.
     signatures: Mutex<HashMap<String, Arc<KernelSignature>>>,
@@ -49,6 +53,7 @@ impl Program {
         Self(Arc::new(Shared {
             handle,
             built_for: OnceLock::new(),
+            is_object: AtomicBool::new(false),
             provenance: OnceLock::new(),
             signatures: Mutex::default(),
         }))
@@ -104,7 +109,7 @@ impl Program {
             })
         }?;
         if crate::quirks::programs::must_build_built_in_kernels(context.driver()) {
-            return UnbuiltProgram(program).build(devices, "");
+            return UnbuiltProgram(program, Input::BuiltIn).build(devices, "");
         }
         Ok(program)
     }
@@ -138,6 +143,20 @@ impl Program {
     /// The driver's handle, valid while this program lives. It must not be built or compiled again.
     pub fn as_ptr(&self) -> cl_program {
         self.0.handle.as_ptr()
+    }
+
+    /// Notes that this new program is a compiled object or a library.
+    fn into_unlinked(self) -> Self {
+        self.0.is_object.store(true, Ordering::Relaxed);
+        self
+    }
+
+    /// Refuses a compiled object or a library. Some drivers crash when asked for its kernels.
+    pub(crate) fn require_executable(&self, call: &str) -> Result<()> {
+        if self.0.is_object.load(Ordering::Relaxed) {
+            return Err(Error::invalid(call, "an object or a library has no kernels; link it first"));
+        }
+        Ok(())
     }
 
     /// The context that the program belongs to.

@@ -14,7 +14,16 @@ use crate::{Context, DeviceId, Error, Result};
 ///
 /// Building consumes it, so that a program is never built from two threads or while it has kernels.
 #[derive(Debug)]
-pub struct UnbuiltProgram(pub(super) Program);
+pub struct UnbuiltProgram(pub(super) Program, pub(super) Input);
+
+/// What a program was made from. Drivers crash in calls that are meant for another kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Input {
+    Source,
+    Il,
+    Binaries,
+    BuiltIn,
+}
 
 impl UnbuiltProgram {
     /// Loads OpenCL C. Empty text and text with a NUL are refused, since drivers misread both.
@@ -37,7 +46,7 @@ impl UnbuiltProgram {
                 )
             })
         }
-        .map(Self)
+        .map(|program| Self(program, Input::Source))
     }
 
     /// Loads an intermediate language, through the core function or `cl_khr_il_program`.
@@ -71,7 +80,7 @@ impl UnbuiltProgram {
                 ));
             };
         // SAFETY: both functions create a program in `context`.
-        unsafe { Program::create(call, context, function) }.map(Self)
+        unsafe { Program::create(call, context, function) }.map(|program| Self(program, Input::Il))
     }
 
     /// Loads one driver binary for each device. The bytes are trusted: a damaged binary can crash
@@ -113,7 +122,7 @@ impl UnbuiltProgram {
         match statuses.iter().position(|&status| status != ffi::CL_SUCCESS) {
             Some(index) => Err(Error::api(CALL, statuses[index])
                 .with_detail(format!("binary {index} was refused"))),
-            None => program.map(Self),
+            None => program.map(|program| Self(program, Input::Binaries)),
         }
     }
 
@@ -121,6 +130,10 @@ impl UnbuiltProgram {
     /// 2.2.
     pub fn set_specialization_constant(&mut self, id: u32, value: &[u8]) -> Result<()> {
         self.0.context().require(Function::clSetProgramSpecializationConstant)?;
+        if self.1 != Input::Il {
+            let problem = "the program was not made from an intermediate language";
+            return Err(Error::invalid("clSetProgramSpecializationConstant", problem));
+        }
         // SAFETY: the program is live and ours alone, and `value` has the size given.
         let status = unsafe {
             ffi::clSetProgramSpecializationConstant(
@@ -193,12 +206,16 @@ impl UnbuiltProgram {
             )
         };
         log::check_build(CALL, status, Some(&self.0), devices, &fitted)?;
-        Ok(self.0)
+        Ok(self.0.into_unlinked())
     }
 
     /// Takes the binaries of a compiled object or a library as they are, for [`Program::link`].
-    pub fn into_object(self) -> Program {
-        self.0
+    pub fn into_object(self) -> Result<Program> {
+        if self.1 != Input::Binaries {
+            let problem = "the program was not made from binaries; compile it instead";
+            return Err(Error::invalid("UnbuiltProgram::into_object", problem));
+        }
+        Ok(self.0.into_unlinked())
     }
 
     fn fit(&self, options: &str) -> Result<(Fitted, CString)> {

@@ -231,7 +231,7 @@ impl Build<'_> {
             && !self.links();
         let compile = |unit| match unit {
             Unit::Uncompiled(program) => program.compile(devices, options, headers),
-            Unit::Binary(program) | Unit::Object(program) => Ok(program.into_object()),
+            Unit::Binary(program) | Unit::Object(program) => program.into_object(),
         };
         let program = match units.pop() {
             Some(Unit::Uncompiled(program) | Unit::Binary(program)) if one_step => {
