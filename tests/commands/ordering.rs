@@ -167,3 +167,29 @@ fn finish_waits_for_commands_that_were_flushed() {
         assert!(filled.is_complete().unwrap());
     });
 }
+
+#[test]
+fn a_command_that_races_with_a_failure_still_ends() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    let (first, second, _) = two_queues();
+    let [a, b] = [0u8; 2].map(|value| holding(&first, &[value; 64]));
+    within(60, || {
+        for round in 0..100 {
+            let gate = Event::user(&first).unwrap();
+            a.cmd().fill(1, None).ewait(&gate).enq().unwrap();
+            thread::scope(|scope| {
+                scope.spawn(|| {
+                    for _ in 0..12 {
+                        let _ = a.copy(&b, None, None).queue(&second).enq();
+                        let _ = a.cmd().fill(2, None).enq();
+                    }
+                });
+                thread::sleep(Duration::from_micros(100));
+                drop(gate);
+            });
+            first.finish().and(second.finish()).unwrap();
+            b.cmd().fill(round, None).enq().unwrap();
+            assert_eq!(b.to_vec().unwrap(), [round; 64]);
+        }
+    });
+}

@@ -7,7 +7,8 @@
 //!
 //! 1. a kernel's arguments,
 //! 2. the histories of allocations, by address,
-//! 3. one queue at a time, or while a user event is being failed several, by number.
+//! 3. the right to fail a context's user events,
+//! 4. one queue at a time, or while a user event is being failed several, by number.
 
 mod allocation;
 mod call;

@@ -216,6 +216,7 @@ impl<'a> Command<'a> {
         let mut call =
             Call::new(lane, waits.prepare(lane)?, evented || self.submission.wants_event);
 
+        let _steady = lane.context().hold_off_failures(waits.pending())?;
         let mut present = lane.lock();
         if waits.any_pending() {
             // A marker that came later would wait for this command, and so for its wait list.

@@ -49,6 +49,10 @@ impl Waits {
         }
     }
 
+    pub(super) fn pending(&self) -> &[Event] {
+        &self.pending
+    }
+
     pub(super) fn any_pending(&self) -> bool {
         !self.pending.is_empty()
     }

@@ -53,7 +53,11 @@ impl Rect {
             Some(it) => {
                 // A pitch beyond the memory places nothing, and drivers overflow on it.
                 let row = it.row.min(capacity);
-                return Ok(Placed { row, slice: it.slice.min(capacity.next_multiple_of(row)), ..it });
+                return Ok(Placed {
+                    row,
+                    slice: it.slice.min(capacity.next_multiple_of(row)),
+                    ..it
+                });
             }
         };
         Err(Error::invalid(

@@ -154,7 +154,10 @@ impl Program {
     /// Refuses a compiled object or a library. Some drivers crash when asked for its kernels.
     pub(crate) fn require_executable(&self, call: &str) -> Result<()> {
         if self.0.is_object.load(Ordering::Relaxed) {
-            return Err(Error::invalid(call, "an object or a library has no kernels; link it first"));
+            return Err(Error::invalid(
+                call,
+                "an object or a library has no kernels; link it first",
+            ));
         }
         Ok(())
     }

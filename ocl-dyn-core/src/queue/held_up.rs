@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 
 use super::Lane;
 use crate::enqueue::Call;
@@ -15,13 +15,17 @@ pub(crate) struct Wait {
     before: Event,
 }
 
-/// Oldest first. Emptied when the last gate opens, since each entry keeps the context alive.
 #[derive(Default)]
-pub(crate) struct HeldUp(Mutex<Vec<Wait>>);
+pub(crate) struct HeldUp {
+    /// Oldest first. Emptied when the last gate opens, since each entry keeps the context alive.
+    waits: Mutex<Vec<Wait>>,
+    /// Whether a user event has ever been failed. Locked for writing while one is.
+    ever_failed: RwLock<bool>,
+}
 
 impl HeldUp {
     pub(crate) fn take(&self) -> Vec<Wait> {
-        std::mem::take(&mut self.0.lock())
+        std::mem::take(&mut self.waits.lock())
     }
 }
 
@@ -45,7 +49,7 @@ impl Lane {
             _ => return Ok(()),
         };
         let mut past = Vec::new();
-        let mut waits = releases.held_up().0.lock();
+        let mut waits = releases.held_up().waits.lock();
         if waits.len() == waits.capacity() {
             past.extend(waits.extract_if(.., |wait| wait.is_past()));
             let len = waits.len();
@@ -59,16 +63,34 @@ impl Lane {
 
     /// Whether a user event may stand in the way, on a driver whose flush would block for it.
     pub(crate) fn is_held_up(&self) -> bool {
-        self.context().releases().held_up().0.lock().iter().any(|wait| wait.is_on(self))
+        self.context().releases().held_up().waits.lock().iter().any(|wait| wait.is_on(self))
     }
 }
 
 impl Context {
+    /// Keeps user events from being failed while the result lives, on a driver that would never end
+    /// a command enqueued just after one of `waits` has failed. If one has, that is the error.
+    pub(crate) fn hold_off_failures(
+        &self,
+        waits: &[Event],
+    ) -> Result<Option<RwLockReadGuard<'_, bool>>> {
+        if waits.is_empty() || !self.failure_breaks_order() {
+            return Ok(None);
+        }
+        let ever_failed = self.releases().held_up().ever_failed.read();
+        for event in waits.iter().filter(|_| *ever_failed) {
+            event.outcome()?.transpose()?;
+        }
+        Ok(Some(ever_failed))
+    }
+
     /// Runs `fail`, which fails a user event, so that the later commands of each in-order queue still
     /// follow those from before the ones that fail with it.
     pub(crate) fn keeping_order(&self, fail: impl FnOnce() -> Result<()>) -> Result<()> {
+        let mut ever_failed = self.releases().held_up().ever_failed.write();
+        *ever_failed = true;
         self.releases().note_failure();
-        let waits = self.releases().held_up().0.lock();
+        let waits = self.releases().held_up().waits.lock();
         let markers: Vec<_> =
             waits.iter().map(|wait| wait.before.clone()).filter(Event::is_valid).collect();
         drop(waits);
