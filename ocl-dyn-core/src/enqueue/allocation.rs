@@ -142,6 +142,10 @@ impl Allocation {
 }
 
 impl Access<'_> {
+    pub(crate) fn effect(self) -> Effect {
+        self.effect
+    }
+
     #[inline(always)]
     pub(super) fn writes(self) -> bool {
         self.effect != Effect::Read

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::error::check;
 use crate::ffi::{self, cl_bool, cl_command_queue, cl_event, cl_int, cl_uint};
 use crate::queue::Lane;
-use crate::{Context, Error, Event, Result};
+use crate::{Context, Error, Event, Result, pool};
 
 /// Supplies a command's calls with their queue, wait list and event.
 ///
@@ -18,16 +18,18 @@ pub(crate) struct Call<'a> {
     waits: &'a [cl_event],
     wants_event: bool,
     blocking: bool,
+    /// Whether a call has succeeded.
+    begun: bool,
     event: Event,
 }
 
 impl<'a> Call<'a> {
     #[inline(always)]
     pub(crate) fn new(lane: &'a Arc<Lane>, waits: &'a [cl_event], wants_event: bool) -> Self {
-        Self { lane, waits, wants_event, blocking: false, event: Event::null() }
+        Self { lane, waits, wants_event, blocking: false, begun: false, event: Event::null() }
     }
 
-    pub(super) fn blocking(self) -> Self {
+    pub(crate) fn blocking(self) -> Self {
         Self { blocking: true, ..self }
     }
 
@@ -82,10 +84,19 @@ impl<'a> Call<'a> {
         let mut raw = ptr::null_mut();
         let place = if self.wants_event { &raw mut raw } else { ptr::null_mut() };
         check(name, enqueue(self.lane.as_ptr(), waits.len() as cl_uint, list, place))?;
+        self.begun = true;
         if self.wants_event {
             self.event = adopt(name, raw, self.lane)?;
         }
         Ok(())
+    }
+
+    /// Runs `issue`, and once more if its first call lacked memory that a pool could free.
+    pub(crate) fn run(&mut self, issue: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        match issue(self) {
+            Err(error) if !self.begun && pool::relieve(self.context(), &error) => issue(self),
+            result => result,
+        }
     }
 
     /// The event of the last call that succeeded, or a null one.

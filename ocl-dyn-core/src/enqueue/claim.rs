@@ -4,8 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use parking_lot::MutexGuard;
+
 use super::allocation::overlap;
-use super::{Access, Effect, View};
+use super::history::History;
+use super::{Access, Allocation, Effect, View};
 use crate::queue::Lane;
 use crate::{Error, Result};
 
@@ -23,6 +26,8 @@ pub(super) enum Holder {
     Map(Range<usize>),
     /// A thread is in a blocking call on this queue, with no lock held.
     Transfer(Arc<Lane>),
+    /// A [`SoleClaim`](super::SoleClaim), which no marker can follow and nothing can hold up.
+    Sole,
 }
 
 impl Claim {
@@ -45,6 +50,18 @@ impl Claim {
     }
 }
 
+impl Allocation {
+    /// Locks the history, once no blocking transfer conflicts with `access`.
+    pub(super) fn lock_between_transfers(&self, access: Access<'_>) -> MutexGuard<'_, History> {
+        let mut history = self.history.lock();
+        self.transfer_ended.wait_while(&mut history, |history| {
+            let is_transfer = |claim: &&Claim| !matches!(claim.holder, Holder::Map(_));
+            history.claims.iter().filter(is_transfer).any(|claim| claim.conflicts(access))
+        });
+        history
+    }
+}
+
 /// The host's right to bytes of a view. While it lives, conflicting commands and claims are errors.
 ///
 /// Commands that were enqueued before it may still be running. The host must wait for a command
@@ -60,11 +77,7 @@ impl MapClaim {
     /// blocking transfer of another thread is waited for.
     pub(crate) fn new(what: &str, access: Access<'_>, bytes: Range<usize>) -> Result<Self> {
         let (allocation, mapped) = (&access.view.allocation, access.view.part(bytes).range);
-        let mut history = allocation.history.lock();
-        allocation.transfer_ended.wait_while(&mut history, |history| {
-            let is_transfer = |claim: &&Claim| matches!(claim.holder, Holder::Transfer(_));
-            history.claims.iter().filter(is_transfer).any(|claim| claim.conflicts(access))
-        });
+        let mut history = allocation.lock_between_transfers(access);
         for claim in history.claims.iter().filter(|claim| claim.conflicts(access)) {
             // Two parts of one object may be mapped together, but not a buffer and its sub-buffer.
             if let Holder::Map(other) = &claim.holder

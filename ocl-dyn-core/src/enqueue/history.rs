@@ -53,7 +53,7 @@ pub(super) struct History {
 }
 
 impl Source {
-    fn is_on(&self, lane: &Lane) -> bool {
+    pub(super) fn is_on(&self, lane: &Lane) -> bool {
         let own = match self {
             Self::Epoch(epoch) => Some(epoch.lane()),
             Self::Event(event) => event.lane(),
@@ -69,7 +69,15 @@ impl Source {
         }
     }
 
-    fn has_ended(&self) -> bool {
+    /// Its event, for which an open epoch is closed.
+    pub(super) fn closed(&self) -> Result<&Event> {
+        match self {
+            Self::Epoch(epoch) => epoch.close(),
+            Self::Event(event) => Ok(event),
+        }
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
         self.event().is_some_and(|event| matches!(event.outcome(), Ok(Some(_))))
     }
 
@@ -89,6 +97,18 @@ impl History {
             zeroer,
             zeroing: Event::null(),
         }
+    }
+
+    /// Gives up all that it remembers.
+    pub(super) fn take_sources(&mut self) -> Retired {
+        self.records.drain(..).chain(self.shadowed.drain(..)).map(|record| record.source).collect()
+    }
+
+    /// Remembers `sources` as writers of all `size` bytes.
+    pub(super) fn inherit(&mut self, mut sources: Retired, size: usize) {
+        sources.dedup_by(|a, b| a.is_same_epoch(b));
+        let record = |source| Record { range: 0..size, writes: true, source };
+        self.records.extend(sources.into_iter().map(record));
     }
 
     /// Notes a use by `lane`, and tells whether another queue has ever used the allocation.
@@ -122,10 +142,7 @@ impl History {
             if follows || !access.conflicts(range, *writes) {
                 continue;
             }
-            let event = match source {
-                Source::Epoch(epoch) => epoch.close()?,
-                Source::Event(event) => event,
-            };
+            let event = source.closed()?;
             let Some(outcome) = event.outcome()? else {
                 waits.add_pending(event);
                 continue;

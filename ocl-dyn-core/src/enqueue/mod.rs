@@ -14,12 +14,16 @@ mod allocation;
 mod call;
 mod claim;
 mod history;
+mod legacy;
 mod order;
+mod sole;
 mod submission;
 mod waits;
 
 pub(crate) use allocation::{Access, Allocation, Effect, Uses, View, Zeroer};
 pub(crate) use call::{Call, issue};
 pub(crate) use claim::MapClaim;
+pub(crate) use legacy::Legacy;
+pub(crate) use sole::SoleClaim;
 pub use submission::Submission;
 pub(crate) use submission::lock_if_stamped;

@@ -144,10 +144,12 @@ impl<'a> Command<'a> {
                         Holder::Map(_) if self.mode == Mode::Mapping => continue,
                         Holder::Map(bytes) => return Err(claim.refusal(self.what, bytes)),
                         Holder::Transfer(lane) if lane.id() == self.lane().id() => continue,
-                        Holder::Transfer(lane) => lane,
+                        Holder::Transfer(lane) => Some(lane),
+                        Holder::Sole => None,
                     };
-                    let deadline = *deadline.get_or_insert_with(|| Instant::now() + PATIENCE);
-                    if Instant::now() >= deadline {
+                    let fresh = Instant::now() + PATIENCE;
+                    let deadline = other.map_or(fresh, |_| *deadline.get_or_insert(fresh));
+                    if let Some(other) = other.filter(|_| Instant::now() >= deadline) {
                         waits.add_pending(&other.marker()?);
                         continue;
                     }
@@ -223,7 +225,7 @@ impl<'a> Command<'a> {
             present.close_epoch()?;
             lane.note_wait()?;
         }
-        let result = issue(&mut call);
+        let result = call.run(&mut |call| issue(call));
         let event = call.into_event();
         if self.accesses.is_empty() || (evented && event.is_null()) {
             return Ok((result, event));
@@ -272,7 +274,7 @@ impl<'a> Command<'a> {
         let writes = self.accesses.iter().any(|access| access.writes());
         let mut call =
             Call::new(lane, list, self.submission.wants_event || (shared && writes)).blocking();
-        let result = issue(&mut call);
+        let result = call.run(&mut |call| issue(call));
         let event = call.into_event();
 
         if let Some((access, id, zeroer)) = claimed {

@@ -44,6 +44,10 @@ impl<'a> Submission<'a> {
         self.queue
     }
 
+    pub(crate) fn wants_event(&self) -> bool {
+        self.wants_event
+    }
+
     #[inline(always)]
     pub(crate) fn context(&self) -> &'a Context {
         self.queue.lane().context()

@@ -8,7 +8,7 @@ use crate::enqueue::Zeroer;
 use crate::error::create;
 use crate::ffi::{self, Function};
 use crate::handle::{Handle, Kind, Raw};
-use crate::{Context, Error, MemFlags, OclPrm, OpenclVersion, Result};
+use crate::{Context, Error, MemFlags, OclPrm, OpenclVersion, Result, pool};
 
 const CALL: &str = "clCreateBuffer";
 
@@ -62,7 +62,7 @@ impl Mem {
     }
 }
 
-fn zeroer(buffer: Raw, size: usize) -> Zeroer {
+pub(crate) fn zeroer(buffer: Raw, size: usize) -> Zeroer {
     Box::new(move |call| {
         let buffer = buffer;
         // SAFETY: a zeroer runs only while a view is in use, and each keeps this buffer alive.
@@ -72,41 +72,48 @@ fn zeroer(buffer: Raw, size: usize) -> Zeroer {
 
 /// # Safety
 /// As for [`Mem::with_host_ptr`], apart from the contents.
-unsafe fn allocate<T>(
+pub(crate) unsafe fn allocate<T>(
     context: &Context,
     properties: &[(u64, u64)],
     flags: MemFlags,
     len: usize,
     host: *mut c_void,
 ) -> Result<(Handle, usize)> {
-    let size = match len.checked_mul(size_of::<T>()).filter(|&size| isize::try_from(size).is_ok()) {
-        Some(0) => return Err(Error::invalid(CALL, "the length is 0; a buffer cannot be empty")),
-        Some(size) => size,
-        None => {
-            let problem = format!("{len} elements of {} bytes overflow", size_of::<T>());
-            return Err(Error::invalid(CALL, problem));
-        }
-    };
+    let size = byte_size::<T>(len)?;
     if host.is_null() == flags.intersects(HOST_POINTER) {
         let problem = format!("{flags:?}: host data and one of {HOST_POINTER:?} go together");
         return Err(Error::invalid(CALL, problem));
     }
     let (raw, bits) = (context.as_ptr(), driver_flags(CALL, context, flags)?);
-    let buffer = if properties.is_empty() {
-        // SAFETY: the context is live, and `host` is as the caller promises.
-        create(CALL, |status| unsafe { ffi::clCreateBuffer(raw, bits, size, host, status) })
-    } else {
-        context.require(Function::clCreateBufferWithProperties)?;
-        let list: Vec<_> =
-            properties.iter().flat_map(|&pair| <[u64; 2]>::from(pair)).chain([0]).collect();
-        // SAFETY: as above, and the list ends in 0.
-        create("clCreateBufferWithProperties", |status| unsafe {
-            ffi::clCreateBufferWithProperties(raw, list.as_ptr(), bits, size, host, status)
-        })
-    };
+    let buffer = pool::retrying(context, || {
+        if properties.is_empty() {
+            // SAFETY: the context is live, and `host` is as the caller promises.
+            create(CALL, |status| unsafe { ffi::clCreateBuffer(raw, bits, size, host, status) })
+        } else {
+            context.require(Function::clCreateBufferWithProperties)?;
+            let list: Vec<_> =
+                properties.iter().flat_map(|&pair| <[u64; 2]>::from(pair)).chain([0]).collect();
+            // SAFETY: as above, and the list ends in 0.
+            create("clCreateBufferWithProperties", |status| unsafe {
+                ffi::clCreateBufferWithProperties(raw, list.as_ptr(), bits, size, host, status)
+            })
+        }
+    });
     let buffer = buffer.map_err(|error| explain(error, context, size, flags))?;
     // SAFETY: the new buffer's reference is ours.
     Ok((unsafe { Handle::adopt(Kind::Mem, buffer, context) }, size))
+}
+
+/// The size of a buffer of `len` elements `T`.
+pub(crate) fn byte_size<T>(len: usize) -> Result<usize> {
+    match len.checked_mul(size_of::<T>()).filter(|&size| isize::try_from(size).is_ok()) {
+        Some(0) => Err(Error::invalid(CALL, "the length is 0; a buffer cannot be empty")),
+        Some(size) => Ok(size),
+        None => {
+            let problem = format!("{len} elements of {} bytes overflow", size_of::<T>());
+            Err(Error::invalid(CALL, problem))
+        }
+    }
 }
 
 #[cold]

@@ -8,6 +8,7 @@ use crate::ffi::{self, cl_mem};
 use crate::handle::{Handle, Kind, context_of, identity_by_pointer};
 use crate::image::ImageSpec;
 use crate::info::{Answer, query};
+use crate::pool::Lease;
 use crate::{Context, Error, MemFlags, MemObjectType, OclPrm, Result};
 
 /// A buffer, image or pipe. Clones share it.
@@ -20,6 +21,8 @@ struct Inner {
     view: View,
     facts: Facts,
     parent: Option<Mem>,
+    /// Returns the storage to a pool.
+    _lease: Option<Lease>,
 }
 
 /// What never changes about a memory object.
@@ -71,13 +74,18 @@ impl Mem {
 
     /// An object whose storage is `view`.
     pub(crate) fn over(handle: Handle, facts: Facts, view: View) -> Self {
-        Self(Arc::new(Inner { handle, view, facts, parent: None }))
+        Self(Arc::new(Inner { handle, view, facts, parent: None, _lease: None }))
+    }
+
+    /// A buffer whose storage is `view`, and belongs to a pool.
+    pub(crate) fn leased(handle: Handle, facts: Facts, view: View, lease: Lease) -> Self {
+        Self(Arc::new(Inner { handle, view, facts, parent: None, _lease: Some(lease) }))
     }
 
     /// An object whose storage is `bytes` of this one, which lie inside it.
     pub(crate) fn child(&self, handle: Handle, facts: Facts, bytes: Range<usize>) -> Self {
         let (view, parent) = (self.view().part(bytes), Some(self.clone()));
-        Self(Arc::new(Inner { handle, view, facts, parent }))
+        Self(Arc::new(Inner { handle, view, facts, parent, _lease: None }))
     }
 
     /// Shares a memory object that other code made, by adding a reference.

@@ -11,7 +11,7 @@ mod rect;
 mod sub_buffer;
 mod transfer;
 
-pub(crate) use create::driver_flags;
+pub(crate) use create::{allocate, byte_size, driver_flags, zeroer};
 pub(crate) use fill::{Pattern, fill_buffer};
 pub(crate) use handle::Facts;
 pub use handle::{AsMem, Mem};

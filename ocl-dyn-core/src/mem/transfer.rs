@@ -1,43 +1,34 @@
 //! Reading and writing a run of a buffer's elements.
 
-use std::ffi::c_void;
-use std::ops::Range;
-
 use super::Mem;
-use crate::enqueue::{Call, issue};
+use crate::enqueue::{Access, Call, issue};
+use crate::staging::{Direction, Transfer};
 use crate::{Event, OclPrm, Result, Submission};
 
-const READ: &str = "clEnqueueReadBuffer";
-const WRITE: &str = "clEnqueueWriteBuffer";
-
 impl Mem {
-    /// Reads the elements at `offset` into `data`, and blocks until they are there.
+    /// Reads the elements at `offset` into `data`, and blocks until they are there. A large read may
+    /// be [staged](crate::Staging).
     pub fn read_into<T: OclPrm>(
         &self,
         on: Submission<'_>,
         offset: usize,
         data: &mut [T],
     ) -> Result<Event> {
-        let (bytes, host) = (self.bytes_of::<T>(READ, offset, data.len())?, data.as_mut_ptr());
-        // SAFETY: `data` is as long as `bytes`, takes any bit pattern, and is borrowed until the
-        // driver is done with it.
-        on.enqueue_blocking(READ, self.view().read(), |call| unsafe {
-            self.issue_read(call, &bytes, host.cast())
-        })
+        // SAFETY: `data` takes any bit pattern, and is borrowed for the whole call.
+        unsafe { self.transfer(Direction::Read, offset, data)?.run(on) }
     }
 
-    /// Writes `data` at `offset`, and blocks until the driver is done with `data`.
+    /// Writes `data` at `offset`, and blocks until the driver is done with `data`. A large write may
+    /// be [staged](crate::Staging).
     pub fn write_from<T: OclPrm>(
         &self,
         on: Submission<'_>,
         offset: usize,
         data: &[T],
     ) -> Result<Event> {
-        let bytes = self.bytes_of::<T>(WRITE, offset, data.len())?;
-        // SAFETY: `data` is as long as `bytes`, and is borrowed until the driver is done with it.
-        on.enqueue_blocking(WRITE, self.view().write(bytes.len()), |call| unsafe {
-            self.issue_write(call, &bytes, data.as_ptr().cast())
-        })
+        let data = std::ptr::from_ref(data).cast_mut();
+        // SAFETY: `data` is only read, and is borrowed for the whole call.
+        unsafe { self.transfer(Direction::Write, offset, data)?.run(on) }
     }
 
     /// Like [`read_into`](Self::read_into), without blocking.
@@ -50,11 +41,8 @@ impl Mem {
         offset: usize,
         data: *mut [T],
     ) -> Result<Event> {
-        let bytes = self.bytes_of::<T>(READ, offset, data.len())?;
-        // SAFETY: `data` is as long as `bytes`, and the rest is the caller's promise.
-        on.enqueue(READ, [self.view().read()], |call| unsafe {
-            self.issue_read(call, &bytes, data.cast())
-        })
+        // SAFETY: the caller's promise.
+        unsafe { self.transfer(Direction::Read, offset, data)?.start(on) }
     }
 
     /// Like [`write_from`](Self::write_from), without blocking.
@@ -67,40 +55,76 @@ impl Mem {
         offset: usize,
         data: *const [T],
     ) -> Result<Event> {
-        let bytes = self.bytes_of::<T>(WRITE, offset, data.len())?;
-        // SAFETY: `data` is as long as `bytes`, and the rest is the caller's promise.
-        on.enqueue(WRITE, [self.view().write(bytes.len())], |call| unsafe {
-            self.issue_write(call, &bytes, data.cast())
-        })
+        // SAFETY: the caller's promise.
+        unsafe { self.transfer(Direction::Write, offset, data.cast_mut())?.start(on) }
     }
 
-    /// # Safety
-    /// `bytes` lie inside this buffer, and the command may write as many at `host`.
-    unsafe fn issue_read(
+    fn transfer<T>(
         &self,
-        call: &mut Call<'_>,
-        bytes: &Range<usize>,
-        host: *mut c_void,
-    ) -> Result<()> {
-        let blocking = call.blocking_flag();
-        // SAFETY: the buffer is live, and the rest is the caller's promise.
-        unsafe {
-            issue!(call, clEnqueueReadBuffer(self.raw(), blocking, bytes.start, bytes.len(), host))
+        direction: Direction,
+        offset: usize,
+        data: *mut [T],
+    ) -> Result<Transfer<'_>> {
+        let bytes = self.bytes_of::<T>(function(direction), offset, data.len())?;
+        Ok(Transfer { mem: self, direction, bytes, host: data.cast() })
+    }
+}
+
+fn function(direction: Direction) -> &'static str {
+    match direction {
+        Direction::Read => "clEnqueueReadBuffer",
+        Direction::Write => "clEnqueueWriteBuffer",
+    }
+}
+
+impl Transfer<'_> {
+    pub(crate) fn name(&self) -> &'static str {
+        function(self.direction)
+    }
+
+    pub(crate) fn access(&self) -> Access<'_> {
+        match self.direction {
+            Direction::Read => self.mem.view().read(),
+            Direction::Write => self.mem.view().write(self.bytes.len()),
         }
     }
 
     /// # Safety
-    /// `bytes` lie inside this buffer, and the command may read as many at `host`.
-    unsafe fn issue_write(
-        &self,
-        call: &mut Call<'_>,
-        bytes: &Range<usize>,
-        host: *const c_void,
-    ) -> Result<()> {
-        let blocking = call.blocking_flag();
-        // SAFETY: the buffer is live, and the rest is the caller's promise.
+    /// The host memory may be used in the transfer's direction until this returns.
+    unsafe fn run(&self, on: Submission<'_>) -> Result<Event> {
+        // SAFETY: the caller's promise.
+        unsafe { self.stage(on)?.map_or_else(|| self.run_directly(on), Ok) }
+    }
+
+    /// # Safety
+    /// As for [`run`](Self::run).
+    pub(crate) unsafe fn run_directly(&self, on: Submission<'_>) -> Result<Event> {
+        // SAFETY: the driver is done with the host memory when this returns.
+        on.enqueue_blocking(self.name(), self.access(), |call| unsafe { self.issue(call) })
+    }
+
+    /// # Safety
+    /// As for [`issue`](Self::issue).
+    unsafe fn start(&self, on: Submission<'_>) -> Result<Event> {
+        // SAFETY: the caller's promise.
+        on.enqueue(self.name(), [self.access()], |call| unsafe { self.issue(call) })
+    }
+
+    /// # Safety
+    /// The host memory may be used in the transfer's direction until the command has ended.
+    pub(crate) unsafe fn issue(&self, call: &mut Call<'_>) -> Result<()> {
+        let (raw, blocking, host) = (self.mem.raw(), call.blocking_flag(), self.host.cast());
+        let (offset, len) = (self.bytes.start, self.bytes.len());
+        // SAFETY: the buffer is live and has these bytes, and the rest is the caller's promise.
         unsafe {
-            issue!(call, clEnqueueWriteBuffer(self.raw(), blocking, bytes.start, bytes.len(), host))
+            match self.direction {
+                Direction::Read => {
+                    issue!(call, clEnqueueReadBuffer(raw, blocking, offset, len, host))
+                }
+                Direction::Write => {
+                    issue!(call, clEnqueueWriteBuffer(raw, blocking, offset, len, host))
+                }
+            }
         }
     }
 }

@@ -1,5 +1,15 @@
-//! Host memory that a device reaches at the full speed of its bus.
+//! Host memory that a device reaches at the full speed of its bus, and transfers through it.
+//!
+//! A driver moves ordinary memory through a pinned buffer of its own, with one thread, and that
+//! thread is slower than the bus. Here several fill a [ring] of chunks while earlier ones travel.
 
+mod crew;
 mod pinned;
+mod ring;
+mod route;
+mod settings;
+mod trial;
 
 pub use pinned::PinnedMem;
+pub(crate) use ring::{Direction, Transfer};
+pub use settings::Staging;

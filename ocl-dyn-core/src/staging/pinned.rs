@@ -1,8 +1,11 @@
 //! Page-locked host memory, which OpenCL offers as a mapped `ALLOC_HOST_PTR` buffer.
 
+use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::ptr::{self, NonNull};
 use std::{fmt, slice};
+
+use parking_lot::Mutex;
 
 use crate::error::create;
 use crate::ffi;
@@ -11,6 +14,14 @@ use crate::{
 };
 
 const CALL: &str = "clEnqueueMapBuffer";
+
+/// Where each [`PinnedMem`] begins and ends.
+static PINNED: Mutex<BTreeMap<usize, usize>> = Mutex::new(BTreeMap::new());
+
+/// Whether `pointer` is inside a [`PinnedMem`].
+pub(super) fn is_pinned(pointer: *const u8) -> bool {
+    PINNED.lock().range(..=pointer.addr()).next_back().is_some_and(|(_, &end)| pointer.addr() < end)
+}
 
 /// A slice of page-locked host memory.
 ///
@@ -33,9 +44,24 @@ unsafe impl<T: OclPrm> Sync for PinnedMem<T> {}
 impl<T: OclPrm> PinnedMem<T> {
     /// `len` zeroed elements, for transfers to and from `device`, which is one of the context's.
     pub fn new(context: &Context, device: DeviceId, len: usize) -> Result<Self> {
+        // SAFETY: the `len` elements are ours to write, and zeros are a valid one.
+        unsafe {
+            let pinned = Self::uninitialized(context, device, len)?;
+            pinned.start.write_bytes(0, len);
+            Ok(pinned)
+        }
+    }
+
+    /// # Safety
+    /// It is not dereferenced until every element has been written.
+    pub(super) unsafe fn uninitialized(
+        context: &Context,
+        device: DeviceId,
+        len: usize,
+    ) -> Result<Self> {
         let queue = CommandQueue::new(context, device, CommandQueueProperties::empty())?;
         let flags = MemFlags::READ_WRITE | MemFlags::ALLOC_HOST_PTR;
-        // SAFETY: there is no host pointer, and the contents are zeroed below.
+        // SAFETY: there is no host pointer, and the contents are the caller's promise.
         let buffer = unsafe { Mem::with_host_ptr::<T>(context, &[], flags, len, ptr::null_mut()) }?;
         let (raw, size, access) =
             (buffer.raw(), buffer.size(), ffi::CL_MAP_READ | ffi::CL_MAP_WRITE);
@@ -61,9 +87,16 @@ impl<T: OclPrm> PinnedMem<T> {
             let problem = format!("{start:p} is not aligned to {} bytes", align_of::<T>());
             return Err(Error::bad_answer(CALL, problem));
         }
-        // SAFETY: the blocking map has given us `len` aligned elements, and zeros are a valid one.
-        unsafe { start.write_bytes(0, len) };
+        PINNED.lock().insert(start.addr().get(), start.addr().get() + size);
         Ok(pinned)
+    }
+
+    pub(super) fn as_raw_slice(&self) -> *mut [T] {
+        ptr::slice_from_raw_parts_mut(self.start.as_ptr(), self.len)
+    }
+
+    pub(super) fn queue(&self) -> &CommandQueue {
+        &self.queue
     }
 }
 
@@ -86,6 +119,7 @@ impl<T: OclPrm> DerefMut for PinnedMem<T> {
 impl<T: OclPrm> Drop for PinnedMem<T> {
     fn drop(&mut self) {
         let (queue, buffer, start) = (self.queue.as_ptr(), self.buffer.raw(), self.start.as_ptr());
+        PINNED.lock().remove(&start.addr());
         // SAFETY: this is the pointer of the one map. The driver keeps the buffer until the command
         // has run, which dropping the queue sees to.
         unsafe {

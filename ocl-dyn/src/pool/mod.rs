@@ -1,1 +1,7 @@
-//! Placeholder.
+//! Buffers whose memory is reused.
+
+mod handle;
+
+pub use handle::BufferPool;
+
+pub use crate::core::PoolStats;

@@ -1,0 +1,49 @@
+//! What is still pending on storage that passes from one buffer to the next.
+
+use std::sync::Arc;
+
+use super::history::Retired;
+use super::{Allocation, View};
+use crate::Result;
+use crate::queue::Lane;
+
+/// The commands of a buffer that is gone.
+#[derive(Default)]
+pub(crate) struct Legacy(Retired);
+
+impl Legacy {
+    /// Takes them from an allocation that no buffer has any more, unless it is still mapped.
+    pub(crate) fn of(allocation: &Allocation) -> Option<Self> {
+        let mut history = allocation.history.lock();
+        history.claims.is_empty().then(|| Self(history.take_sources()))
+    }
+
+    /// Whether commands on `lane` would wait for all of them anyway, and no user event can fail
+    /// one. This makes no driver call.
+    pub(crate) fn precedes(&self, lane: &Lane) -> bool {
+        let safe = lane.is_in_order() && !lane.context().releases().is_gated();
+        self.0.iter().all(|source| safe && source.is_on(lane))
+    }
+
+    /// Whether they have all ended. If not, they are made to end with no further call.
+    pub(crate) fn has_ended(&mut self) -> Result<bool> {
+        self.0.iter().try_for_each(|source| source.closed()?.set_going())?;
+        self.0.retain(|source| !source.has_ended());
+        Ok(self.0.is_empty())
+    }
+
+    /// Blocks until they have ended, well or not.
+    pub(crate) fn wait(&self) {
+        for event in self.0.iter().filter_map(|source| source.closed().ok()) {
+            let _ = event.wait_for();
+        }
+    }
+}
+
+impl View {
+    /// Orders every command on this new allocation after `legacy`, and returns the allocation.
+    pub(crate) fn inherit(&self, legacy: Legacy) -> Arc<Allocation> {
+        self.allocation.history.lock().inherit(legacy.0, self.allocation.size);
+        self.allocation.clone()
+    }
+}
