@@ -1,0 +1,4 @@
+//! What only the fake driver can show: calls, failures, and a device that runs out of memory.
+
+mod pool;
+mod staging;
