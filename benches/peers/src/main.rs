@@ -4,9 +4,13 @@
 //!
 //! `OCL_DYN_DEVICE` chooses the device.
 
+mod chart;
 mod launch;
 mod measure;
+mod pool;
 mod rig;
+mod staging;
+mod transfers;
 mod zeroing;
 
 use std::env;
@@ -20,6 +24,10 @@ const CASES: &[(&str, Case)] = &[
     ("launch", launch::rate),
     ("instructions", launch::instructions),
     ("sequence", launch::sequence),
+    ("transfers", transfers::run),
+    ("chart", chart::run),
+    ("staging", staging::run),
+    ("pool", pool::run),
     ("zeroing", zeroing::run),
 ];
 
