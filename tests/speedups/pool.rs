@@ -49,7 +49,6 @@ fn clones_sub_buffers_and_arguments_keep_memory_out_of_the_pool() {
 
 #[test]
 fn memory_with_work_pending_is_not_used_on_another_queue_before_that_ends() {
-    skip_on!(Oclgrind: "cannot run one queue while another waits on a user event");
     let first = lone_queue();
     let (pool, result) = (BufferPool::new(&first).unwrap(), zeros(&first, 1024));
     let elsewhere = pool.with_queue(&beside(&first, Properties::empty()));
@@ -81,6 +80,18 @@ fn the_limit_and_trimming_free_the_oldest_memory() {
 }
 
 #[test]
+fn a_map_guard_keeps_memory_out_of_the_pool() {
+    let pool = BufferPool::new(&lone_queue()).unwrap();
+    let mut guard = pool.create_buffer::<u32>(64).unwrap().map_write(..).unwrap();
+    let other = pool.create_buffer::<u32>(64).unwrap();
+    guard.fill(7);
+    drop(guard);
+    assert_eq!((pool.stats().hits, other.to_vec().unwrap()), (0, vec![0; 64]));
+    assert_eq!(pool.create_buffer::<u32>(64).unwrap().to_vec().unwrap(), [0; 64]);
+    assert_eq!(pool.stats().hits, 1);
+}
+
+#[test]
 fn a_buffer_outlives_its_pool() {
     let buffer = BufferPool::new(&lone_queue()).unwrap().create_buffer_from(&[1u8, 2]).unwrap();
     assert_eq!(buffer.to_vec().unwrap(), [1, 2]);
@@ -88,7 +99,7 @@ fn a_buffer_outlives_its_pool() {
 
 #[test]
 fn threads_with_their_own_queues_share_a_pool() {
-    skip_on!(Oclgrind: "cannot run queues on several threads at once");
+    skip_on!(Oclgrind: "is not thread-safe");
     let queue = lone_queue();
     let pool = BufferPool::new(&queue).unwrap();
     let work = |value: u32, pool: BufferPool| {

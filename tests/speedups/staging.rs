@@ -94,6 +94,18 @@ fn its_event_is_that_of_a_transfer_on_its_queue() {
 }
 
 #[test]
+fn a_conflicting_map_refuses_it() {
+    let queue = staging_queue();
+    let (buffer, data) = (zeros(&queue, LEN), numbers(LEN, 5));
+    let guard = buffer.map_read(..1).unwrap();
+    assert_error(buffer.write(&data).enq(), ErrorKind::Mapped, &["mapped for reading"]);
+    assert_eq!(staged(&queue, || buffer.to_vec().unwrap()), (vec![0; LEN], 4 * LEN));
+    drop(guard);
+    buffer.write(&data).enq().unwrap();
+    assert!(buffer.to_vec().unwrap() == data);
+}
+
+#[test]
 fn a_profiled_transfer_stays_one_command() {
     let queue = beside(&staging_queue(), Properties::PROFILING_ENABLE);
     let (buffer, data, mut event) = (zeros(&queue, LEN), numbers(LEN, 3), Event::empty());
@@ -103,7 +115,7 @@ fn a_profiled_transfer_stays_one_command() {
 
 #[test]
 fn it_waits_for_its_wait_list_and_fails_with_it() {
-    skip_on!(Oclgrind: "spins on an unset user event, and never gets past a failed one");
+    skip_on!(Oclgrind: "is not thread-safe");
     let queue = staging_queue();
     let (buffer, data) = (zeros(&queue, LEN), numbers(LEN, 4));
     for fails in [false, true] {
@@ -148,7 +160,7 @@ fn it_works_on_an_out_of_order_queue() {
 
 #[test]
 fn threads_that_share_a_buffer_never_see_half_a_transfer() {
-    skip_on!(Oclgrind: "cannot run queues on several threads at once");
+    skip_on!(Oclgrind: "is not thread-safe");
     let queue = staging_queue();
     let buffer = zeros(&queue, LEN);
     let work = |value: u32, queue: ocl_dyn::Queue| {

@@ -19,9 +19,6 @@ impl<'a> SoleClaim<'a> {
     /// Waits for the conflicting commands and transfers. A conflicting map is an error.
     pub(crate) fn new(what: &str, access: Access<'a>) -> Result<Self> {
         let allocation = &access.view.allocation;
-        if !access.replaces_allocation() {
-            access.view.initialize()?;
-        }
         loop {
             let (mut waits, mut retired) = (Waits::default(), Retired::new());
             let mut history = allocation.lock_between_transfers(access);
@@ -30,10 +27,15 @@ impl<'a> SoleClaim<'a> {
                     return Err(claim.refusal(what, bytes));
                 }
             }
+            if history.zeroer.is_some() && !access.replaces_allocation() {
+                drop(history);
+                access.view.initialize()?;
+                continue;
+            }
             history.collect(access, None, true, &mut waits, &mut retired)?;
             if !waits.any_pending() {
                 let claim = Claim::new(access, Holder::Sole);
-                let zeroer = history.zeroer.take_if(|_| access.replaces_allocation());
+                let zeroer = history.zeroer.take();
                 let id = claim.id;
                 history.claims.push(claim);
                 return Ok(Self { access, id, zeroer });

@@ -88,8 +88,9 @@ impl Request<'_> {
             host => (pitches, host.unwrap_or(ptr::null_mut())),
         };
         // SAFETY: `storage` has checked that `host` or the parent holds every row.
-        let handle = unsafe { self.allocate(&shape.to_raw(pitches, parent), host) };
-        let handle = handle.map_err(|error| self.explain(error, shape))?;
+        let allocate = || unsafe { self.allocate(&shape.to_raw(pitches, parent), host) };
+        let handle = crate::pool::retrying(self.context, allocate)
+            .map_err(|error| self.explain(error, shape))?;
 
         let spec = ImageSpec { format: Ok(format), shape };
         let facts = Facts { kind: shape.kind, flags, image: Some(spec) };

@@ -17,6 +17,15 @@ const MOST_DEFAULT_THREADS: usize = 12;
 ///
 /// Give it to [`Context::set_staging`](crate::Context::set_staging). Until then a context follows
 /// [the environment](Self::from_env).
+///
+/// ```
+/// use ocl_dyn_core::{Context, Staging, default_device};
+///
+/// let context = Context::new(&Default::default(), &[default_device()?], None)?;
+/// context.set_staging(Staging::auto().max_threads(6).max_pinned_bytes(8 << 20));
+/// assert_eq!(context.staged_bytes(), 0);
+/// # Ok::<(), ocl_dyn_core::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use = "nothing changes until `set_staging`"]
 pub struct Staging {

@@ -10,7 +10,7 @@ use crate::{Buffer, OclPrm, Queue, Result, SpatialDims};
 /// argument is gone, and is not used again before its pending commands have ended, on any queue.
 /// Commands that were enqueued through a raw handle are not known to it, so finish those first.
 ///
-/// When a device runs out of memory for any buffer, the pools free what they keep and the call is
+/// When a device runs out of memory for any buffer or image, the pools free what they keep and the call is
 /// tried again. Dropping the last clone frees it too.
 ///
 /// ```
