@@ -75,7 +75,8 @@ impl World {
         let disjoint = to.end <= from.start || from.end <= to.start;
         let mut event = Event::empty();
         let wanted = (self.below(4) == 0).then_some(&mut event);
-        match self.below(13) {
+        let step = self.below(13);
+        match step {
             0 => {
                 let data: Vec<_> = (0..rest.len() as u32).map(|it| it ^ value).collect();
                 target.write(&data).offset(offset).queue(&queue).enew(wanted).enq().unwrap();
@@ -129,6 +130,10 @@ impl World {
                 unsafe { cmd.launch((&target, value)) }.unwrap();
                 self.model[to].iter_mut().for_each(|it| *it = it.wrapping_add(value));
             }
+        }
+        // Until an unmap has run, Oclgrind takes kernels' writes next to the map for writes to it.
+        if (8..=10).contains(&step) && driver() == Driver::Oclgrind {
+            queue.finish().unwrap();
         }
     }
 

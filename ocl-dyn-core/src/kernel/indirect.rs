@@ -8,7 +8,7 @@ use crate::enqueue::Effect;
 use crate::error::check;
 use crate::ffi::{self, cl_kernel};
 use crate::handle::Raw;
-use crate::{Context, Error, Result, Svm};
+use crate::{Context, Error, Result, Svm, SvmKind};
 
 const CALL: &str = "clSetKernelExecInfo";
 const LISTS: [u32; 2] =
@@ -24,6 +24,8 @@ const USM_FLAGS: [u32; 3] = [
 pub(super) struct Indirect {
     /// One for each of [`LISTS`], or `None` if the driver has never had that list.
     lists: [Option<Vec<Raw>>; 2],
+    /// What stands for an empty list of SVM, which not every driver takes.
+    filler: Option<Svm>,
 }
 
 impl Indirect {
@@ -67,9 +69,17 @@ impl KernelGuard<'_> {
             let problem = format!("the kernel `{name}` was given shared memory of another context");
             return Err(Error::invalid(CALL, problem));
         }
-        let lists = &mut self.slots.indirect.lists;
+        let (context, Indirect { lists, filler }) =
+            (self.kernel.handle.context(), &mut self.slots.indirect);
+        let needs_filler =
+            lists[0].is_some() && declared.clone().all(|(memory, _)| memory.kind().is_usm());
+        if needs_filler && filler.is_none() {
+            let device = context.device_ids()[0];
+            *filler = Some(Svm::zeroed::<u8>(context, device, SvmKind::Coarse, 1)?);
+        }
         lists.iter_mut().flatten().for_each(Vec::clear);
-        for (memory, _) in declared.clone() {
+        let filler = filler.iter().filter(|_| needs_filler);
+        for memory in declared.clone().map(|(memory, _)| *memory).chain(filler) {
             let list = &mut lists[usize::from(memory.kind().is_usm())];
             list.get_or_insert_default().push(Raw(memory.raw()));
         }

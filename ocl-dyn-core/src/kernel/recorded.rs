@@ -21,8 +21,8 @@ pub(crate) struct Recorded {
 pub(crate) struct RecordedLaunch {
     kernel: Kernel,
     changes: Vec<(u32, Held)>,
-    /// All of its slots, if it reaches memory indirectly.
-    declared: Option<Box<Slots>>,
+    /// Keeps the memory that it reaches indirectly.
+    _declared: Option<Box<Slots>>,
     range: NdRange,
     is_checked: bool,
 }
@@ -47,7 +47,9 @@ impl RecordedLaunch {
         if range.is_empty() {
             return Ok(None);
         }
-        let index = known.iter().position(|it| it.original == *kernel);
+        // A launch that declares memory gets a copy of its own, which is told of it only once.
+        let declares = slots.indirect.is_used();
+        let index = known.iter().position(|it| it.original == *kernel && !declares);
         let (index, before) = match index {
             Some(index) => (index, Some(std::mem::replace(&mut known[index].latest, slots))),
             None => {
@@ -60,6 +62,8 @@ impl RecordedLaunch {
             }
         };
         let Recorded { copy, latest, .. } = &known[index];
+        // SAFETY: nothing else has a copy that declares, and the launch keeps these slots.
+        unsafe { latest.indirect.send(copy.context(), copy.as_ptr()) }?;
         let mut earlier = before.iter().flat_map(Slots::args);
         let is_new = |(_, arg): &(u32, &Held)| !earlier.next().is_some_and(|it| is_same(it, arg));
         let changes =
@@ -68,7 +72,7 @@ impl RecordedLaunch {
         Ok(Some(Self {
             kernel: copy.clone(),
             changes,
-            declared: latest.indirect.is_used().then(|| Box::new(latest.clone())),
+            _declared: declares.then(|| Box::new(latest.clone())),
             range: *range,
             is_checked: latest.are_sure(),
         }))
@@ -89,10 +93,6 @@ impl RecordedLaunch {
         let kernel = self.kernel.as_ptr();
         // SAFETY: only the sequence has this copy of the kernel, and the rest is the caller's promise.
         self.changes.iter().try_for_each(|(index, arg)| unsafe { arg.set(kernel, *index) })?;
-        if let Some(slots) = &self.declared {
-            // SAFETY: as above.
-            unsafe { slots.indirect.send(self.kernel.context(), kernel) }?;
-        }
         Ok((kernel, &self.range))
     }
 
