@@ -22,6 +22,14 @@ pub(super) struct Val {
     pub text: String,
 }
 
+/// `format!` with room for a usual expression, which saves growing the string several times.
+fn roomy(text: fmt::Arguments<'_>) -> String {
+    let mut string = String::with_capacity(64);
+    // Writing to a string cannot fail.
+    let _ = fmt::write(&mut string, text);
+    string
+}
+
 impl Num {
     pub const fn int(bits: u32) -> Self {
         Self { float: false, bits, lanes: 1 }
@@ -71,6 +79,18 @@ impl Num {
         self.bits > 64
     }
 
+    fn lane_name(self) -> &'static str {
+        match (self.float, self.width()) {
+            (true, 32) => "float",
+            (true, 64) => "double",
+            (_, 8) => "uchar",
+            (_, 16) => "ushort",
+            (_, 32) => "uint",
+            (_, 64) => "ulong",
+            _ => "ulong2",
+        }
+    }
+
     /// What follows the name of a type or a function for this many lanes.
     pub fn suffix(self) -> &'static str {
         match self.lanes {
@@ -85,7 +105,7 @@ impl Num {
 
     /// The signed C type of this shape.
     pub fn signed(self) -> String {
-        self.as_int().to_string().split_off(1)
+        [&self.as_int().lane_name()[1..], self.suffix()].concat()
     }
 
     /// Takes `text`, which is a name or a call, as it is.
@@ -127,15 +147,15 @@ impl Num {
             (Some(mask), true) => format!("({self})(({expression}) & {mask})"),
             (Some(mask), false) => format!("(({expression}) & {mask})"),
             (None, true) => format!("({self})({expression})"),
-            (None, false) => format!("({expression})"),
+            (None, false) => roomy(format_args!("({expression})")),
         })
     }
 
     /// An integer expression of either sign: any scalar, or a vector of this shape.
     pub fn cast(self, expression: impl Display) -> Val {
         self.masked(match self.lanes {
-            1 => format!("({self})({expression})"),
-            _ => format!("as_{self}({expression})"),
+            1 => roomy(format_args!("({self})({expression})")),
+            _ => roomy(format_args!("as_{self}({expression})")),
         })
     }
 
@@ -147,15 +167,7 @@ impl Num {
 
 impl Display for Num {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match (self.float, self.width()) {
-            (true, 32) => "float",
-            (true, 64) => "double",
-            (_, 8) => "uchar",
-            (_, 16) => "ushort",
-            (_, 32) => "uint",
-            (_, 64) => "ulong",
-            _ => "ulong2",
-        })?;
+        f.write_str(self.lane_name())?;
         f.write_str(self.suffix())
     }
 }
@@ -174,7 +186,7 @@ impl Val {
     pub fn signed(&self) -> String {
         let signed = self.num.signed();
         match (self.num.lanes, self.num.width() - self.num.bits) {
-            (1, 0) => format!("({signed}){self}"),
+            (1, 0) => ["(", &signed, ")", &self.text].concat(),
             (_, 0) => format!("as_{signed}({self})"),
             (1, spare) => format!("({signed})(({signed})({self} << {spare}) >> {spare})"),
             (_, spare) => format!("(as_{signed}({self} << {spare}) >> {spare})"),

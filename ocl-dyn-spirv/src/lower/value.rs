@@ -8,6 +8,19 @@ use crate::Result;
 use crate::model::{Ty, Type};
 use crate::read::{Id, Inst};
 
+/// `v7` for `%7`. Most operands come through here, and `format!` takes several times as long.
+pub(super) fn name(id: Id) -> String {
+    let (mut digits, mut start, mut rest) = ([0; 10], 10, id);
+    while rest != 0 {
+        start -= 1;
+        (digits[start], rest) = (b'0' + (rest % 10) as u8, rest / 10);
+    }
+    let mut name = String::with_capacity(24);
+    name.push('v');
+    digits[start..].iter().for_each(|&digit| name.push(char::from(digit & 0x7f)));
+    name
+}
+
 impl Writer<'_> {
     /// The value `id`, as a short expression without side effects.
     pub fn value(&mut self, id: Id) -> Result<String> {
@@ -26,7 +39,7 @@ impl Writer<'_> {
             Load if self.symbols.built_in(def.arg(0)).is_some() => self.built_in(def.arg(0)),
             FConvert if self.is_put_off(def) => Err(self.refuse("the device lacks cl_khr_fp64")),
             op if op.is_constant() => self.constant(def),
-            _ => Ok(format!("v{id}")),
+            _ => Ok(name(id)),
         }
     }
 

@@ -1,7 +1,5 @@
 //! A function's blocks and branches, and the check that values are defined before they are used.
 
-use std::collections::HashMap;
-
 use spirv::Op;
 
 use super::code::{Code, Id, Inst};
@@ -38,7 +36,8 @@ impl<'a> Block<'a> {
 /// The blocks that can be reached, in reverse postorder: each after those that dominate it.
 pub(crate) struct Flow<'a> {
     pub blocks: Vec<Block<'a>>,
-    ranks: HashMap<Id, usize>,
+    /// Each block's label and its place in `blocks`, sorted.
+    ranks: Vec<(Id, usize)>,
 }
 
 impl<'a> Flow<'a> {
@@ -48,22 +47,27 @@ impl<'a> Flow<'a> {
             std::iter::from_fn(|| Some(Block { label: ends.next()?, terminator: ends.next()? }));
         let enter = |block: Block<'a>| (block.successors(code), block);
         let mut path: Vec<_> = all.next().map(enter).into_iter().collect();
-        let mut unseen: HashMap<_, _> = all.map(|block| (block.label.id, block)).collect();
+        let mut unseen: Vec<_> = all.map(|block| (block.label.id, Some(block))).collect();
+        unseen.sort_unstable_by_key(|&(label, _)| label);
         let mut blocks = Vec::new();
         while let Some((successors, _)) = path.last_mut() {
             match successors.pop() {
-                Some(next) => path.extend(unseen.remove(&next).map(enter)),
+                Some(next) => {
+                    let place = unseen.binary_search_by_key(&next, |&(label, _)| label);
+                    path.extend(place.ok().and_then(|place| unseen[place].1.take()).map(enter));
+                }
                 None => blocks.extend(path.pop().map(|(_, block)| block)),
             }
         }
         blocks.reverse();
-        let ranks = blocks.iter().enumerate().map(|(rank, block)| (block.label.id, rank)).collect();
+        let mut ranks: Vec<_> = blocks.iter().map(|block| block.label.id).zip(0..).collect();
+        ranks.sort_unstable();
         Self { blocks, ranks }
     }
 
     /// The place of a label in `blocks`.
     pub fn rank(&self, label: Id) -> Option<usize> {
-        self.ranks.get(&label).copied()
+        Some(self.ranks[self.ranks.binary_search_by_key(&label, |&(label, _)| label).ok()?].1)
     }
 }
 
@@ -128,11 +132,14 @@ fn check_function(code: &Code, function: Inst<'_>) -> Result<()> {
         let is_local = |def: &Inst<'_>| def.at > entry.label.at && def.ty != 0;
         let def = code.def(id).filter(is_local).filter(|def| def.op != Op::Function);
         let Some(def) = def else { return true };
+        let own = &flow.blocks[user];
+        if (own.label.at..own.terminator.at).contains(&def.at) {
+            return def.at < at;
+        }
         let place = by_position.partition_point(|&rank| flow.blocks[rank].label.at < def.at);
         let home = by_position[place - 1];
         def.at < flow.blocks[home].terminator.at
             && match &ranges {
-                _ if home == user => def.at < at,
                 Some(ranges) => (ranges[home].0..ranges[home].1).contains(&ranges[user].0),
                 None => home < user,
             }

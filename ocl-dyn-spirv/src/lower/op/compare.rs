@@ -74,7 +74,7 @@ impl Writer<'_> {
                 (self.widen(a), self.widen(b))
             }
         };
-        let mut text = String::new();
+        let mut text = String::with_capacity(64);
         for letter in pattern.chars() {
             match letter {
                 'A' => text += &a.with_sign(signed),

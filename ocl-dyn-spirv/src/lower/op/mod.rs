@@ -23,6 +23,7 @@ pub(super) mod work_item;
 use spirv::Op;
 
 pub(super) use self::pointer::Hints;
+use super::value::name;
 use super::writer::Writer;
 use crate::Result;
 use crate::model::{Ty, Type};
@@ -60,7 +61,15 @@ impl<'a> Writer<'a> {
                     Ty::VOID => self.line(format_args!("{expression};")),
                     ty => {
                         let (ty, value) = (self.value_type(inst.id, ty)?, unwrapped(&expression));
-                        self.line(format_args!("{ty} v{} = {value};", inst.id));
+                        self.frame.body.extend([
+                            "  ",
+                            &ty,
+                            " ",
+                            &name(inst.id),
+                            " = ",
+                            value,
+                            ";\n",
+                        ]);
                     }
                 }
                 Ok(())
