@@ -89,7 +89,8 @@ pub(crate) fn ignores_line_directives(driver: Driver) -> Option<&'static str> {
 impl crate::Context {
     /// Whether source made from SPIR-V must avoid what this compiler gets wrong.
     ///
-    /// Oclgrind 21.10 leaves an address in a constant null. rusticl 22 dies on one, and on a struct
+    /// Oclgrind 21.10 leaves an address in a constant null, and does not saturate a NaN to 0.
+    /// rusticl 22 dies on one, and on a struct
     /// copy that starts at a constant byte. It loses the index in `((T*)&s)[i]` if the first member
     /// of `s` is a `T`, ignores a variable's `aligned`, drops the padding at a struct's end,
     /// and rounds misaligned private addresses down.

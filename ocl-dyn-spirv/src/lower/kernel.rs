@@ -6,6 +6,7 @@ use spirv::{ExecutionMode, Op, StorageClass};
 
 use super::function::Frame;
 use super::names;
+use super::number::Num;
 use super::writer::Writer;
 use crate::model::Type;
 use crate::read::{Id, Inst, string};
@@ -94,6 +95,14 @@ impl<'a> Writer<'a> {
         }
         let (ty, take) = match self.model.types[ty] {
             Type::Pointer(StorageClass::Function, pointee) => (pointee, "&"),
+            // A driver may align local memory by the parameter's type, and the kernel may cast it.
+            Type::Pointer(StorageClass::Workgroup, pointee) => {
+                let natural = self.model.types.layout(pointee).map_or(1, |layout| layout.align);
+                let align = natural.max(self.declared_alignment(id).unwrap_or(1)).clamp(16, 128);
+                let unit = Num::int(64).with_lanes(align as u32 / 8);
+                let argument = format!("({}){name}", self.value_type(id, ty)?);
+                return Ok((format!("local {unit}*{}", self.restrict(id)), argument));
+            }
             Type::Pointer(class, pointee) => {
                 let (space, pointee) = (self.space(class)?, self.member_type(pointee)?);
                 return Ok((format!("{space} {pointee}*{}", self.restrict(id)), name));

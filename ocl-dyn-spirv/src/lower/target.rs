@@ -34,7 +34,8 @@ impl Target {
 
     /// Avoids valid C that some compilers get wrong, at a cost in speed: addresses in constants,
     /// copies that are unaligned or from constant memory, casts from a struct to its first member,
-    /// members of packed structs, and padding or alignment that no member gives.
+    /// members of packed structs, and padding or alignment that no member gives. Floats
+    /// also saturate without `convert_`.
     #[must_use]
     pub fn cautious(self, cautious: bool) -> Self {
         Self { cautious, ..self }

@@ -40,7 +40,7 @@ impl Writer<'_> {
                 from.text = format!("{round}({from})");
             }
         }
-        if saturates && from.num.float && (to.bits >= 32 || to.is_odd()) {
+        if saturates && from.num.float && (self.target.cautious || to.is_odd()) {
             return Ok(self.saturate(from, to, to_signed));
         } else if saturates && to.is_odd() {
             return Err(self.refuse(format!("it cannot saturate to {} bits", to.bits)));
@@ -63,8 +63,7 @@ impl Writer<'_> {
         })
     }
 
-    /// A float cut to an integer in range. The largest integers are no floats, and drivers'
-    /// own functions go wrong next to them.
+    /// A float cut to an integer in range, and a NaN as 0, without the driver's functions.
     fn saturate(&mut self, from: Val, to: Num, signed: bool) -> Val {
         let rounded = self.keep(from.num, from);
         let (lane, magnitude) = (to.lane(), to.bits - u32::from(signed));
