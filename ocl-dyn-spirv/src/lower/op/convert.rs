@@ -40,7 +40,9 @@ impl Writer<'_> {
                 from.text = format!("{round}({from})");
             }
         }
-        if saturates && from.num.float && (self.target.cautious || to.is_odd()) {
+        // NVIDIA's functions turn a double NaN into the lowest integer.
+        let by_hand = self.target.cautious || to.is_odd() || from.num.bits == 64;
+        if saturates && from.num.float && by_hand {
             return Ok(self.saturate(from, to, to_signed));
         } else if saturates && to.is_odd() {
             return Err(self.refuse(format!("it cannot saturate to {} bits", to.bits)));
