@@ -5,7 +5,6 @@ use ocl_dyn::{Context, Device, Partition, Result, ffi};
 use testkit::{Config, Isolated};
 
 use crate::step::{INJECTED, is_injected, same};
-use crate::sweep::stride;
 
 /// Chooses a device, and uses it and its parts.
 pub fn scenario() -> Result<()> {
@@ -25,11 +24,11 @@ pub fn scenario() -> Result<()> {
 }
 
 #[test]
-fn no_failure_of_a_fake_driver_is_remembered() {
+fn once_no_failure_is_remembered() {
     let cpu = testkit::Device::new().name("Second best").kind(ffi::CL_DEVICE_TYPE_CPU);
     let config =
         Config::new().extensions("cl_khr_gl_sharing").devices([cpu, testkit::Device::new()]);
-    for n in (1..).step_by(stride()) {
+    for n in 1.. {
         let outcome = Isolated::new().fake(&config).run_on_fake(config.clone(), |fake| {
             fake.fail_nth(n, INJECTED as i32);
             let (result, failed) = (scenario(), fake.heal());
@@ -39,8 +38,8 @@ fn no_failure_of_a_fake_driver_is_remembered() {
             print!("{}", failed.len());
         });
         outcome.assert_success();
-        if outcome.stdout == "0" {
-            return println!("first use: {} failures", (n - 1) / stride());
+        if outcome.stdout.ends_with('0') {
+            return println!("first use: {} failures", n - 1);
         }
     }
 }

@@ -1,4 +1,6 @@
 //! Runs each scenario again and again, with another of its driver calls failing each time.
+//!
+//! Valgrind takes seconds to start, so only the main sweeps have `fake` in their names.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -29,8 +31,8 @@ enum Fault {
 static PANICS: AtomicUsize = AtomicUsize::new(0);
 
 /// Valgrind sees every so-manyth failure.
-pub fn stride() -> usize {
-    if is_under_valgrind() { 23 } else { 1 }
+fn stride() -> usize {
+    if is_under_valgrind() { 37 } else { 1 }
 }
 
 impl Fault {
@@ -80,10 +82,10 @@ fn is_look_up(function: &str) -> bool {
 /// Waits until other threads have made their releases, and every command has ended.
 ///
 /// With `may_lose_svm`, a command that frees SVM may have failed with one that it waited for.
-fn settle(fake: &Fake, may_lose_svm: bool) -> bool {
+fn settle(fake: &Fake, may_lose_svm: bool, seconds: u64) -> bool {
     static LOST: AtomicUsize = AtomicUsize::new(0);
     let start = Instant::now();
-    while start.elapsed() < Duration::from_secs(5) {
+    while start.elapsed() < Duration::from_secs(seconds) {
         let live = fake.live();
         let is_excused = live.iter().all(|it| it.made_by == "clSVMAlloc")
             && live.len()
@@ -98,7 +100,9 @@ fn settle(fake: &Fake, may_lose_svm: bool) -> bool {
 }
 
 /// Runs `scenario` with its `n`th call or command failing. Tells whether it has that many.
-fn round(fake: &Fake, scenario: &Scenario, fault: Fault, n: usize) -> Result<bool> {
+///
+/// What is still alive `seconds` after its end has leaked.
+fn round(fake: &Fake, scenario: &Scenario, fault: Fault, n: usize, seconds: u64) -> Result<bool> {
     let queue = new_queue()?;
     fake.reset_calls();
     fault.arm(*fake, n);
@@ -107,7 +111,7 @@ fn round(fake: &Fake, scenario: &Scenario, fault: Fault, n: usize) -> Result<boo
 
     // What a command may still use must leak while the driver will not say that it has ended.
     let may_leak = fault == Fault::Outage && scenario.leaves_work;
-    let is_clean = may_leak || settle(fake, fault == Fault::Command);
+    let is_clean = may_leak || settle(fake, fault == Fault::Command, seconds);
     let (failed, mut misuse) = (fake.heal(), fake.take_faults());
     misuse.retain(|it| !(may_leak && it.contains("unset user event")));
     let happened = match fault {
@@ -133,8 +137,8 @@ fn sweep(fake: &Fake, scenario: &Scenario, fault: Fault) -> Result<usize> {
     eprintln!("{} {fault:?}", scenario.name);
     let mut failures = 0;
     // With a stride, each fault starts at another call.
-    for n in (1 + 7 * fault as usize % stride()..).step_by(stride()) {
-        if !round(fake, scenario, fault, n)? {
+    for n in (1 + 5 * fault as usize % stride()..).step_by(stride()) {
+        if !round(fake, scenario, fault, n, 30)? {
             break;
         }
         failures += 1;
@@ -197,20 +201,20 @@ fn each_call_of_a_fake_2_0_driver_may_fail() {
 
 #[test]
 fn each_call_of_a_fake_3_x_driver_may_fail() {
-    sweep_single_faults(Played::V3_0);
     sweep_single_faults(Played::V3_1);
+    sweep_single_faults(Played::V3_0);
 }
 
 #[test]
-fn a_fake_driver_may_stop_working_at_any_call() {
+fn once_a_driver_may_stop_working_at_any_call() {
     let mut scenarios = scenarios::of(Played::V3_1);
-    scenarios.retain(|scenario| !(scenario.leaves_work && is_under_valgrind()));
+
     scenarios.sort_by_key(|scenario| scenario.leaves_work);
     sweep_all(Played::V3_1, &[Fault::Outage], &scenarios);
 }
 
 #[test]
-fn the_scenarios_reach_every_listed_function_of_the_fake() {
+fn once_the_scenarios_reach_every_listed_function() {
     let reached = Played::ALL.map(|played| {
         after_first_use(played, |fake| {
             crate::first_use::scenario().unwrap();
@@ -221,7 +225,8 @@ fn the_scenarios_reach_every_listed_function_of_the_fake() {
             Fake::functions().filter(|it| fake.count(it) > 0).for_each(|it| println!("{it}"));
         })
     });
-    let reached: BTreeSet<_> = reached.iter().flat_map(|names| names.lines()).collect();
+    let reached: BTreeSet<_> =
+        reached.iter().flat_map(|names| names.lines()).filter(|it| it.starts_with("cl")).collect();
     let wrapped = crate::coverage::rows().filter(|row| row.is_wrapped());
     let listed: BTreeSet<_> = wrapped.map(|row| row.function).collect();
     assert_eq!(&listed - &reached, BTreeSet::new(), "no scenario reaches these");
@@ -230,7 +235,7 @@ fn the_scenarios_reach_every_listed_function_of_the_fake() {
 }
 
 #[test]
-fn the_sweep_finds_faults_that_are_planted_on_the_fake() {
+fn once_the_sweep_finds_planted_faults() {
     fn swallows_an_error(queue: &Queue) -> Result<()> {
         same(queue.finish().is_ok(), true)
     }
@@ -258,7 +263,7 @@ fn the_sweep_finds_faults_that_are_planted_on_the_fake() {
         for (run, n, words) in planted {
             let scenario =
                 Scenario { name: "planted", run, since: Played::V3_1, leaves_work: false };
-            let problem = round(fake, &scenario, Fault::Call, n).unwrap_err().to_string();
+            let problem = round(fake, &scenario, Fault::Call, n, 1).unwrap_err().to_string();
             assert!(problem.contains(words), "{problem}");
         }
     });

@@ -13,6 +13,7 @@ mod maps;
 mod programs;
 mod shared_memory;
 mod sharing;
+mod speedups;
 
 use ocl_dyn::{Buffer, Context, Queue, Result};
 
@@ -66,6 +67,9 @@ scenarios! {
     shared_memory::coarse: V2_0, true;
     shared_memory::fine: V2_0, true;
     shared_memory::unified: V3_1, true;
+    speedups::pinned: V1_1, true;
+    speedups::pool: V1_1, true;
+    speedups::staging: V1_1, true;
     sharing::raw_handles: V1_1, false;
     sharing::opengl: V1_1, false;
     sharing::direct3d: V3_1, false;

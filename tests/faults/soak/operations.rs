@@ -34,6 +34,7 @@ pub const OPERATIONS: &[(&str, Operation)] = operations![
     map_async,
     shared_memory,
     sequence,
+    pooled,
 ];
 
 fn fill(worker: &mut Worker<'_>, queue: &Queue) -> Result<()> {
@@ -170,4 +171,13 @@ fn sequence(worker: &mut Worker<'_>, queue: &Queue) -> Result<()> {
     worker.buffer.copy(&worker.common.buffer, None, None).record(&mut steps)?;
     // SAFETY: it has no launch.
     unsafe { steps.build()?.enq() }
+}
+
+/// Gives a buffer back with its commands pending, for any thread to take.
+fn pooled(worker: &mut Worker<'_>, queue: &Queue) -> Result<()> {
+    let buffer = worker.common.pool.with_queue(queue).create_buffer::<u32>(LEN)?;
+    let future = buffer.read_async(worker.lend(u32::MAX))?;
+    buffer.cmd().fill(1, None).enq()?;
+    drop(buffer);
+    worker.await_or_drop(future)?.map_or(Ok(()), |read| same(read.data, [0; LEN]))
 }

@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use futures::executor::block_on;
-use ocl_dyn::{Buffer, CommandQueueProperties, Context, Error, Kernel, ProQue, Queue, Result};
+use ocl_dyn::{
+    Buffer, BufferPool, CommandQueueProperties, Context, Error, Kernel, ProQue, Queue, Result,
+};
 
 use super::operations::OPERATIONS;
 
@@ -20,6 +22,7 @@ pub struct Common {
     pub kernels_run: bool,
     /// All of its elements are equal after every command.
     pub buffer: Buffer<u32>,
+    pub pool: BufferPool,
     any_order: Queue,
     /// Cloned into each thing that the library is to drop later.
     pub token: Arc<()>,
@@ -32,7 +35,10 @@ impl Common {
         let pro_que = ProQue::builder().src(source).dims(LEN).build()?;
         let (device, mut properties) = (pro_que.device(), CommandQueueProperties::new());
         properties.set(properties.out_of_order(), device.supports_out_of_order_queues());
+        let pool = BufferPool::new(&pro_que)?;
+        pool.set_max_spare_bytes(16 * 4 * LEN);
         Ok(Self {
+            pool,
             kernel: pro_que.kernel_builder("add").defer_args().build()?,
             kernels_run,
             buffer: pro_que.create_buffer()?,
