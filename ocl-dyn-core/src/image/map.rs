@@ -87,6 +87,10 @@ impl Target for Pixels {
         unsafe { issue!(call, clEnqueueUnmapMemObject(self.image.raw(), start)) }
     }
 
+    fn zeroes_early(&self) -> bool {
+        !self.image.context().refuses_fills_behind_image_maps()
+    }
+
     fn zero(&self, call: &mut Call<'_>) -> Result<()> {
         let pixel = vec![0u8; self.image.pixel_bytes()];
         // SAFETY: the image is live, the region is its own, and `pixel` has the size of one.

@@ -23,6 +23,11 @@ pub(crate) trait Target: Send + Sync {
     /// Issues the calls that zero the bytes.
     fn zero(&self, call: &mut Call<'_>) -> Result<()>;
 
+    /// Whether [`zero`](Self::zero) works while the map is pending.
+    fn zeroes_early(&self) -> bool {
+        true
+    }
+
     /// Whether the driver knows of the map, and so must be told of its end.
     fn needs_unmap(&self) -> bool {
         true
@@ -57,7 +62,7 @@ pub(crate) fn issue_map(
 pub(super) struct Lease {
     /// `None` once it has ended. Dropped before the target, whose memory it is a claim on.
     claim: Option<MapClaim>,
-    target: Arc<dyn Target>,
+    pub(super) target: Arc<dyn Target>,
     pub(super) start: Raw,
     pub(super) mode: MapMode,
     pub(super) queue: CommandQueue,

@@ -98,6 +98,21 @@ impl<T: OclPrm> Future for PendingMap<T> {
     }
 }
 
+impl<T: OclPrm> Drop for PendingMap<T> {
+    fn drop(&mut self) {
+        let needs_host = |it: &mut Mapping<T>| it.lease.is_stale && !it.lease.target.zeroes_early();
+        let Some(mut mapping) = self.mapping.take_if(needs_host) else { return };
+        let is_gated = mapping.queue().as_context().releases().is_gated();
+        let mut zero = move |outcome: Result<()>| {
+            if outcome.is_ok() {
+                mapping.arrive();
+            }
+        };
+        // Behind a user event, waiting might never end.
+        if is_gated { drop(self.event.on_complete(zero)) } else { zero(self.event.wait_for()) }
+    }
+}
+
 impl<T: OclPrm> Unpin for PendingMap<T> {}
 
 impl<T: OclPrm> fmt::Debug for PendingMap<T> {

@@ -14,6 +14,17 @@ impl Context {
         self.driver() == Driver::Rusticl
     }
 
+    /// Whether an image cannot be zeroed behind the unmap of a pending map, as on NVIDIA 580.
+    pub(crate) fn refuses_fills_behind_image_maps(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
+
+    /// Whether to keep from `clEnqueueSVMFree`. NVIDIA 580 now and then fails a small allocation in
+    /// a program that enqueues its frees.
+    pub(crate) fn mistrusts_enqueued_frees(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
+
     /// Whether a launch with declared USM is refused unless indirect access to all USM is allowed
     /// too, as on Intel's CPU runtime.
     pub(crate) fn needs_indirect_usm_flags(&self) -> bool {

@@ -114,6 +114,9 @@ impl Drop for Tracked {
 /// Leaves SVM to the driver if all that is `pending` is on one queue, which that holds up no further.
 fn free_in_queue(block: &mut Block, pending: &[Event]) -> bool {
     let Some(lane) = pending.first().and_then(Event::lane) else { return false };
+    if block.context.mistrusts_enqueued_frees() {
+        return false;
+    }
     if pending.iter().all(|event| event.lane().is_some_and(|other| other.id() == lane.id())) {
         // Dropping this handle flushes the queue.
         let queue = CommandQueue::over(lane.clone());
