@@ -84,6 +84,13 @@ impl View {
         Access { view: self, effect }
     }
 
+    /// Whether a command that `writes` or reads needs no bookkeeping on the queue with this stamp,
+    /// whose lock the caller holds.
+    #[inline(always)]
+    pub(crate) fn has_stamp(&self, writes: bool, stamp: u64) -> bool {
+        self.stamps[usize::from(writes)].load(Ordering::Relaxed) == stamp
+    }
+
     pub(crate) fn read(&self) -> Access<'_> {
         self.access(Effect::Read)
     }
@@ -162,7 +169,7 @@ impl Access<'_> {
 
     #[inline(always)]
     pub(super) fn has_stamp(self, stamp: u64) -> bool {
-        self.view.stamps[usize::from(self.writes())].load(Ordering::Relaxed) == stamp
+        self.view.has_stamp(self.writes(), stamp)
     }
 
     pub(super) fn set_stamp(self, stamp: u64) {

@@ -26,4 +26,3 @@ pub(crate) use claim::MapClaim;
 pub(crate) use legacy::Legacy;
 pub(crate) use sole::SoleClaim;
 pub use submission::Submission;
-pub(crate) use submission::lock_if_stamped;

@@ -1,11 +1,9 @@
 //! Where and when a command runs, and the path that needs no bookkeeping.
 
-use parking_lot::MutexGuard;
 use smallvec::SmallVec;
 
 use super::order::{self, Command, Mode};
 use super::{Access, Call, MapClaim};
-use crate::queue::{Lane, Present};
 use crate::{CommandQueue, Context, Event, Result};
 
 /// Where a command goes, what it waits for, and whether it gives an event.
@@ -62,12 +60,13 @@ impl<'a> Submission<'a> {
         accesses: impl IntoIterator<Item = Access<'v>> + Clone,
         mut issue: impl FnMut(&mut Call<'_>) -> Result<()>,
     ) -> Result<Event> {
-        let lane = self.queue.lane();
-        if self.waits.is_empty()
-            && let Some(_present) = lock_if_stamped(lane, accesses.clone())
-        {
-            let mut call = Call::new(lane, &[], self.wants_event);
-            return issue(&mut call).map(|()| call.into_event());
+        if self.waits.is_empty() {
+            let lane = self.queue.lane();
+            let present = lane.lock();
+            if accesses.clone().into_iter().all(|access| access.has_stamp(present.stamp())) {
+                let mut call = Call::new(lane, &[], self.wants_event);
+                return issue(&mut call).map(|()| call.into_event());
+            }
         }
         self.enqueue_in_order(what, accesses, issue)
     }
@@ -126,21 +125,4 @@ impl<'a> Submission<'a> {
         let (submission, accesses) = (self.with_event(true), &[claim.access()]);
         order::run(Command { submission, what, accesses, mode: Mode::Mapping }, &mut issue)
     }
-}
-
-/// The lock under which a command with no wait list may be enqueued at once, if its memory needs no
-/// bookkeeping on `lane`.
-#[inline(always)]
-pub(crate) fn lock_if_stamped<'l, 'v>(
-    lane: &'l Lane,
-    accesses: impl IntoIterator<Item = Access<'v>>,
-) -> Option<MutexGuard<'l, Present>> {
-    let present = lane.lock();
-    let stamp = present.stamp();
-    for access in accesses {
-        if !access.has_stamp(stamp) {
-            return None;
-        }
-    }
-    Some(present)
 }

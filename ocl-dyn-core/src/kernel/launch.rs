@@ -1,14 +1,12 @@
 //! Launching a kernel.
 
-use std::ptr::{null, null_mut};
-
 use super::{KernelGuard, NdRange};
-use crate::enqueue::{issue, lock_if_stamped};
+use crate::enqueue::issue;
 use crate::ffi;
 use crate::info::query;
-use crate::{CommandQueue, DeviceId, Error, Event, Result, Status, Submission};
+use crate::{DeviceId, Error, Event, Result, Status, Submission};
 
-const CALL: &str = "clEnqueueNDRangeKernel";
+pub(super) const CALL: &str = "clEnqueueNDRangeKernel";
 const UNEVEN: &str = "the local size does not divide the global size";
 
 impl KernelGuard<'_> {
@@ -35,44 +33,6 @@ impl KernelGuard<'_> {
             issue!(call, clEnqueueNDRangeKernel(kernel, dims, offset, global, local))
         })
         .map_err(|error| self.explain(error, on.queue().device_id(), range))
-    }
-
-    /// [`launch`](Self::launch) with no wait list and no event, which is quicker.
-    ///
-    /// # Safety
-    /// As for that method.
-    #[inline(always)]
-    pub unsafe fn launch_on(&mut self, queue: &CommandQueue, range: &NdRange) -> Result<()> {
-        let (lane, kernel) = (queue.lane(), &self.kernel.handle);
-        if self.slots.are_complete()
-            && range.is_plain()
-            && lane.context() == kernel.context()
-            && let Some(present) = lock_if_stamped(lane, self.slots.accesses())
-        {
-            let ((dims, offset, global, local), raw) = (range.parts(), kernel.as_ptr());
-            // SAFETY: as in `launch`, and the queue is live.
-            let status = unsafe {
-                let queue = lane.as_ptr();
-                ffi::clEnqueueNDRangeKernel(
-                    queue,
-                    raw,
-                    dims,
-                    offset,
-                    global,
-                    local,
-                    0,
-                    null(),
-                    null_mut(),
-                )
-            };
-            drop(present);
-            return match status {
-                ffi::CL_SUCCESS => Ok(()),
-                status => Err(self.explain(Error::api(CALL, status), lane.device(), range)),
-            };
-        }
-        // SAFETY: the caller's promise.
-        unsafe { self.launch(Submission::on(queue), range) }.map(drop)
     }
 
     #[cold]

@@ -7,6 +7,7 @@ mod indirect;
 mod info;
 mod launch;
 mod native;
+mod quick;
 mod range;
 mod recorded;
 mod slots;

@@ -4,19 +4,18 @@ use std::fmt;
 
 use parking_lot::MutexGuard;
 
-use super::arg::{Held, set_arg, set_handle_arg};
+use super::arg::Held;
 use super::check::{Fit, fit, only_reads};
 use super::handle::Inner;
 use super::indirect::Indirect;
 use super::{ArgVal, Kernel, OwnedArg};
 use crate::enqueue::{Access, Effect};
-use crate::mem::Pattern;
-use crate::{DataType, Error, Mem, MemFlags, OclPrm, Param, Result};
+use crate::{DataType, Error, MemFlags, Param, Result};
 
 #[derive(Clone)]
 pub(super) struct Slots {
     /// One for each parameter, and then one for each allocation that is reached indirectly.
-    list: Vec<Slot>,
+    pub(super) list: Vec<Slot>,
     parameters: usize,
     pub(super) indirect: Indirect,
     /// Whether any slot is unset, or holds what the driver has not been given.
@@ -25,20 +24,20 @@ pub(super) struct Slots {
 }
 
 #[derive(Clone)]
-struct Slot {
-    held: Held,
+pub(super) struct Slot {
+    pub(super) held: Held,
     /// The [`key`] of `held` if the driver has it and it surely fits, so that another argument with
     /// that key fits too. Otherwise 0.
-    key: u64,
+    pub(super) key: u64,
     sent: bool,
     /// Whether the parameter is known to take `held`.
     sure: bool,
-    effect: Effect,
+    pub(super) writes: bool,
 }
 
 /// Sums up what the check of an argument depends on: its type, and the size of a value.
 #[inline(always)]
-fn key(ty: Option<DataType>, is_mem: bool, size: usize) -> u64 {
+pub(super) fn key(ty: Option<DataType>, is_mem: bool, size: usize) -> u64 {
     let ty = ty.map_or(0, |ty| (ty.scalar as u64 + 1) << 8 | u64::from(ty.lanes));
     (size as u64) << 18 | ty << 2 | if is_mem { 1 } else { 2 }
 }
@@ -52,7 +51,12 @@ impl Slots {
     /// Replaces the memory that a launch uses beside its arguments.
     pub(super) fn hold_beyond_parameters(&mut self, memory: impl Iterator<Item = (Held, Effect)>) {
         self.list.truncate(self.parameters);
-        let slot = |(held, effect)| Slot { held, effect, sure: true, ..Slot::UNSET };
+        let slot = |(held, effect)| Slot {
+            held,
+            writes: effect != Effect::Read,
+            sure: true,
+            ..Slot::UNSET
+        };
         self.list.extend(memory.map(slot));
         self.incomplete = true;
     }
@@ -87,15 +91,15 @@ impl Slots {
     }
 
     /// The memory that a launch uses.
-    #[inline(always)]
     pub(super) fn accesses(&self) -> impl Iterator<Item = Access<'_>> + Clone {
-        self.list.iter().filter_map(|slot| Some(slot.held.view()?.access(slot.effect)))
+        self.list.iter().filter_map(|slot| {
+            Some(slot.held.view()?.access(if slot.writes { Effect::Write } else { Effect::Read }))
+        })
     }
 }
 
 impl Slot {
-    const UNSET: Self =
-        Self { held: Held::Unset, key: 0, sent: false, sure: false, effect: Effect::Write };
+    const UNSET: Self = Self { held: Held::Unset, key: 0, sent: false, sure: false, writes: true };
 }
 
 /// A kernel that no other thread can set or launch while this lives.
@@ -147,56 +151,6 @@ impl KernelGuard<'_> {
         }
     }
 
-    /// [`set_arg`](Self::set_arg) for a value, which is quick if the last one had its type.
-    #[inline(always)]
-    pub fn set_value<T: OclPrm>(&mut self, index: u32, value: &T) -> Result<()> {
-        if let Some(slot) = self.slots.list.get_mut(index as usize)
-            && slot.key == key(T::DATA_TYPE, false, size_of::<T>())
-            && let Held::Value(held) = &mut slot.held
-        {
-            let (kernel, bytes) = (self.kernel.handle.as_ptr(), Pattern::of(value).bytes());
-            // SAFETY: the kernel is locked, and took a value of this type and size before. That one
-            // is `held`, which is therefore as long.
-            unsafe {
-                let place = held.as_mut_ptr();
-                set_arg(kernel, index, bytes.len(), bytes.as_ptr().cast())?;
-                place.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
-            }
-            return Ok(());
-        }
-        self.set_first_value(index, value)
-    }
-
-    /// [`set_arg`](Self::set_arg) for memory of elements `T`, which is quick if the last was alike.
-    #[inline(always)]
-    pub fn set_mem<T: OclPrm>(&mut self, index: u32, mem: &Mem) -> Result<()> {
-        if let Some(slot) = self.slots.list.get_mut(index as usize)
-            && slot.key == key(T::DATA_TYPE, true, 0)
-            && let Held::Mem(held) = &mut slot.held
-            && held.is_like(mem)
-        {
-            if !held.is_clone_of(mem) {
-                // SAFETY: the kernel is locked, and took an object like this one before.
-                unsafe { set_handle_arg(self.kernel.handle.as_ptr(), index, mem.raw()) }?;
-                drop(std::mem::replace(held, mem.clone()));
-            }
-            return Ok(());
-        }
-        self.set_first_mem::<T>(index, mem)
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn set_first_value<T: OclPrm>(&mut self, index: u32, value: &T) -> Result<()> {
-        self.set_arg(index, ArgVal::primitive(value))
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn set_first_mem<T: OclPrm>(&mut self, index: u32, mem: &Mem) -> Result<()> {
-        self.set_arg(index, ArgVal::mem_of::<T>(mem))
-    }
-
     /// Hands one argument to the driver at once, whatever the signature says.
     ///
     /// # Safety
@@ -243,9 +197,8 @@ impl KernelGuard<'_> {
         let is_read_only =
             matches!(&held, Held::Mem(mem) if mem.mem_flags().contains(MemFlags::READ_ONLY));
         let reads = is_read_only || self.param(index).is_some_and(only_reads);
-        let effect = if reads { Effect::Read } else { Effect::Write };
         self.slots.incomplete |= !sent;
-        self.slots.list[index as usize] = Slot { held, key, sent, sure: sent, effect };
+        self.slots.list[index as usize] = Slot { held, key, sent, sure: sent, writes: !reads };
     }
 
     /// # Safety

@@ -21,6 +21,7 @@ struct Inner {
     view: View,
     facts: Facts,
     parent: Option<Mem>,
+    likeness: u64,
     /// Returns the storage to a pool.
     _lease: Option<Lease>,
 }
@@ -34,6 +35,13 @@ pub(crate) struct Facts {
 }
 
 impl Facts {
+    /// What [`Mem::is_like`] compares. Two live contexts differ below the top byte of their addresses.
+    fn likeness(&self, handle: &Handle) -> u64 {
+        let kind = u64::from(self.kind.code() & 0x7F) << 1;
+        let is_read_only = u64::from(self.flags.contains(MemFlags::READ_ONLY));
+        (handle.context().as_ptr().addr() as u64) << 8 | kind | is_read_only
+    }
+
     pub(crate) fn buffer(flags: MemFlags) -> Self {
         Self { kind: MemObjectType::Buffer, flags, image: None }
     }
@@ -74,18 +82,39 @@ impl Mem {
 
     /// An object whose storage is `view`.
     pub(crate) fn over(handle: Handle, facts: Facts, view: View) -> Self {
-        Self(Arc::new(Inner { handle, view, facts, parent: None, _lease: None }))
+        Self(Arc::new(Inner {
+            likeness: facts.likeness(&handle),
+            handle,
+            view,
+            facts,
+            parent: None,
+            _lease: None,
+        }))
     }
 
     /// A buffer whose storage is `view`, and belongs to a pool.
     pub(crate) fn leased(handle: Handle, facts: Facts, view: View, lease: Lease) -> Self {
-        Self(Arc::new(Inner { handle, view, facts, parent: None, _lease: Some(lease) }))
+        Self(Arc::new(Inner {
+            likeness: facts.likeness(&handle),
+            handle,
+            view,
+            facts,
+            parent: None,
+            _lease: Some(lease),
+        }))
     }
 
     /// An object whose storage is `bytes` of this one, which lie inside it.
     pub(crate) fn child(&self, handle: Handle, facts: Facts, bytes: Range<usize>) -> Self {
         let (view, parent) = (self.view().part(bytes), Some(self.clone()));
-        Self(Arc::new(Inner { handle, view, facts, parent, _lease: None }))
+        Self(Arc::new(Inner {
+            likeness: facts.likeness(&handle),
+            handle,
+            view,
+            facts,
+            parent,
+            _lease: None,
+        }))
     }
 
     /// Shares a memory object that other code made, by adding a reference.
@@ -180,9 +209,7 @@ impl Mem {
     /// Whether a kernel takes both alike: they are of one kind and context, and equally read-only.
     #[inline(always)]
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        self.context() == other.context()
-            && self.object_type() == other.object_type()
-            && !(self.mem_flags() ^ other.mem_flags()).contains(MemFlags::READ_ONLY)
+        self.0.likeness == other.0.likeness
     }
 
     #[inline(always)]

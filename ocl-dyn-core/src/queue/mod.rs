@@ -12,4 +12,4 @@ pub use device::DeviceQueue;
 pub use handle::CommandQueue;
 pub(crate) use held_up::HeldUp;
 pub use info::{CommandQueueInfo, CommandQueueInfoResult};
-pub(crate) use lane::{Epoch, Lane, Present};
+pub(crate) use lane::{Epoch, Lane};

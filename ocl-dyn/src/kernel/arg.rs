@@ -1,5 +1,6 @@
 //! What can be an argument.
 
+use std::borrow::BorrowMut;
 use std::marker::PhantomData;
 
 use crate::core::{self, ArgVal, KernelGuard, Mem, OwnedArg};
@@ -36,14 +37,20 @@ impl<'b, T: OclPrm> ArgValConverter<'b, T> {
         Self(Source::Mem(mem))
     }
 
+    /// Sets this on the kernel that `lock` gives. Locking after the match lets the compiler drop the
+    /// other arms.
     #[inline(always)]
-    pub(crate) fn set(self, kernel: &mut KernelGuard<'_>, index: u32) -> core::Result<()> {
+    pub(crate) fn set<'k, G: BorrowMut<KernelGuard<'k>>>(
+        self,
+        lock: impl FnOnce() -> G,
+        index: u32,
+    ) -> core::Result<()> {
         match self {
-            Self(Source::Value(value)) => kernel.set_value(index, &value),
-            Self(Source::ValueRef(value)) => kernel.set_value(index, value),
-            Self(Source::Mem(mem)) => kernel.set_mem::<T>(index, &mem),
-            Self(Source::MemRef(mem)) => kernel.set_mem::<T>(index, mem),
-            Self(Source::Other(arg)) => kernel.set_arg(index, arg),
+            Self(Source::Value(value)) => lock().borrow_mut().set_value(index, &value),
+            Self(Source::ValueRef(value)) => lock().borrow_mut().set_value(index, value),
+            Self(Source::Mem(mem)) => lock().borrow_mut().set_mem::<T>(index, &mem),
+            Self(Source::MemRef(mem)) => lock().borrow_mut().set_mem::<T>(index, mem),
+            Self(Source::Other(arg)) => lock().borrow_mut().set_arg(index, arg),
         }
     }
 

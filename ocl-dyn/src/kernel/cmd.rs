@@ -1,5 +1,7 @@
 //! The builder of one launch.
 
+use std::mem::MaybeUninit;
+
 use super::sizes::WorkSizes;
 use super::{Kernel, KernelArgs};
 use crate::core::NdRange;
@@ -95,29 +97,42 @@ impl<'k> KernelCmd<'k> {
     /// As for [`Kernel::enq`].
     #[inline(always)]
     unsafe fn enqueue<Elements>(self, args: impl KernelArgs<Elements>) -> Result<()> {
-        // Taken apart, so that the usual launch keeps all of it in registers.
+        // Taken apart first, so that the usual launch keeps all of it in registers.
         let Self { kernel, schedule: Schedule { queue, waits, event }, sizes } = self;
-        let own_range;
-        let range = match (sizes, &kernel.range) {
-            (None, Some(range)) => range,
-            (sizes, _) => {
-                own_range = sizes.unwrap_or(kernel.sizes).range(kernel.function_name())?;
-                &own_range
-            }
-        };
-        let Some(queue) = queue else { return Err(no_queue(kernel.function_name())) };
-        let mut guard = kernel.lock();
-        args.set_all(&mut guard)?;
+        let mut own_range = MaybeUninit::uninit();
         match (waits, event) {
-            // SAFETY: the caller makes the same promise.
             (ClWaitListPtrEnum::Null, ClNullEventPtrEnum::Null) => {
+                let range = kernel.range_of(sizes, &mut own_range)?;
+                let Some(queue) = queue else { return Err(no_queue(kernel.function_name())) };
+                let mut guard = kernel.lock();
+                args.set_all(&mut guard)?;
+                // SAFETY: the caller makes the same promise.
                 Ok(unsafe { guard.launch_on(queue, range) }?)
             }
-            (waits, event) => Schedule { queue: Some(queue), waits, event }.run("", move |on| {
-                let mut guard = guard;
-                // SAFETY: as above.
-                unsafe { guard.launch(on, range) }
-            }),
+            (waits, event) => {
+                let range = kernel.range_of(sizes, &mut own_range)?;
+                Schedule { queue, waits, event }.run(kernel.function_name(), |on| {
+                    let mut guard = kernel.lock();
+                    args.set_all(&mut guard)?;
+                    // SAFETY: as above.
+                    unsafe { guard.launch(on, range) }
+                })
+            }
+        }
+    }
+}
+
+impl Kernel {
+    /// The range of the default sizes, or else that of `sizes`, which is kept in `place`.
+    #[inline(always)]
+    fn range_of<'a>(
+        &'a self,
+        sizes: Option<WorkSizes>,
+        place: &'a mut MaybeUninit<NdRange>,
+    ) -> Result<&'a NdRange> {
+        match (sizes, &self.range) {
+            (None, Some(range)) => Ok(range),
+            (sizes, _) => Ok(place.write(sizes.unwrap_or(self.sizes).range(self.function_name())?)),
         }
     }
 }

@@ -87,8 +87,11 @@ impl Kernel {
                 self.named_arg_idx(&name).ok_or_else(|| self.no_arg(&name))?
             }
         };
-        let arg = arg.into();
-        Ok(arg.set(&mut self.core.lock(), index)?)
+        Ok(arg.into().set(
+            #[inline(always)]
+            || self.core.lock(),
+            index,
+        )?)
     }
 
     /// Hands one argument to the driver, whatever the signature says.

@@ -25,7 +25,7 @@ macro_rules! tuples {
 
             #[inline(always)]
             fn set_all(self, _kernel: &mut KernelGuard<'_>) -> core::Result<()> {
-                $(self.$index.into().set(_kernel, $index)?;)*
+                $(self.$index.into().set(|| &mut *_kernel, $index)?;)*
                 Ok(())
             }
         }
