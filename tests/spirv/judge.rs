@@ -98,7 +98,12 @@ impl Judge {
         let verdicts = case.trials.iter().enumerate().flat_map(|(at, trial)| {
             assess(trial, &expected[at], &actual[at], || original[at].clone(), flushes)
         });
-        findings(&case, verdicts)
+        let found = findings(&case, verdicts);
+        // One call that the driver cannot build hides what the source gives for the others.
+        if found.iter().any(|it| it.verdict == Verdict::Fails) && divisible(&original) {
+            return self.judge_parts(&case);
+        }
+        found
     }
 
     fn judge_parts(&mut self, case: &Case) -> Vec<Finding> {

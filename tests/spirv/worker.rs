@@ -74,7 +74,9 @@ impl Worker {
             Ok(Ok(_)) if said.contains("\tKernel: ") || said.contains("FATAL ERROR") => {
                 format!("the driver reports: {said}")
             }
-            Ok(answer) => return answer.map(|blocks| [blocks, vec![printed]].concat()),
+            Ok(Ok(blocks)) => return Ok([blocks, vec![printed]].concat()),
+            // A failed launch can spoil the context for good, so this ends the process too.
+            Ok(Err(failure)) => failure,
             Err(error) if error.kind() == ErrorKind::WouldBlock => TIMED_OUT.into(),
             Err(_) => format!("crashed with {}: {said}", process.child.wait().unwrap()),
         };

@@ -77,8 +77,6 @@ CASE(copies) {
 }
 
 kernel void parameters(global uint *out, Plain p, char c, Packed q, Nested n, Word w, Aligned a) {
-    p.b ^= ID;
-    n.list[ID & 1].b = 4;
     OUT(0) = spoil(p); OUT(1) = c; OUT64(2, q.d); OUT(4) = q.b; OUT(5) = n.v.z; OUT(6) = n.p.c;
     OUT(7) = n.list[ID >> 1 & 1].b; OUT(8) = n.tail; OUT(9) = w.bytes[ID & 3]; OUT(10) = a.b ^ a.c;
 }

@@ -19,7 +19,7 @@ kernel void ids(global uint *out) {
 
 __attribute__((reqd_work_group_size(4, 2, 1))) __attribute__((vec_type_hint(float4)))
 __attribute__((work_group_size_hint(4, 2, 1)))
-kernel void required(global uint *out) { out[get_global_id(1) * 8 + get_global_id(0)] = place(0) + place(1); }
+kernel void required(global uint *out) { out[get_global_id(1) * 8 + get_global_id(0)] = get_local_id(0) + get_local_size(1) * 10; }
 // launch required 8x4/4x2 uint[32]
 
 NOINLINE uint exchange(local uint *through, uint value) {
