@@ -54,7 +54,9 @@ pub fn share(seed: u64) -> Vec<String> {
     let mut random = Random(seed);
     let mut names = Vec::new();
     for (set, count) in NAMES.into_iter().zip([4, 1, 1, 1, 1, 0]) {
-        let all = all(set, seed);
+        let mut all = all(set, seed);
+        // llvm-spirv refuses many optimized random programs, and the share has room for one.
+        all.retain(|name| set != "random" || name.ends_with("O0"));
         names.extend((0..count.min(all.len())).map(|_| random.pick(&all)));
     }
     let level = random.pick(&["O0", "O2"]);
