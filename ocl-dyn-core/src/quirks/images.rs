@@ -35,9 +35,9 @@ impl Context {
     }
 
     /// Whether a copy between an image and a sub-buffer must name the sub-buffer's parent. PoCL 3.1
-    /// crashes otherwise.
+    /// crashes otherwise, and rusticl 22.3 reads at twice the sub-buffer's offset.
     pub(crate) fn copies_images_only_with_whole_buffers(&self) -> bool {
-        self.driver() == Driver::Pocl
+        matches!(self.driver(), Driver::Pocl | Driver::Rusticl)
     }
 
     /// Whether a new image takes its host memory as if it had no gaps, as on Oclgrind.
