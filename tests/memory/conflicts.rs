@@ -60,6 +60,14 @@ fn disjoint_ranges_of_one_buffer_are_mapped_together() {
 }
 
 #[test]
+fn a_sub_buffer_as_long_as_its_parent_is_still_another_object() {
+    let whole = holding(&queue(), &[1, 2, 3, 4]);
+    let part = whole.create_sub_buffer(None, 0, 4).unwrap();
+    let _map = whole.map_write(..2).unwrap();
+    assert_error(part.map_write(2..), Mapped, &["0..8"]);
+}
+
+#[test]
 fn threads_that_race_see_whole_updates_or_an_error() {
     skip_on!(Oclgrind: "is not thread-safe");
     let (queue, done) = (queue(), AtomicBool::new(false));

@@ -17,6 +17,8 @@ pub(super) struct Claim {
     pub(super) id: u64,
     /// The view's range, which is what commands conflict with.
     range: Range<usize>,
+    /// The view's address, which tells two objects over the same bytes apart.
+    object: usize,
     writes: bool,
     pub(super) holder: Holder,
 }
@@ -26,6 +28,8 @@ pub(super) enum Holder {
     Map(Range<usize>),
     /// A thread is in a blocking call on this queue, with no lock held.
     Transfer(Arc<Lane>),
+    /// Such a call that stands in for the zeroing of new memory, so that no command may pass it.
+    FirstWrite(Arc<Lane>),
     /// A [`SoleClaim`](super::SoleClaim), which no marker can follow and nothing can hold up.
     Sole,
 }
@@ -34,7 +38,8 @@ impl Claim {
     pub(super) fn new(access: Access<'_>, holder: Holder) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         let id = NEXT.fetch_add(1, Ordering::Relaxed);
-        Self { id, range: access.view.range.clone(), writes: access.writes(), holder }
+        let object = std::ptr::from_ref(access.view).addr();
+        Self { id, range: access.view.range.clone(), object, writes: access.writes(), holder }
     }
 
     pub(super) fn conflicts(&self, access: Access<'_>) -> bool {
@@ -78,15 +83,15 @@ impl MapClaim {
     pub(crate) fn new(what: &str, access: Access<'_>, bytes: Range<usize>) -> Result<Self> {
         let (allocation, mapped) = (&access.view.allocation, access.view.part(bytes).range);
         let mut history = allocation.lock_between_transfers(access);
-        for claim in history.claims.iter().filter(|claim| claim.conflicts(access)) {
+        let claim = Claim::new(access, Holder::Map(mapped.clone()));
+        for other in history.claims.iter().filter(|other| other.conflicts(access)) {
             // Two parts of one object may be mapped together, but not a buffer and its sub-buffer.
-            if let Holder::Map(other) = &claim.holder
-                && (overlap(other, &mapped) || claim.range != access.view.range)
+            if let Holder::Map(bytes) = &other.holder
+                && (overlap(bytes, &mapped) || other.object != claim.object)
             {
-                return Err(claim.refusal(what, other));
+                return Err(other.refusal(what, bytes));
             }
         }
-        let claim = Claim::new(access, Holder::Map(mapped));
         let (view, id) = (View::of(allocation.clone(), claim.range.clone()), claim.id);
         history.claims.push(claim);
         Ok(Self { view, effect: access.effect, id })

@@ -145,6 +145,10 @@ impl<'a> Command<'a> {
                         Holder::Map(bytes) => return Err(claim.refusal(self.what, bytes)),
                         Holder::Transfer(lane) if lane.id() == self.lane().id() => continue,
                         Holder::Transfer(lane) => Some(lane),
+                        // Behind a user event, that write might be waiting for this thread.
+                        Holder::FirstWrite(lane) => {
+                            Some(lane).filter(|lane| lane.context().releases().is_gated())
+                        }
                         Holder::Sole => None,
                     };
                     let fresh = Instant::now() + PATIENCE;
@@ -262,8 +266,9 @@ impl<'a> Command<'a> {
     ) -> Result<(Result<()>, Event)> {
         let (lane, list) = (self.lane(), waits.prepare(self.lane())?);
         let claimed = self.accesses.first().map(|&access| {
-            let (history, claim) =
-                (locked.of(access), Claim::new(access, Holder::Transfer(lane.clone())));
+            let history = locked.of(access);
+            let holder = if history.zeroer.is_some() { Holder::FirstWrite } else { Holder::Transfer };
+            let claim = Claim::new(access, holder(lane.clone()));
             let id = claim.id;
             history.claims.push(claim);
             (access, id, history.zeroer.take())

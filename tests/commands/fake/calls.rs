@@ -116,3 +116,24 @@ fn releases_wait_for_a_user_event_that_a_command_waits_on() {
         fake.assert_clean();
     });
 }
+
+#[test]
+fn no_command_passes_the_write_that_stands_in_for_zeroing() {
+    on_fake(Config::new(), |fake| {
+        let pro_que = pro_que();
+        for reading in [pro_que.queue().clone(), queue(pro_que.context())] {
+            let (buffer, mut data) = (zeros::<u32>(&pro_que, 64), [9; 64]);
+            let (sender, writing) = std::sync::mpsc::channel();
+            fake.before("clEnqueueWriteBuffer", move || {
+                sender.send(()).unwrap();
+                std::thread::sleep(std::time::Duration::from_millis(100));
+            });
+            std::thread::scope(|scope| {
+                scope.spawn(|| buffer.write(&[1; 64]).enq().unwrap());
+                writing.recv().unwrap();
+                buffer.read(&mut data).queue(&reading).enq().unwrap();
+            });
+            assert_eq!(data, [1; 64]);
+        }
+    });
+}
