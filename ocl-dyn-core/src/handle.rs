@@ -185,6 +185,8 @@ pub(crate) struct Releases {
     /// Changed only with `deferred` locked.
     shut_gates: AtomicUsize,
     deferred: Mutex<Vec<Release>>,
+    /// What runs after the deferred releases, with no lock held. Changed with `deferred` locked.
+    afterwards: Mutex<Vec<Release>>,
     held_up: HeldUp,
     /// Whether a user event has failed since the gates were last all open.
     failed: AtomicBool,
@@ -204,6 +206,16 @@ impl Releases {
             }
         }
         release();
+    }
+
+    /// Like [`run`](Self::run) for a job that may make any call, and so runs after the releases.
+    pub(crate) fn run_afterwards(&self, job: impl FnOnce() + Send + 'static) {
+        let deferred = self.deferred.lock();
+        if self.is_gated() {
+            return self.afterwards.lock().push(Box::new(job));
+        }
+        drop(deferred);
+        job();
     }
 
     /// Whether some command waits on an unset user event.
@@ -236,13 +248,16 @@ impl Releases {
 
     /// Notes that such an event has been set.
     pub(crate) fn open_gate(&self) {
-        let _under_way = self.under_way.read_recursive();
+        let under_way = self.under_way.read_recursive();
         let mut deferred = self.deferred.lock();
         if self.shut_gates.fetch_sub(1, Ordering::AcqRel) == 1 {
             let (releases, _held_up) = (std::mem::take(&mut *deferred), self.held_up.take());
             self.failed.store(false, Ordering::Release);
+            let afterwards = std::mem::take(&mut *self.afterwards.lock());
             drop(deferred);
             releases.into_iter().for_each(|release| release());
+            drop(under_way);
+            afterwards.into_iter().for_each(|job| job());
         }
     }
 }
