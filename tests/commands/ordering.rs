@@ -193,3 +193,17 @@ fn a_command_that_races_with_a_failure_still_ends() {
         }
     });
 }
+
+#[test]
+fn commands_that_fail_early_outlive_what_else_they_waited_for() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    let (first, _, slow) = two_queues();
+    let [a, b] = [0u8; 2].map(|value| holding(&first, &[value; 4]));
+    a.cmd().fill(1, None).ewait(&slow).enq().unwrap();
+    for _ in 0..100 {
+        let doomed = Event::user(&first).unwrap();
+        b.cmd().fill(9, None).ewait([&doomed, &slow]).enq().unwrap();
+    }
+    slow.set_complete().unwrap();
+    assert_eq!(within(20, || a.to_vec().unwrap()), [1; 4]);
+}

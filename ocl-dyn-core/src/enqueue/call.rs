@@ -41,6 +41,14 @@ impl<'a> Call<'a> {
         self.lane.context()
     }
 
+    /// Issues a marker that takes over the wait list, so that the calls after it wait only for it.
+    pub(crate) fn marker_for_waits(&mut self) -> Result<Event> {
+        let mut marker = Self::new(self.lane, self.waits, true);
+        marker.marker()?;
+        self.event = marker.into_event();
+        Ok(self.event.clone())
+    }
+
     /// Announces more than one call, which an out-of-order queue needs events to keep in order.
     pub(crate) fn expect_several(&mut self) {
         self.wants_event |= !self.lane.is_in_order();

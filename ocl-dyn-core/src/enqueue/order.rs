@@ -227,10 +227,13 @@ impl<'a> Command<'a> {
         if waits.any_pending() {
             // A marker that came later would wait for this command, and so for its wait list.
             present.close_epoch()?;
-            lane.note_wait()?;
+            lane.note_wait(&mut call, waits.pending())?;
         }
         let result = call.run(&mut |call| issue(call));
         let event = call.into_event();
+        if waits.any_pending() {
+            lane.note_waiter(&event, waits.pending());
+        }
         if self.accesses.is_empty() || (evented && event.is_null()) {
             return Ok((result, event));
         }

@@ -82,6 +82,11 @@ impl Event {
         Self { ticket: None, setter: None, inner: Some(inner) }
     }
 
+    /// Such a handle of this event, unless it is null or one that other code made.
+    pub(crate) fn onlooker(&self) -> Option<Self> {
+        self.inner.clone().filter(|it| it.lane.is_some() || self.setter.is_some()).map(Self::over)
+    }
+
     /// Whether this is only a place for an event.
     #[inline]
     pub fn is_null(&self) -> bool {

@@ -1,17 +1,22 @@
-//! The queues that unset user events may be holding up, on the drivers where that matters.
+//! The commands that unset user events may be holding up, on the drivers where that matters.
 
 use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 
 use super::Lane;
+use super::casualty::{self, Casualties};
 use crate::enqueue::Call;
 use crate::{Context, Event, Result};
 
-/// A queue that was given something to wait for while a user event held up some command.
+/// A command that was given something to wait for while a user event held up some command.
+#[derive(Clone)]
 pub(crate) struct Wait {
     lane: Arc<Lane>,
-    /// A marker just before the waiting command, if a failure would break the queue's order.
+    /// Its event. The rest is empty too where only the queue matters.
+    event: Event,
+    dependencies: Vec<Event>,
+    /// On an in-order queue, a marker just before it.
     before: Event,
 }
 
@@ -21,6 +26,7 @@ pub(crate) struct HeldUp {
     waits: Mutex<Vec<Wait>>,
     /// Whether a user event has ever been failed. Locked for writing while one is.
     ever_failed: RwLock<bool>,
+    pub(super) casualties: Casualties,
 }
 
 impl HeldUp {
@@ -29,26 +35,49 @@ impl HeldUp {
     }
 }
 
+fn is_pending(event: &Event) -> bool {
+    event.is_valid() && matches!(event.outcome(), Ok(None))
+}
+
 impl Wait {
     fn is_on(&self, lane: &Lane) -> bool {
         self.lane.id() == lane.id()
     }
 
     fn is_past(&self) -> bool {
-        matches!(self.before.outcome(), Ok(Some(_)))
+        self.event.is_valid() && !is_pending(&self.event) && !is_pending(&self.before)
     }
 }
 
 impl Lane {
-    /// Notes that the next command has a pending event to wait for. The caller has the lane's lock.
-    pub(crate) fn note_wait(self: &Arc<Self>) -> Result<()> {
-        let (context, releases) = (self.context(), self.context().releases());
-        let before = match releases.is_gated() {
-            true if self.is_in_order() && context.failure_breaks_order() => self.marker()?,
-            true if context.flush_blocks() && !self.is_held_up() => Event::null(),
-            _ => return Ok(()),
-        };
-        let mut past = Vec::new();
+    /// Notes that `call` is about to wait for `pending`. The caller has the lane's lock.
+    pub(crate) fn note_wait(self: &Arc<Self>, call: &mut Call<'_>, pending: &[Event]) -> Result<()> {
+        let context = self.context();
+        if !context.releases().is_gated() {
+            return Ok(());
+        }
+        if context.flush_blocks() && !self.is_held_up() {
+            self.remember(Event::null(), &[], Event::null());
+        } else if context.failure_breaks_order() && self.is_in_order() {
+            let before = self.marker()?;
+            // The command then follows this marker alone, so only the marker can fail early.
+            let marker = call.marker_for_waits()?;
+            self.remember(marker, pending, before);
+        }
+        Ok(())
+    }
+
+    /// Notes that the command of `event` has been enqueued to wait for `pending`.
+    pub(crate) fn note_waiter(self: &Arc<Self>, event: &Event, pending: &[Event]) {
+        if self.context().failure_breaks_order() && !self.is_in_order() && event.is_valid() {
+            self.remember(event.clone(), pending, Event::null());
+        }
+    }
+
+    fn remember(self: &Arc<Self>, event: Event, pending: &[Event], before: Event) {
+        let dependencies = pending.iter().chain([&before]).filter_map(Event::onlooker).collect();
+        let wait = Wait { lane: self.clone(), event, dependencies, before };
+        let (releases, mut past) = (self.context().releases(), Vec::new());
         let mut waits = releases.held_up().waits.lock();
         if waits.len() == waits.capacity() {
             past.extend(waits.extract_if(.., |wait| wait.is_past()));
@@ -56,14 +85,21 @@ impl Lane {
             waits.reserve(len);
         }
         if releases.is_gated() {
-            waits.push(Wait { lane: self.clone(), before });
+            waits.push(wait);
         }
-        Ok(())
     }
 
     /// Whether a user event may stand in the way, on a driver whose flush would block for it.
     pub(crate) fn is_held_up(&self) -> bool {
         self.context().releases().held_up().waits.lock().iter().any(|wait| wait.is_on(self))
+    }
+
+    /// Has later commands follow `marker`, which a failure may have cut off from them. The caller has
+    /// the lane's lock.
+    fn mend(self: &Arc<Self>, marker: &Event) -> Result<()> {
+        let joint = Call::new(self, &[marker.as_ptr()], true).marker_for_waits()?;
+        self.remember(joint, &[], marker.clone());
+        Ok(())
     }
 }
 
@@ -87,27 +123,30 @@ impl Context {
     /// Runs `fail`, which fails a user event, so that the later commands of each in-order queue still
     /// follow those from before the ones that fail with it.
     pub(crate) fn keeping_order(&self, fail: impl FnOnce() -> Result<()>) -> Result<()> {
-        let mut ever_failed = self.releases().held_up().ever_failed.write();
+        let held_up = self.releases().held_up();
+        let mut ever_failed = held_up.ever_failed.write();
         *ever_failed = true;
         self.releases().note_failure();
-        let waits = self.releases().held_up().waits.lock();
-        let markers: Vec<_> =
-            waits.iter().map(|wait| wait.before.clone()).filter(Event::is_valid).collect();
-        drop(waits);
-        let mut lanes: Vec<_> = markers.iter().filter_map(Event::lane).collect();
+        let waits = held_up.waits.lock().clone();
+        let at_risk: Vec<_> = waits.iter().filter(|wait| is_pending(&wait.event)).collect();
+        let mut lanes: Vec<_> = at_risk.iter().map(|wait| &wait.lane).collect();
         lanes.sort_unstable_by_key(|lane| lane.id());
         lanes.dedup_by_key(|lane| lane.id());
 
         // A thread that learns of the failure must not enqueue before the queue is mended.
-        let _locks: Vec<_> = lanes.iter().map(|lane| lane.lock()).collect();
+        let locks: Vec<_> = lanes.iter().map(|lane| lane.lock()).collect();
         fail()?;
-        for lane in lanes.iter().copied() {
-            let own = markers.iter().filter(|it| it.lane().is_some_and(|it| Arc::ptr_eq(it, lane)));
-            if let Some(last) = own.rev().find(|marker| matches!(marker.outcome(), Ok(None))) {
+        let has_failed = |wait: &&Wait| matches!(wait.event.outcome(), Ok(Some(Err(_))));
+        let failed: Vec<_> = at_risk.iter().copied().filter(has_failed).collect();
+        for lane in &lanes {
+            let mut cuts = failed.iter().rev().filter(|wait| wait.is_on(lane));
+            if let Some(cut) = cuts.find(|wait| is_pending(&wait.before)) {
                 // The event has been set, so this is no error of the caller's call.
-                let _ = Call::new(lane, &[last.as_ptr()], false).marker();
+                let _ = lane.mend(&cut.before);
             }
         }
+        drop((locks, ever_failed));
+        failed.iter().for_each(|wait| casualty::keep(wait.event.clone(), &wait.dependencies));
         Ok(())
     }
 }

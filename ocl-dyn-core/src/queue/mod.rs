@@ -1,5 +1,6 @@
 //! Command queues.
 
+mod casualty;
 mod create;
 mod device;
 mod handle;
