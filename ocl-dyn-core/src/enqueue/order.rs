@@ -270,7 +270,8 @@ impl<'a> Command<'a> {
         let (lane, list) = (self.lane(), waits.prepare(self.lane())?);
         let claimed = self.accesses.first().map(|&access| {
             let history = locked.of(access);
-            let holder = if history.zeroer.is_some() { Holder::FirstWrite } else { Holder::Transfer };
+            let holder =
+                if history.zeroer.is_some() { Holder::FirstWrite } else { Holder::Transfer };
             let claim = Claim::new(access, holder(lane.clone()));
             let id = claim.id;
             history.claims.push(claim);

@@ -58,7 +58,9 @@ impl Event {
             // runs the command, and then this.
             Some(lane) => {
                 let event = self.clone();
-                lane.context().releases().run_afterwards(move || contain(|| event.drop_after_end(value)));
+                lane.context()
+                    .releases()
+                    .run_afterwards(move || contain(|| event.drop_after_end(value)));
             }
             None => self.drop_after_end(value),
         }

@@ -6,7 +6,7 @@ use super::{Image, ImageColor, ImageFormat, ImageRegion};
 use crate::enqueue::{Call, Zeroer, issue};
 use crate::ffi::Function;
 use crate::handle::{Handle, Raw};
-use crate::{Event, Mem, MemFlags, OclPrm, Result, Submission};
+use crate::{Event, OclPrm, Result, Submission};
 
 const CALL: &str = "clEnqueueFillImage";
 
@@ -101,11 +101,11 @@ pub(super) unsafe fn fill_by_copies<T: OclPrm>(
     pixel: &[T],
 ) -> Result<()> {
     let pixels = (region.bytes().min(TILE_BYTES) / size_of_val(pixel)).max(1);
-    let seed = Mem::from_slice(call.context(), MemFlags::READ_ONLY, &pixel.repeat(pixels))?;
+    let seed = call.scratch(&pixel.repeat(pixels))?;
     call.expect_several();
     // SAFETY: a tile lies inside the image and is no larger than the seed, which the driver keeps
     // while a command needs it.
     region.tiles(pixels).try_for_each(|tile| unsafe {
-        Place::Buffer(seed.raw(), 0).copy_to(call, place.of_tile(region, tile), tile)
+        Place::Buffer(seed.as_ptr(), 0).copy_to(call, place.of_tile(region, tile), tile)
     })
 }

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::ptr;
 
 use super::{Facts, Mem, Pattern, fill_buffer};
-use crate::enqueue::Zeroer;
+use crate::enqueue::{Call, Zeroer};
 use crate::error::create;
 use crate::ffi::{self, Function};
 use crate::handle::{Handle, Kind, Raw};
@@ -59,6 +59,22 @@ impl Mem {
         let (handle, size) =
             unsafe { allocate::<T>(context, properties, flags, len, host.cast()) }?;
         Ok(Self::root(handle, Facts::buffer(flags), size, None))
+    }
+}
+
+impl Call<'_> {
+    /// A buffer that holds `data`, for this command alone. Locks are held, so unlike other buffers it
+    /// does not wait for a pool's memory.
+    pub(crate) fn scratch<T: Copy>(&self, data: &[T]) -> Result<Handle> {
+        let (context, host) = (self.context(), data.as_ptr().cast_mut().cast());
+        let flags = ffi::CL_MEM_READ_WRITE | ffi::CL_MEM_COPY_HOST_PTR;
+        // SAFETY: the driver only reads `data`, during the call, and the new reference is ours.
+        unsafe {
+            let raw = create(CALL, |status| {
+                ffi::clCreateBuffer(context.as_ptr(), flags, size_of_val(data), host, status)
+            });
+            Ok(Handle::adopt(Kind::Mem, raw?, context))
+        }
     }
 }
 

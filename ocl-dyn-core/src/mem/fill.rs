@@ -5,9 +5,7 @@ use std::ops::Range;
 
 use super::Mem;
 use crate::enqueue::{Call, issue};
-use crate::error::create;
-use crate::ffi::{self, Function, cl_mem};
-use crate::handle::{Handle, Kind};
+use crate::ffi::{Function, cl_mem};
 use crate::{Event, OclPrm, Result, Submission};
 
 /// The widest pattern that `clEnqueueFillBuffer` takes.
@@ -103,18 +101,13 @@ unsafe fn fill_by_copies(
     pattern: Pattern<'_>,
     bytes: Range<usize>,
 ) -> Result<()> {
-    let (context, size) = (call.context(), pattern.0.len());
+    let size = pattern.0.len();
     let mut done = bytes.len().min(size * (SEED_BYTES / size).max(1));
-    let mut run: Vec<_> = pattern.repeated().take(done).collect();
+    let seed = call.scratch(&pattern.repeated().take(done).collect::<Vec<_>>())?;
     call.expect_several();
-    // SAFETY: the driver copies `run` in the call, and keeps the seed while a command needs it.
-    // Each copy lies inside `bytes`, and from its start never reaches where it writes.
+    // SAFETY: the driver keeps the seed while a command needs it. Each copy lies inside `bytes`, and
+    // from its start never reaches where it writes.
     unsafe {
-        let seed = create("clCreateBuffer", |status| {
-            let flags = ffi::CL_MEM_READ_WRITE | ffi::CL_MEM_COPY_HOST_PTR;
-            ffi::clCreateBuffer(context.as_ptr(), flags, done, run.as_mut_ptr().cast(), status)
-        });
-        let seed = Handle::adopt(Kind::Mem, seed?, context);
         issue!(call, clEnqueueCopyBuffer(seed.as_ptr(), buffer, 0, bytes.start, done))?;
         while done < bytes.len() {
             let step = done.min(bytes.len() - done);

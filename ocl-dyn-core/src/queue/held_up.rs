@@ -51,7 +51,11 @@ impl Wait {
 
 impl Lane {
     /// Notes that `call` is about to wait for `pending`. The caller has the lane's lock.
-    pub(crate) fn note_wait(self: &Arc<Self>, call: &mut Call<'_>, pending: &[Event]) -> Result<()> {
+    pub(crate) fn note_wait(
+        self: &Arc<Self>,
+        call: &mut Call<'_>,
+        pending: &[Event],
+    ) -> Result<()> {
         let context = self.context();
         if !context.releases().is_gated() {
             return Ok(());

@@ -6,7 +6,7 @@ use super::Lane;
 use crate::enqueue::{Call, issue};
 use crate::error::check;
 use crate::ffi::{self, Function};
-use crate::{Event, Mem, MemFlags, Result, Submission};
+use crate::{Event, Result, Submission};
 
 impl Submission<'_> {
     /// Enqueues a command that does nothing, and so ends when its wait list has; with an empty wait
@@ -47,10 +47,10 @@ impl Call<'_> {
         if self.has_waits() {
             // OpenCL 1.1's marker takes no wait list, and drivers abort in `clEnqueueWaitForEvents`.
             // A copy of one byte does the job.
-            let scratch = Mem::from_slice(self.context(), MemFlags::READ_WRITE, &[0u8; 2])?;
+            let scratch = self.scratch(&[0u8; 2])?;
             // SAFETY: the two bytes are inside the buffer, which the driver keeps while it needs it.
             return unsafe {
-                issue!(self, clEnqueueCopyBuffer(scratch.raw(), scratch.raw(), 0, 1, 1))
+                issue!(self, clEnqueueCopyBuffer(scratch.as_ptr(), scratch.as_ptr(), 0, 1, 1))
             };
         }
         self.make("clEnqueueMarker", |queue, _, _, event| match event.is_null() {

@@ -101,3 +101,17 @@ fn spare_memory_is_freed_when_the_device_runs_out() {
         },
     );
 }
+
+#[test]
+fn a_shortage_inside_a_command_waits_for_no_spare_block() {
+    on_fake(Config::new(), |fake| {
+        let queue = lone_queue();
+        let pool = BufferPool::new(&queue).unwrap();
+        let image = ocl_dyn::Image::<u8>::builder().queue(queue.clone()).dims((2, 2));
+        let image = image.build().unwrap();
+        pool.create_buffer::<u8>(100).unwrap().cmd().fill(1, None).enq().unwrap();
+        fake.fail_once("clCreateBuffer", ocl_dyn::ffi::CL_MEM_OBJECT_ALLOCATION_FAILURE);
+        testkit::within(20, || image.cmd().fill(7).enq().unwrap());
+        assert_eq!((image.to_vec().unwrap(), pool.stats().shortages), (vec![7; 16], 1));
+    });
+}
