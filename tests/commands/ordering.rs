@@ -207,3 +207,22 @@ fn commands_that_fail_early_outlive_what_else_they_waited_for() {
     slow.set_complete().unwrap();
     assert_eq!(within(20, || a.to_vec().unwrap()), [1; 4]);
 }
+
+#[test]
+fn commands_without_events_may_follow_one_that_fails() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    // This makes freed memory unusable, so that a driver that uses it aborts.
+    testkit::isolated(&[("MALLOC_PERTURB_", "165")], || {
+        let queue = lone_queue();
+        let buffer = holding(&queue, &[0u8; 4]);
+        for round in 0..20 {
+            let doomed = Event::user(&queue).unwrap();
+            queue.enqueue_marker(Some(&doomed)).unwrap();
+            (0..3).for_each(|_| buffer.cmd().fill(99, None).enq().unwrap());
+            drop(doomed);
+            queue.finish().unwrap();
+            buffer.cmd().fill(round, None).enq().unwrap();
+            assert_eq!(within(20, || buffer.to_vec().unwrap()), [round; 4]);
+        }
+    });
+}

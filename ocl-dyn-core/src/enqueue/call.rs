@@ -58,7 +58,7 @@ impl<'a> Call<'a> {
     /// the queue keeps their order by itself.
     pub(crate) fn quietly(&mut self, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let wanted = self.wants_event;
-        self.wants_event &= !self.lane.is_in_order();
+        self.wants_event &= !self.lane.is_in_order() || self.lane.needs_events();
         let result = body(self);
         self.wants_event = wanted;
         if wanted && result.is_err() {
@@ -121,7 +121,9 @@ fn adopt(name: &str, raw: cl_event, lane: &Arc<Lane>) -> Result<Event> {
         return Err(Error::bad_answer(name, "the driver reported success and gave no event"));
     }
     // SAFETY: a call on this lane has just given us this event.
-    Ok(unsafe { Event::of_command(raw, lane) })
+    let event = unsafe { Event::of_command(raw, lane) };
+    lane.note_event(&event);
+    Ok(event)
 }
 
 /// Calls a `clEnqueue*` function with the arguments between its queue and its wait list.

@@ -217,6 +217,7 @@ impl<'a> Command<'a> {
     ) -> Result<(Result<()>, Event)> {
         let lane = self.lane();
         let evented = matches!(self.mode, Mode::Blocking | Mode::Mapping)
+            || lane.needs_events()
             || (!self.accesses.is_empty()
                 && (shared || waits.any_pending() || !lane.is_in_order()));
         let mut call =

@@ -9,7 +9,7 @@ use super::casualty::{self, Casualties};
 use crate::enqueue::Call;
 use crate::{Context, Event, Result};
 
-/// A command that was given something to wait for while a user event held up some command.
+/// A command that was enqueued while a user event held up some command.
 #[derive(Clone)]
 pub(crate) struct Wait {
     lane: Arc<Lane>,
@@ -69,6 +69,18 @@ impl Lane {
             self.remember(marker, pending, before);
         }
         Ok(())
+    }
+
+    /// Whether each command must have an event now, for [`note_event`](Self::note_event).
+    pub(crate) fn needs_events(&self) -> bool {
+        self.context().releases().is_gated() && self.context().frees_failing_commands()
+    }
+
+    /// Keeps the event of a new command while a user event could fail it, if the driver needs that.
+    pub(crate) fn note_event(self: &Arc<Self>, event: &Event) {
+        if self.needs_events() {
+            self.remember(event.clone(), &[], Event::null());
+        }
     }
 
     /// Notes that the command of `event` has been enqueued to wait for `pending`.
@@ -139,6 +151,7 @@ impl Context {
 
         // A thread that learns of the failure must not enqueue before the queue is mended.
         let locks: Vec<_> = lanes.iter().map(|lane| lane.lock()).collect();
+        let _alive = held_up.waits.lock().clone();
         fail()?;
         let has_failed = |wait: &&Wait| matches!(wait.event.outcome(), Ok(Some(Err(_))));
         let failed: Vec<_> = at_risk.iter().copied().filter(has_failed).collect();
@@ -150,7 +163,9 @@ impl Context {
             }
         }
         drop((locks, ever_failed));
-        failed.iter().for_each(|wait| casualty::keep(wait.event.clone(), &wait.dependencies));
+        for wait in failed.iter().filter(|wait| !wait.dependencies.is_empty()) {
+            casualty::keep(wait.event.clone(), &wait.dependencies);
+        }
         Ok(())
     }
 }

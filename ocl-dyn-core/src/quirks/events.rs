@@ -24,6 +24,12 @@ impl Context {
         self.driver() == Driver::Pocl
     }
 
+    /// Whether the driver locks a command's event again after failing it, and so after freeing it
+    /// if nobody else has a reference. PoCL 3.1 does, and 7.1 does not.
+    pub(crate) fn frees_failing_commands(&self) -> bool {
+        self.driver() == Driver::Pocl && self.driver_release()[0] < 7
+    }
+
     /// Whether `clFinish` waits only for the commands that have not been flushed, as in rusticl 22.
     pub(crate) fn finish_skips_flushed(&self) -> bool {
         self.driver() == Driver::Rusticl
