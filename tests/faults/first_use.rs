@@ -1,4 +1,5 @@
-//! Failures while the library gathers what it keeps for the whole process. Each needs a new process.
+//! Failures while the library gathers what it keeps for the whole process. Each needs a new
+//! process.
 
 use ocl_dyn::core::OpenclVersion;
 use ocl_dyn::{Context, Device, Partition, Result, ffi};

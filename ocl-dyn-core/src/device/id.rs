@@ -104,8 +104,8 @@ impl DeviceId {
         self.facts().release
     }
 
-    /// Goes by the version that the driver reports: a limit of ours does not stop others' partitions.
-    /// In doubt it says yes, since retaining a root device does nothing.
+    /// Goes by the version that the driver reports: a limit of ours does not stop others'
+    /// partitions. In doubt it says yes, since retaining a root device does nothing.
     fn is_sub_device(&self) -> bool {
         let ask_version = || self.platform_id().version();
         ffi::library().is_ok_and(|library| library.has(Function::clRetainDevice))

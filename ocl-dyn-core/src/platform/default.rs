@@ -123,7 +123,8 @@ fn allowed_platforms() -> Result<Vec<PlatformId>> {
     })
 }
 
-/// A platform that fails does not hide the others' devices: its error counts only if there are none.
+/// A platform that fails does not hide the others' devices: its error counts only if there are
+/// none.
 fn devices_of(platforms: &[PlatformId], types: DeviceType) -> Result<Vec<DeviceId>> {
     let (mut devices, mut failure) = (Vec::new(), None);
     for platform in platforms {

@@ -17,7 +17,8 @@ pub(crate) struct Interned<Facts> {
 }
 
 impl<Facts> Interned<Facts> {
-    /// The facts, gathered now if need be. Nothing is kept of a failure, so the next use asks again.
+    /// The facts, gathered now if need be. Nothing is kept of a failure, so the next use asks
+    /// again.
     #[inline]
     pub(crate) fn facts_or(&self, gather: impl FnOnce() -> Result<Facts>) -> Result<&Facts> {
         match self.facts.get() {

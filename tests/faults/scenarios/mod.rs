@@ -1,7 +1,7 @@
 //! Short programs that check their results, and together use the whole API.
 //!
-//! Each fallible call is a `step!`, and must be safe to repeat after an error. The fake's kernels do
-//! nothing and its memory is the host's, which is all that the `unsafe` launches here rely on.
+//! Each fallible call is a `step!`, and must be safe to repeat after an error. The fake's kernels
+//! do nothing and its memory is the host's, which is all that the `unsafe` launches here rely on.
 
 mod buffers;
 mod devices;

@@ -81,8 +81,8 @@ fn report(outcome: Outcome) {
 fn nothing_grows_on_the_fake() {
     let config = Config::everything().schedule(Schedule::Background).needs_flush(true);
     report(child().fake(&config).run_on_fake(config, |fake| {
-        // The fake remembers its latest 16,384 calls and dead handles, and its table of objects keeps
-        // its largest size. So fill all three first.
+        // The fake remembers its latest 16,384 calls and dead handles, and its table of objects
+        // keeps its largest size. So fill all three first.
         let context = Context::builder().build().unwrap();
         for _ in 0..if is_under_valgrind() { 0 } else { 5 } {
             drop(Vec::from_iter((0..4_000).map(|_| Event::user(&context).unwrap())));
