@@ -55,6 +55,8 @@ unsafe impl Sync for Raw {}
 pub(crate) struct Handle {
     raw: Raw,
     kind: Kind,
+    /// Whether the reference is another handle's, which releases it.
+    lent: bool,
     context: Context,
 }
 
@@ -64,7 +66,15 @@ impl Handle {
     /// # Safety
     /// `raw` is a live object of `kind` in `context`, and the caller owns one reference to it.
     pub(crate) unsafe fn adopt(kind: Kind, raw: *mut c_void, context: &Context) -> Self {
-        Self { raw: Raw(raw), kind, context: context.clone() }
+        Self { raw: Raw(raw), kind, lent: false, context: context.clone() }
+    }
+
+    /// A second handle of this reference, made and dropped with no driver call.
+    ///
+    /// # Safety
+    /// The result is used only while this handle lives.
+    pub(crate) unsafe fn lend(&self) -> Self {
+        Self { raw: self.raw, kind: self.kind, lent: true, context: self.context.clone() }
     }
 
     /// Adds a reference.
@@ -129,6 +139,7 @@ impl Drop for Handle {
             unsafe { release(raw.0) };
         };
         match self.kind {
+            _ if self.lent => {}
             Kind::Event => release(),
             _ => self.context.releases().run(release),
         }

@@ -99,9 +99,26 @@ impl History {
         }
     }
 
+    /// Whether only `lane` has used the allocation, and nothing else stands in its way.
+    pub(super) fn is_only_of(&self, lane: &Lane) -> bool {
+        self.users == Users::Lane(lane.id())
+            && self.claims.is_empty()
+            && self.zeroer.is_none()
+            && self.shadowed.is_empty()
+            && self.records.iter().all(|record| record.source.is_on(lane))
+    }
+
     /// Gives up all that it remembers.
     pub(super) fn take_sources(&mut self) -> Retired {
-        self.records.drain(..).chain(self.shadowed.drain(..)).map(|record| record.source).collect()
+        self.unshadow();
+        self.records.drain(..).map(|record| record.source).collect()
+    }
+
+    #[inline]
+    fn unshadow(&mut self) {
+        if !self.shadowed.is_empty() {
+            self.records.extend(self.shadowed.drain(..));
+        }
     }
 
     /// Remembers `sources` as writers of all `size` bytes.
@@ -131,7 +148,7 @@ impl History {
         retired: &mut Retired,
     ) -> Result<()> {
         if for_host || !access.view.allocation.context.releases().is_gated_with_no_failure() {
-            self.records.extend(self.shadowed.drain(..));
+            self.unshadow();
         }
         let in_order = lane.filter(|lane| lane.is_in_order());
         let mut index = 0;
@@ -149,7 +166,7 @@ impl History {
             };
             // A failed command is no reason to fail the ones that are enqueued after it has ended.
             if outcome.is_err() {
-                self.records.extend(self.shadowed.drain(..));
+                self.unshadow();
             }
             index -= 1;
             retired.push(self.records.swap_remove(index).source);

@@ -11,6 +11,7 @@
 //! 4. one queue at a time, or while a user event is being failed several, by number.
 
 mod allocation;
+mod blocking;
 mod call;
 mod claim;
 mod history;

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use parking_lot::MutexGuard;
 use smallvec::SmallVec;
 
-use super::claim::{Claim, Holder};
+use super::claim::Holder;
 use super::history::{History, Retired, Source};
 use super::waits::Waits;
-use super::{Access, Allocation, Call, Effect, Submission, View};
+use super::{Access, Allocation, Call, Effect, Submission, View, blocking};
 use crate::queue::Lane;
 use crate::{Error, Event, Result};
 
@@ -17,7 +17,7 @@ use crate::{Error, Event, Result};
 /// transfer has reached its queue, where a marker can follow it.
 const PATIENCE: Duration = Duration::from_millis(20);
 
-type Issue<'a> = &'a mut dyn FnMut(&mut Call<'_>) -> Result<()>;
+pub(super) type Issue<'a> = &'a mut dyn FnMut(&mut Call<'_>) -> Result<()>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -40,7 +40,13 @@ pub(super) struct Command<'a> {
 struct Locked<'a>(SmallVec<[(&'a Arc<Allocation>, MutexGuard<'a, History>); 16]>);
 
 impl<'a> Locked<'a> {
+    #[inline]
     fn new(accesses: &[Access<'a>]) -> Self {
+        if let [Access { view: View { allocation, .. }, .. }] = accesses {
+            let mut one = SmallVec::new();
+            one.push((allocation, allocation.history.lock()));
+            return Self(one);
+        }
         let mut allocations: SmallVec<[_; 16]> =
             accesses.iter().map(|access| &access.view.allocation).collect();
         allocations.sort_unstable_by_key(|allocation| Arc::as_ptr(allocation));
@@ -76,7 +82,9 @@ pub(super) fn run(command: Command<'_>, issue: Issue<'_>) -> Result<Event> {
         && !waits.any_pending()
         && !lane.context().releases().is_gated();
     let (result, event) = if direct {
-        command.issue_blocking(locked, &waits, shared, &mut retired, issue)?
+        let list = waits.prepare(lane)?;
+        let held = command.accesses.first().copied().zip(locked.0.pop().map(|(_, history)| history));
+        blocking::issue(command.submission, held, list, shared, &mut retired, issue)
     } else {
         let issued = command.issue(&mut locked, &waits, shared, &mut retired, issue)?;
         drop(locked);
@@ -255,54 +263,6 @@ impl<'a> Command<'a> {
         drop(present);
         for &access in self.accesses {
             locked.of(access).record(access, &source, retired);
-        }
-        Ok((result, event))
-    }
-
-    /// Makes a blocking call with no lock held. A claim stands for it meanwhile.
-    fn issue_blocking(
-        &self,
-        mut locked: Locked<'_>,
-        waits: &Waits,
-        shared: bool,
-        retired: &mut Retired,
-        issue: Issue<'_>,
-    ) -> Result<(Result<()>, Event)> {
-        let (lane, list) = (self.lane(), waits.prepare(self.lane())?);
-        let claimed = self.accesses.first().map(|&access| {
-            let history = locked.of(access);
-            let holder =
-                if history.zeroer.is_some() { Holder::FirstWrite } else { Holder::Transfer };
-            let claim = Claim::new(access, holder(lane.clone()));
-            let id = claim.id;
-            history.claims.push(claim);
-            (access, id, history.zeroer.take())
-        });
-        drop(locked);
-
-        // A blocking write may return before the device has the data, so it needs a record.
-        let writes = self.accesses.iter().any(|access| access.writes());
-        let mut call =
-            Call::new(lane, list, self.submission.wants_event || (shared && writes)).blocking();
-        let result = call.run(&mut |call| issue(call));
-        let event = call.into_event();
-
-        if let Some((access, id, zeroer)) = claimed {
-            let allocation = &access.view.allocation;
-            let mut history = allocation.history.lock();
-            if writes {
-                let source = match shared && event.is_valid() {
-                    true => Source::Event(event.clone()),
-                    false => Source::Epoch(lane.lock().open_epoch(lane)),
-                };
-                history.record(access, &source, retired);
-            }
-            if result.is_err() && zeroer.is_some() {
-                history.zeroer = zeroer;
-                lane.lock().restamp();
-            }
-            history.claims.retain(|claim| claim.id != id);
-            allocation.transfer_ended.notify_all();
         }
         Ok((result, event))
     }

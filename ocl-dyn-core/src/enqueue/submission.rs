@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::history::Retired;
 use super::order::{self, Command, Mode};
-use super::{Access, Call, MapClaim};
+use super::{Access, Call, MapClaim, blocking};
 use crate::{CommandQueue, Context, Event, Result};
 
 /// Where a command goes, what it waits for, and whether it gives an event.
@@ -94,6 +95,11 @@ impl<'a> Submission<'a> {
         access: Access<'_>,
         mut issue: impl FnMut(&mut Call<'_>) -> Result<()>,
     ) -> Result<Event> {
+        if let Some(history) = blocking::unhindered(self, access) {
+            let (held, retired) = (Some((access, history)), &mut Retired::new());
+            let (result, event) = blocking::issue(self, held, &[], false, retired, &mut issue);
+            return result.map(|()| event);
+        }
         order::run(
             Command { submission: self, what, accesses: &[access], mode: Mode::Blocking },
             &mut issue,

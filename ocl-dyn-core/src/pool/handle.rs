@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::shortage;
 use super::spares::{Block, Spares, class_of};
 use crate::enqueue::{Allocation, Legacy, View};
-use crate::handle::{Handle, Kind, Raw};
+use crate::handle::{Handle, Raw};
 use crate::mem::{Facts, allocate, byte_size, zeroer};
 use crate::{CommandQueue, Context, Error, Mem, MemFlags, OclPrm, Result};
 
@@ -117,8 +117,8 @@ impl MemPool {
         let spare = self.0.reuse(queue, class_of(bytes));
         let is_hit = spare.is_some();
         let block = spare.map_or_else(|| self.0.allocate(bytes), Ok)?;
-        // SAFETY: the block is a live buffer of this context.
-        let handle = unsafe { Handle::retain(Kind::Mem, block.handle.as_ptr(), context) }?;
+        // SAFETY: the lease owns the block for as long as the buffer lives.
+        let handle = unsafe { block.handle.lend() };
 
         let view = View::new(context, bytes, zeroed.then(|| zeroer(Raw(handle.as_ptr()), bytes)));
         let (allocation, pool) = (view.inherit(block.legacy), Arc::downgrade(&self.0));

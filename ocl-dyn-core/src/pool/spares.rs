@@ -53,8 +53,8 @@ impl Spares {
         size: usize,
         suits: impl Fn(&Block) -> bool,
     ) -> Option<Block> {
-        let mut recent = self.classes.get(&size)?.iter().enumerate().rev().take(CANDIDATES);
-        let (index, _) = recent.find(|(_, (_, block))| suits(block))?;
+        let blocks = self.classes.get(&size)?;
+        let index = (0..blocks.len()).rev().take(CANDIDATES).find(|&index| suits(&blocks[index].1))?;
         self.remove(size, index)
     }
 

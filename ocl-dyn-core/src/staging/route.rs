@@ -1,8 +1,8 @@
 //! Choosing whether a transfer is staged, and fitting a staged one among the other commands.
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Instant;
 
 use parking_lot::Mutex;
@@ -21,6 +21,16 @@ const WORTH_THREADS: usize = 4;
 const WORTH_RING_BYTES: usize = 4 << 20;
 /// Pinning is slow, so a ring is made only once this many times its size would have passed through.
 const PAYBACK: usize = 8;
+
+/// Whether any context may want more than [`When::Faster`], or has a bad variable to report.
+static UNUSUAL: LazyLock<AtomicBool> =
+    LazyLock::new(|| Staging::from_env().map_or(true, |it| it.when == When::Always).into());
+
+/// Spares most transfers the search for their route.
+#[inline]
+fn is_candidate(bytes: usize) -> bool {
+    bytes >= WORTH_BYTES || (bytes >= FEWEST_BYTES && UNUSUAL.load(Ordering::Relaxed))
+}
 
 /// A context's staging.
 #[derive(Default)]
@@ -50,6 +60,7 @@ impl Context {
     /// Sets when and how blocking reads and writes of buffers are staged, whatever the environment
     /// says. The pinned memory and the threads so far are freed, once running transfers have ended.
     pub fn set_staging(&self, settings: Staging) {
+        UNUSUAL.fetch_or(settings.when == When::Always, Ordering::Relaxed);
         let plan = Plan { settings, routes: HashMap::new() };
         let _old = self.slot::<Stage>().plan.lock().replace(plan);
     }
@@ -141,7 +152,7 @@ impl Transfer<'_> {
     #[inline]
     pub(crate) unsafe fn stage(&self, on: Submission<'_>) -> Result<Option<Event>> {
         // SAFETY: the caller's promise.
-        if self.bytes.len() < FEWEST_BYTES { Ok(None) } else { unsafe { self.stage_large(on) } }
+        if is_candidate(self.bytes.len()) { unsafe { self.stage_large(on) } } else { Ok(None) }
     }
 
     /// # Safety
