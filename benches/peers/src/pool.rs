@@ -15,7 +15,7 @@ const LEN: usize = 4 << 20;
 const ITEMS: usize = 64;
 /// Each contender runs this often in a row, as in a program's loop: freeing leaves some drivers
 /// with work that would fall on the next contender.
-const REPEATS: usize = 20;
+const REPEATS: usize = 100;
 
 pub fn run(_: &[String]) -> Result {
     let rig = Rig::open()?;
