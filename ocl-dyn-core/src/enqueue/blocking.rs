@@ -11,7 +11,10 @@ use crate::{Event, Result};
 
 /// The locked history of `access`, if a blocking call has nothing to wait for or to prepare.
 #[inline]
-pub(super) fn unhindered<'a>(on: Submission<'_>, access: Access<'a>) -> Option<MutexGuard<'a, History>> {
+pub(super) fn unhindered<'a>(
+    on: Submission<'_>,
+    access: Access<'a>,
+) -> Option<MutexGuard<'a, History>> {
     let (lane, allocation) = (on.queue.lane(), &access.view.allocation);
     let is_plain = on.waits.is_empty()
         && on.queue.is_ordered()

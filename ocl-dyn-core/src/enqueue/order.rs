@@ -83,7 +83,8 @@ pub(super) fn run(command: Command<'_>, issue: Issue<'_>) -> Result<Event> {
         && !lane.context().releases().is_gated();
     let (result, event) = if direct {
         let list = waits.prepare(lane)?;
-        let held = command.accesses.first().copied().zip(locked.0.pop().map(|(_, history)| history));
+        let held =
+            command.accesses.first().copied().zip(locked.0.pop().map(|(_, history)| history));
         blocking::issue(command.submission, held, list, shared, &mut retired, issue)
     } else {
         let issued = command.issue(&mut locked, &waits, shared, &mut retired, issue)?;

@@ -166,16 +166,17 @@ impl Shared {
 
     /// Keeps `block` if it may, and notes that `used` bytes are used no more.
     fn keep(&self, block: Block, used: usize) {
-        // Declared before the lock, and so freed after it.
-        let _freed;
-        let State { spares, stats } = &mut *self.state.lock();
-        stats.used_bytes -= used;
-        _freed = if block.size > stats.max_spare_bytes || block.size != class_of(block.size) {
+        let mut state = self.state.lock();
+        state.stats.used_bytes -= used;
+        let limit = state.stats.max_spare_bytes;
+        let freed = if block.size > limit || block.size != class_of(block.size) {
             vec![block]
         } else {
-            spares.put(block);
-            spares.shrink_to(stats.max_spare_bytes)
+            state.spares.put(block);
+            state.spares.shrink_to(limit)
         };
+        drop(state);
+        drop(freed);
     }
 
     pub(super) fn surrender(&self) -> Vec<Block> {

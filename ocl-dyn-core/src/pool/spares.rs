@@ -54,7 +54,8 @@ impl Spares {
         suits: impl Fn(&Block) -> bool,
     ) -> Option<Block> {
         let blocks = self.classes.get(&size)?;
-        let index = (0..blocks.len()).rev().take(CANDIDATES).find(|&index| suits(&blocks[index].1))?;
+        let index =
+            (0..blocks.len()).rev().take(CANDIDATES).find(|&index| suits(&blocks[index].1))?;
         self.remove(size, index)
     }
 
