@@ -40,8 +40,8 @@ impl Writer<'_> {
                 from.text = format!("{round}({from})");
             }
         }
-        // NVIDIA's functions turn a double NaN into the lowest integer.
-        let by_hand = self.target.cautious || to.is_odd() || from.num.bits == 64;
+        // NVIDIA's functions turn a NaN into the lowest integer when either type has 64 bits.
+        let by_hand = self.target.cautious || to.is_odd() || from.num.bits.max(to.bits) == 64;
         if saturates && from.num.float && by_hand {
             return Ok(self.saturate(from, to, to_signed));
         } else if saturates && to.is_odd() {
