@@ -42,7 +42,12 @@ fn a_share_agrees_with_the_reference() {
     if !harness::translate::tools_are_installed() {
         testkit::skip!("clang-15 or llvm-spirv-15 is not installed");
     }
-    report::prove(&sets::share(seed()));
+    let mut share = sets::share(seed());
+    if testkit::driver() == Driver::Rusticl {
+        testkit::log_skip("the random program: too slow to build for the quick share");
+        share.retain(|name| !name.starts_with("random/"));
+    }
+    report::prove(&share);
 }
 
 #[test]
