@@ -15,6 +15,9 @@ use crate::{declared, sets};
 
 const REFERENCE: &str = "intel";
 
+/// The checked memory of a trial, then what it printed.
+type Blocks = Vec<Vec<u8>>;
+
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -158,7 +161,7 @@ pub fn assess<'a>(
             return fail_all(format!("{failure}\nthe source: {source}"));
         }
     };
-    let verdict = |difference: &dyn Fn(&[&Vec<Vec<u8>>]) -> Option<String>| {
+    let verdict = |difference: &dyn Fn(&[&Blocks]) -> Option<String>| {
         let Some(first) = difference(&[expected]) else { return (Verdict::Agrees, String::new()) };
         match original().map(|source| (difference(&[expected, &source]), source == *expected)) {
             Ok((None, _)) => (Verdict::AsSource, first),

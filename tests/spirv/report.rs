@@ -94,7 +94,8 @@ fn table(findings: &[Finding]) -> String {
 fn show(Finding { case, check, detail, .. }: &Finding) {
     let lines = detail.lines().filter(|line| !line.trim().is_empty()).take(8);
     let lines: String = lines.map(|line| format!("    {line:.400}\n")).collect();
-    write!(io::stderr(), "FAIL {case} {check}\n{lines}").unwrap();
+    // Unlike `eprint!`, this is not held back until the test ends.
+    io::stderr().write_all(format!("FAIL {case} {check}\n{lines}").as_bytes()).unwrap();
 
     let folder = store::folder().join("failed").join(case);
     fs::create_dir_all(&folder).unwrap();

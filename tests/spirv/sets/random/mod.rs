@@ -166,7 +166,8 @@ impl Writer {
             }
             14 => format!("if ({test}) goto l{n};\n{}l{n}:;\n", body(self, in_loop)),
             15 => format!(
-                "{{ int i{n} = 2; if ({test}) goto m{n};\nl{n}:;\n{}m{n}:;\n{}if (i{n}--) goto l{n}; }}\n",
+                "{{ int i{n} = 2; if ({test}) goto m{n};\nl{n}:;\n{}m{n}:;\n\
+                 {}if (i{n}--) goto l{n}; }}\n",
                 body(self, in_loop),
                 body(self, in_loop)
             ),
