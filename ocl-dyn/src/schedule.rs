@@ -18,6 +18,12 @@ impl<'c> Schedule<'c> {
         Self { queue, waits: ClWaitListPtrEnum::Null, event: ClNullEventPtrEnum::Null }
     }
 
+    /// Whether it has neither a wait list nor a place for an event.
+    #[inline(always)]
+    pub(crate) fn is_plain(&self) -> bool {
+        matches!(self.waits, ClWaitListPtrEnum::Null) && !self.event.is_wanted()
+    }
+
     /// Enqueues `command`, which is called `what` in errors, and puts its event in its place.
     #[inline(always)]
     pub(crate) fn run(

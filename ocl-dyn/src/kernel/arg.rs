@@ -46,12 +46,13 @@ impl<'b, T: OclPrm> ArgValConverter<'b, T> {
         index: u32,
     ) -> core::Result<()> {
         match self {
-            Self(Source::Value(value)) => lock().borrow_mut().set_value(index, &value),
-            Self(Source::ValueRef(value)) => lock().borrow_mut().set_value(index, value),
-            Self(Source::Mem(mem)) => lock().borrow_mut().set_mem::<T>(index, &mem),
-            Self(Source::MemRef(mem)) => lock().borrow_mut().set_mem::<T>(index, mem),
-            Self(Source::Other(arg)) => lock().borrow_mut().set_arg(index, arg),
+            Self(Source::Value(value)) => lock().borrow_mut().set_value(index, &value)?,
+            Self(Source::ValueRef(value)) => lock().borrow_mut().set_value(index, value)?,
+            Self(Source::Mem(mem)) => lock().borrow_mut().set_mem::<T>(index, &mem)?,
+            Self(Source::MemRef(mem)) => lock().borrow_mut().set_mem::<T>(index, mem)?,
+            Self(Source::Other(arg)) => lock().borrow_mut().set_arg(index, arg)?,
         }
+        Ok(())
     }
 
     pub(crate) fn into_owned(self) -> OwnedArg {

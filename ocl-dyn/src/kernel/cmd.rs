@@ -1,11 +1,10 @@
 //! The builder of one launch.
 
-use std::mem::MaybeUninit;
+use std::mem::{ManuallyDrop, MaybeUninit};
 
 use super::sizes::WorkSizes;
 use super::{Kernel, KernelArgs};
 use crate::core::NdRange;
-use crate::event::{ClNullEventPtrEnum, ClWaitListPtrEnum};
 use crate::schedule::{Schedule, no_queue, schedule_methods};
 use crate::{Error, Result, SpatialDims};
 
@@ -97,28 +96,25 @@ impl<'k> KernelCmd<'k> {
     /// As for [`Kernel::enq`].
     #[inline(always)]
     unsafe fn enqueue<Elements>(self, args: impl KernelArgs<Elements>) -> Result<()> {
-        // Taken apart first, so that the usual launch keeps all of it in registers.
-        let Self { kernel, schedule: Schedule { queue, waits, event }, sizes } = self;
-        let mut own_range = MaybeUninit::uninit();
-        match (waits, event) {
-            (ClWaitListPtrEnum::Null, ClNullEventPtrEnum::Null) => {
-                let range = kernel.range_of(sizes, &mut own_range)?;
-                let Some(queue) = queue else { return Err(no_queue(kernel.function_name())) };
+        let Self { kernel, schedule, sizes } = self;
+        let (mut own_range, name) = (MaybeUninit::uninit(), || kernel.function_name());
+        if !schedule.is_plain() {
+            let range = kernel.range_of(sizes, &mut own_range)?;
+            return schedule.run(name(), |on| {
                 let mut guard = kernel.lock();
                 args.set_all(&mut guard)?;
                 // SAFETY: the caller makes the same promise.
-                Ok(unsafe { guard.launch_on(queue, range) }?)
-            }
-            (waits, event) => {
-                let range = kernel.range_of(sizes, &mut own_range)?;
-                Schedule { queue, waits, event }.run(kernel.function_name(), |on| {
-                    let mut guard = kernel.lock();
-                    args.set_all(&mut guard)?;
-                    // SAFETY: as above.
-                    unsafe { guard.launch(on, range) }
-                })
-            }
+                unsafe { guard.launch(on, range) }
+            });
         }
+        // It owns nothing, and with no drop to come it can stay in registers.
+        let Some(queue) = ManuallyDrop::new(schedule).queue else { return Err(no_queue(name())) };
+        let range = kernel.range_of(sizes, &mut own_range)?;
+        let mut guard = kernel.lock();
+        args.set_all(&mut guard)?;
+        // SAFETY: the caller makes the same promise.
+        unsafe { guard.launch_on(queue, range) }?;
+        Ok(())
     }
 }
 
