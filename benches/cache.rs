@@ -10,7 +10,8 @@ use std::process::Command;
 use std::time::Instant;
 use std::{env, fs};
 
-use ocl_dyn::{Buffer, Context, Device, IlRoute, Kernel, Program, ProgramBuilder, Queue, Result};
+use ocl_dyn::builders::ProgramBuilder;
+use ocl_dyn::{Buffer, Context, Device, IlRoute, Kernel, Program, Queue, Result};
 
 const SOURCE: &str = include_str!("../examples/kernels/multiply.cl");
 const MODULE: &[u8] = include_bytes!("../examples/kernels/multiply.spv");

@@ -77,9 +77,9 @@ impl Error {
             Self::InvalidInput(_) => ErrorKind::InvalidInput,
             Self::Mapped(_) => ErrorKind::Mapped,
             Self::Api(error) => match error.code {
-                ffi::CL_MEM_OBJECT_ALLOCATION_FAILURE | ffi::CL_OUT_OF_RESOURCES | ffi::CL_OUT_OF_HOST_MEMORY => {
-                    ErrorKind::OutOfMemory
-                }
+                ffi::CL_MEM_OBJECT_ALLOCATION_FAILURE
+                | ffi::CL_OUT_OF_RESOURCES
+                | ffi::CL_OUT_OF_HOST_MEMORY => ErrorKind::OutOfMemory,
                 ffi::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST => ErrorKind::CommandFailed,
                 _ => ErrorKind::Driver,
             },
@@ -166,7 +166,10 @@ impl From<String> for Error {
 
 impl From<NulError> for Error {
     fn from(error: NulError) -> Self {
-        Self::InvalidInput(format!("text for the driver has a NUL at byte {}", error.nul_position()))
+        Self::InvalidInput(format!(
+            "text for the driver has a NUL at byte {}",
+            error.nul_position()
+        ))
     }
 }
 
@@ -223,7 +226,10 @@ pub(crate) fn check(call: &'static str, code: cl_int) -> Result<()> {
 }
 
 /// Makes a call that returns a pointer and writes its status through the argument. The pointer is never null.
-pub(crate) fn create(call: &'static str, make: impl FnOnce(*mut cl_int) -> *mut c_void) -> Result<*mut c_void> {
+pub(crate) fn create(
+    call: &'static str,
+    make: impl FnOnce(*mut cl_int) -> *mut c_void,
+) -> Result<*mut c_void> {
     let mut code = ffi::CL_SUCCESS;
     let raw = make(&mut code);
     check(call, code)?;

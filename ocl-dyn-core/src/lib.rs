@@ -1,5 +1,8 @@
-//! Typed OpenCL handles, checked calls and access tracking.
-#![allow(unused_imports, dead_code)]
+//! The middle of `ocl-dyn`: one typed handle for each OpenCL object, checked calls, version gates
+//! with their fallbacks, and the tracking that orders commands by the memory they use.
+//!
+//! Programs depend on `ocl-dyn`, which has this crate as its module `core`. Items that are hidden
+//! from these pages are there for `ocl-dyn` alone, and may change in any release.
 
 mod callback;
 mod context;

@@ -7,16 +7,7 @@ use crate::{Dispatch, Function, c_void, cl_icd_dispatch};
 /// The address of a function, or null.
 pub(crate) type Address = *mut c_void;
 
-const VERSIONS: [(u16, u16); 8] = [
-    (1, 0),
-    (1, 1),
-    (1, 2),
-    (2, 0),
-    (2, 1),
-    (2, 2),
-    (3, 0),
-    (3, 1),
-];
+const VERSIONS: [(u16, u16); 8] = [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (3, 0), (3, 1)];
 
 impl Dispatch {
     /// The number of slots.
@@ -93,13 +84,7 @@ impl fmt::Display for Dispatch {
             let all = core_functions(version).count();
             let absent = core_functions(version).filter(|function| !self.has(*function));
             let absent: Vec<_> = absent.map(Function::name).collect();
-            write!(
-                f,
-                "OpenCL {}.{}: {} of {all}",
-                version.0,
-                version.1,
-                all - absent.len()
-            )?;
+            write!(f, "OpenCL {}.{}: {} of {all}", version.0, version.1, all - absent.len())?;
             if !absent.is_empty() {
                 write!(f, ", without {}", absent.join(", "))?;
             }
@@ -111,8 +96,6 @@ impl fmt::Display for Dispatch {
 
 impl fmt::Debug for Dispatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map()
-            .entries(Function::ALL.iter().zip(self.to_icd()))
-            .finish()
+        f.debug_map().entries(Function::ALL.iter().zip(self.to_icd())).finish()
     }
 }

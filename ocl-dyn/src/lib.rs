@@ -1,5 +1,45 @@
-//! Safe, high-level OpenCL.
-#![allow(unused_imports, dead_code)]
+//! Safe, high-level OpenCL. One binary starts on any machine, uses OpenCL where there is some, and
+//! [says why not](check_available) where there is none.
+//!
+//! ```
+//! use ocl_dyn::ProQue;
+//!
+//! let source = "kernel void scale(global float* x, float by) { x[get_global_id(0)] *= by; }";
+//! let pro_que = ProQue::builder().src(source).dims(4).build()?;
+//! let x = pro_que.buffer_builder().copy_host_slice(&[1f32, 2., 3., 4.]).build()?;
+//! let kernel = pro_que.kernel_builder("scale").arg(&x).arg(10f32).build()?;
+//!
+//! // SAFETY: there is one work-item for each element of `x`.
+//! unsafe { kernel.enq()? };
+//! assert_eq!(x.to_vec()?, [10., 20., 30., 40.]);
+//! # Ok::<(), ocl_dyn::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Run a kernel on one device | [`ProQue`] |
+//! | Choose devices | [`Platform`], [`Device`], [`Context`], [`Queue`] |
+//! | Build source, SPIR-V or binaries | [`Program`], [`Kernel`] |
+//! | Hold data | [`Buffer`], [`Image`], [`ocl_struct!`], [`prm`] |
+//! | Wait or await | [`Event`], [`InFlight`], [`Pipeline`] |
+//! | Go faster | [`PinnedBuffer`], [`BufferPool`], [`Sequence`] |
+//! | Reach the C API | [`ffi`], and `as_ptr` on each handle |
+//!
+//! Safe code cannot cause undefined behaviour on the host. Launching a kernel is `unsafe`, and the
+//! driver and its compiler are trusted.
+//!
+//! # Features
+//!
+//! A feature says what compiles. What runs is decided by the driver at run time.
+//!
+//! | Feature | Default | Meaning |
+//! |---|---|---|
+//! | `dynamic` | yes | Opens OpenCL on first use, so that building needs no SDK. |
+//! | `static` | no | Binds at link time instead. |
+//! | `opencl_version_1_1` to `_3_1` | `_1_2` | That version's API. SVM and pipes need `_2_0`, and SPIR-V `_2_1`. |
+//! | `spirv-lowering` | yes | Runs SPIR-V on drivers that take none. |
+//! | `half` | no | `half::f16` as an element and an argument. |
+//! | `layers` | no | Tracing, leak checks and timelines in process. |
 
 mod buffer;
 pub mod builders;
@@ -48,27 +88,30 @@ pub use crate::core::{
     Profile, ocl_struct,
 };
 pub use buffer::Buffer;
-pub use context::*;
-pub use device::*;
+pub use context::Context;
+use device::DeviceSpecifier;
+pub use device::{Device, Partition};
 pub use dims::SpatialDims;
 pub use error::{BufferCmdError, Error, ErrorKind, Result};
 pub use event::{Event, EventArray, EventList};
-pub use future::*;
+pub use future::{InFlight, TransferError};
 pub use image::Image;
 pub use kernel::{Kernel, LocalMem};
 pub use map::{ImageReadMap, ImageWriteMap, MapFuture, MemMap, ReadMap, WriteMap};
-pub use pinned::*;
+pub use pinned::{PinnedBuffer, Staging};
 #[cfg(feature = "opencl_version_2_0")]
 pub use pipe::Pipe;
-pub use platform::*;
-pub use pool::*;
+pub use platform::{Extensions, Platform, check_available, is_available};
+pub use pool::{BufferPool, PoolStats};
 pub use pro_que::ProQue;
-pub use program::*;
+pub use program::{BuildFuture, KernelSignature, Param, ParamKind, Program, ProgramContainer};
+#[cfg(feature = "opencl_version_2_1")]
+pub use program::{IlRoute, SpecValue};
 #[cfg(feature = "opencl_version_2_0")]
 pub use queue::DeviceQueue;
 pub use queue::Queue;
 pub use record::Sequence;
 pub use sampler::Sampler;
-pub use stream::*;
+pub use stream::{Chunk, Pipeline, Step};
 #[cfg(feature = "opencl_version_2_0")]
 pub use svm::{Svm, SvmKind};

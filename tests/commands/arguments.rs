@@ -130,7 +130,9 @@ fn a_buffer_lives_while_it_is_an_argument() {
     let pro_que = pro_que(4096);
     let (out, kernel) = (zeros::<u32>(&pro_que, 4096), bare(&pro_que, "blend"));
     kernel.set_arg(0, &out).unwrap();
-    kernel.set_arg(1, &holding(&pro_que, &[6u32; 4096])).unwrap();
+    let input = holding(&pro_que, &[6u32; 4096]);
+    kernel.set_arg(1, &input).unwrap();
+    drop(input);
     kernel.set_arg(2, 0).unwrap();
     let _in_its_place = holding(&pro_que, &[9u32; 4096]);
     // SAFETY: both buffers have an element for each work-item.

@@ -67,7 +67,7 @@ fn a_context_made_in_c_is_shared_and_given_back() {
 fn no_devices_and_bad_indices_are_errors() {
     let none: Vec<Device> = Vec::new();
     assert_error(Context::builder().devices(none).build(), ErrorKind::InvalidInput, &["empty"]);
-    let past = ocl_dyn::DeviceSpecifier::Indices(vec![99]);
+    let past = ocl_dyn::builders::DeviceSpecifier::Indices(vec![99]);
     assert_error(Context::builder().devices(past).build(), ErrorKind::InvalidInput, &["index 99"]);
 }
 

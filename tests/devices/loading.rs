@@ -1,6 +1,7 @@
 //! What a program sees on a machine with no library, no driver or no device.
 
-use ocl_dyn::{Context, Device, DeviceSpecifier, ErrorKind, Platform};
+use ocl_dyn::builders::DeviceSpecifier;
+use ocl_dyn::{Context, Device, ErrorKind, Platform};
 use testkit::{isolated, scratch, skip};
 
 use crate::assert_error;

@@ -1,10 +1,11 @@
 //! Code as it is written for `ocl` 0.19.
 
+use ocl_dyn::builders::{ContextBuilder, DeviceSpecifier};
 use ocl_dyn::core::{
     ClContextPtr, ClDeviceIdPtr, ClPlatformIdPtr, ClVersions, ContextProperties,
     ContextPropertyValue, DeviceType, PlatformInfo,
 };
-use ocl_dyn::{Context, ContextBuilder, Device, DeviceSpecifier, ErrorKind, Platform};
+use ocl_dyn::{Context, Device, ErrorKind, Platform};
 
 use crate::{assert_error, device};
 

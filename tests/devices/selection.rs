@@ -1,7 +1,8 @@
 //! Choosing devices on a real driver. The choice among several is tested on the fake one.
 
+use ocl_dyn::builders::DeviceSpecifier;
 use ocl_dyn::core::DeviceType;
-use ocl_dyn::{Context, Device, DeviceSpecifier, ErrorKind, Platform};
+use ocl_dyn::{Context, Device, ErrorKind, Platform};
 
 use crate::{assert_error, device};
 

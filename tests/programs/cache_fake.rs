@@ -8,8 +8,9 @@ use std::time::SystemTime;
 use std::{env, thread};
 
 use fake_driver::{Config, Fake};
+use ocl_dyn::builders::ProgramBuilder;
 use ocl_dyn::ffi::{CL_DEVICE_NAME, CL_DRIVER_VERSION, CL_INVALID_BINARY};
-use ocl_dyn::{IlRoute, Program, ProgramBuilder};
+use ocl_dyn::{IlRoute, Program};
 use tempfile::tempdir;
 use testkit::{Isolated, Outcome, on_fake};
 

@@ -2,8 +2,9 @@
 
 use fake_driver::{Config, Device, Platform};
 use ocl_dyn::ErrorKind::{Build, Driver, InvalidInput, Unsupported};
+use ocl_dyn::builders::DeviceSpecifier;
 use ocl_dyn::ffi::{CL_OUT_OF_HOST_MEMORY, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG};
-use ocl_dyn::{Context, DeviceSpecifier, Program, Result};
+use ocl_dyn::{Context, Program, Result};
 use testkit::on_fake;
 
 use crate::{assert_error, new_context, storing};

@@ -19,7 +19,8 @@ use std::fmt::Debug;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ocl_dyn::{Buffer, Context, Device, ErrorKind, Kernel, Program, ProgramBuilder, Queue, Result};
+use ocl_dyn::builders::ProgramBuilder;
+use ocl_dyn::{Buffer, Context, Device, ErrorKind, Kernel, Program, Queue, Result};
 use testkit::Shared;
 
 /// A kernel that stores the macro `VALUE`.

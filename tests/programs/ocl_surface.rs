@@ -2,10 +2,11 @@
 
 use std::ffi::CString;
 
+use ocl_dyn::builders::{BuildOpt, DeviceSpecifier, ProgramBuilder};
 use ocl_dyn::core::{
     ProgramBuildInfo, ProgramBuildInfoResult, ProgramBuildStatus, ProgramInfo, ProgramInfoResult,
 };
-use ocl_dyn::{BuildOpt, DeviceSpecifier, ErrorKind, Program, ProgramBuilder};
+use ocl_dyn::{ErrorKind, Program};
 use tempfile::tempdir;
 
 use crate::{STORE, context, run, stores_42, write};

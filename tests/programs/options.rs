@@ -1,7 +1,8 @@
 //! Compiler options and included files.
 
 use ocl_dyn::ErrorKind::InvalidInput;
-use ocl_dyn::{BuildOpt, Program};
+use ocl_dyn::Program;
+use ocl_dyn::builders::BuildOpt;
 use tempfile::tempdir;
 
 use crate::{STORE, assert_error, context, run, storing, write};

@@ -1,7 +1,8 @@
 //! OpenCL C from strings and files, and what the compiler says about it.
 
 use ocl_dyn::ErrorKind::{Build, InvalidInput, Io};
-use ocl_dyn::{BuildOpt, Program};
+use ocl_dyn::Program;
+use ocl_dyn::builders::BuildOpt;
 use tempfile::tempdir;
 
 use crate::{STORE, assert_error, context, run, write};

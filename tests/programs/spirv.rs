@@ -4,7 +4,8 @@ use std::ffi::CString;
 
 use ocl_dyn::ErrorKind::{InvalidInput, Unsupported};
 use ocl_dyn::IlRoute::{self, Lowered, Native};
-use ocl_dyn::{ParamKind, Program, ProgramBuilder};
+use ocl_dyn::builders::ProgramBuilder;
+use ocl_dyn::{ParamKind, Program};
 use testkit::{assemble, compile_to_spirv, compile_to_spirv_with};
 
 use crate::{assert_error, context, run};

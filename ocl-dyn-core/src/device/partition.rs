@@ -66,18 +66,12 @@ impl DeviceId {
         let offered = self.partition_properties()?;
         if !offered.contains(&scheme) {
             let what = format!("partitioning {scheme:?}");
-            return Err(Error::unsupported(
-                what,
-                format!("the device offers {offered:?}"),
-            ));
+            return Err(Error::unsupported(what, format!("the device offers {offered:?}")));
         }
         if let Partition::ByAffinityDomain(domain) = *partition {
             let offered = self.partition_affinity_domain()?;
             if domain.bits().count_ones() != 1 || !offered.contains(domain) {
-                return Err(Error::invalid(
-                    CALL,
-                    format!("{domain} is not one of {offered}"),
-                ));
+                return Err(Error::invalid(CALL, format!("{domain} is not one of {offered}")));
             }
             return Ok(vec![scheme.code(), domain.bits() as isize, 0]);
         }
@@ -103,10 +97,7 @@ impl DeviceId {
 /// Reads a list of schemes. A lone 0 stands for none.
 pub(super) fn partition_schemes(query: &Query<'_>) -> std::result::Result<Vec<Scheme>, Fault> {
     let codes = Vec::<isize>::read(query)?.into_iter();
-    Ok(codes
-        .filter(|&code| code != 0)
-        .filter_map(Scheme::from_code)
-        .collect())
+    Ok(codes.filter(|&code| code != 0).filter_map(Scheme::from_code).collect())
 }
 
 /// Reads the list that made a sub-device: a scheme, and then its values.

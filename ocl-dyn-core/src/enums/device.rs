@@ -3,11 +3,8 @@
 use crate::ffi::*;
 
 /// Apple's framework has its own key, which the Khronos registry does not list.
-const CGL_SHAREGROUP: isize = if cfg!(target_os = "macos") {
-    0x1000_0000
-} else {
-    CL_CGL_SHAREGROUP_KHR as _
-};
+const CGL_SHAREGROUP: isize =
+    if cfg!(target_os = "macos") { 0x1000_0000 } else { CL_CGL_SHAREGROUP_KHR as _ };
 
 code_enums! {
     /// The kind of cache in front of global memory.

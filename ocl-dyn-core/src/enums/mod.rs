@@ -77,10 +77,7 @@ mod tests {
         assert_eq!(ImageChannelOrder::Rgba as u32, 0x10B5);
         assert_eq!(FilterMode::from_u32(0x1141), Some(FilterMode::Linear));
         assert_eq!(FilterMode::from_code(0x1142), None);
-        assert_eq!(
-            ProgramBuildStatus::from_i32(-2),
-            Some(ProgramBuildStatus::Error)
-        );
+        assert_eq!(ProgramBuildStatus::from_i32(-2), Some(ProgramBuildStatus::Error));
         assert_eq!(ProgramBuildStatus::from_u32(u32::MAX), None);
         assert_eq!(Cbool::from_i32(-1), None);
     }

@@ -49,10 +49,7 @@ pub(crate) fn optional_text(query: &Query<'_>) -> Result<String, Fault> {
 
 /// The text before the first NUL. Drivers pad names, and leave old bytes after the terminator.
 pub(crate) fn text(bytes: &[u8]) -> String {
-    let end = bytes
-        .iter()
-        .position(|&byte| byte == 0)
-        .unwrap_or(bytes.len());
+    let end = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
     String::from_utf8_lossy(&bytes[..end]).into_owned()
 }
 
@@ -81,9 +78,7 @@ impl Answer for [usize; 3] {
     fn read(query: &Query<'_>) -> Result<Self, Fault> {
         Self::try_from(Vec::read(query)?).map_err(|sizes| {
             let count = sizes.len();
-            query
-                .bad_answer(format_args!("{count} sizes where 3 were expected"))
-                .into()
+            query.bad_answer(format_args!("{count} sizes where 3 were expected")).into()
         })
     }
 }
@@ -97,10 +92,7 @@ impl Answer for *mut c_void {
 impl Answer for Vec<*mut c_void> {
     fn read(query: &Query<'_>) -> Result<Self, Fault> {
         let addresses = Vec::<usize>::read(query)?;
-        Ok(addresses
-            .into_iter()
-            .map(ptr::with_exposed_provenance_mut)
-            .collect())
+        Ok(addresses.into_iter().map(ptr::with_exposed_provenance_mut).collect())
     }
 }
 

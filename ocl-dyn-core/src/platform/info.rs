@@ -47,13 +47,9 @@ impl PlatformId {
     pub fn info_raw(&self, param_name: u32) -> Result<Vec<u8>> {
         let platform = self.live()?;
         // SAFETY: the platform is valid, and `value` is null or has `size` bytes.
-        query_bytes(
-            "clGetPlatformInfo",
-            &format!("{param_name:#x}"),
-            |size, value, ret| unsafe {
-                ffi::clGetPlatformInfo(platform, param_name, size, value, ret)
-            },
-        )
+        query_bytes("clGetPlatformInfo", &format!("{param_name:#x}"), |size, value, ret| unsafe {
+            ffi::clGetPlatformInfo(platform, param_name, size, value, ret)
+        })
     }
 }
 
@@ -62,10 +58,7 @@ impl PlatformInfoResult {
     pub fn as_opencl_version(&self) -> Result<OpenclVersion> {
         match self {
             Self::Version(text) => OpenclVersion::from_info_str(text),
-            _ => Err(Error::invalid(
-                "as_opencl_version",
-                "this answers another query",
-            )),
+            _ => Err(Error::invalid("as_opencl_version", "this answers another query")),
         }
     }
 }

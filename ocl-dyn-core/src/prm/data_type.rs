@@ -139,9 +139,7 @@ mod tests {
 
     #[test]
     fn names_are_compared_whole() {
-        for name in [
-            "", "4", "point", "int1", "int32", "int04", "float*", "int_t", "é4",
-        ] {
+        for name in ["", "4", "point", "int1", "int32", "int04", "float*", "int_t", "é4"] {
             assert_eq!(DataType::parse(name), None, "{name}");
         }
     }

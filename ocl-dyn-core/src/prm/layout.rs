@@ -20,32 +20,19 @@ impl FieldLayout {
         let mut message = Message::EMPTY;
         while index < fields.len() {
             let field = &fields[index];
-            message = Message::EMPTY
-                .text("`")
-                .text(name)
-                .text("::")
-                .text(field.name)
-                .text("` ");
+            message = Message::EMPTY.text("`").text(name).text("::").text(field.name).text("` ");
             if is_reserved(field.name) {
-                message
-                    .text("has a name that OpenCL C reserves: rename it")
-                    .fail();
+                message.text("has a name that OpenCL C reserves: rename it").fail();
             }
             if field.size == 0 {
-                message
-                    .text("is empty, which OpenCL C does not allow")
-                    .fail();
+                message.text("is empty, which OpenCL C does not allow").fail();
             }
             if offset % field.device_align != 0 {
                 let message = message.text("is at byte ").number(offset);
-                let message = message
-                    .text(", but the device aligns it to ")
-                    .number(field.device_align);
+                let message =
+                    message.text(", but the device aligns it to ").number(field.device_align);
                 let message = message.text(": put wider fields first, or add ");
-                message
-                    .gap(offset, field.device_align)
-                    .text(" before it")
-                    .fail();
+                message.gap(offset, field.device_align).text(" before it").fail();
             }
             if field.device_align > widest {
                 widest = field.device_align;
@@ -55,19 +42,11 @@ impl FieldLayout {
         }
         let message = message.text("ends the struct at byte ").number(offset);
         if offset % widest != 0 {
-            let message = message
-                .text(", but the device pads it to a multiple of ")
-                .number(widest);
-            message
-                .text(": add ")
-                .gap(offset, widest)
-                .text(" after it")
-                .fail();
+            let message = message.text(", but the device pads it to a multiple of ").number(widest);
+            message.text(": add ").gap(offset, widest).text(" after it").fail();
         }
         if host_size != offset {
-            message
-                .text(", but a `repr` attribute makes it longer: remove that")
-                .fail();
+            message.text(", but a `repr` attribute makes it longer: remove that").fail();
         }
         widest
     }
@@ -104,10 +83,7 @@ struct Message {
 }
 
 impl Message {
-    const EMPTY: Self = Self {
-        bytes: [0; 320],
-        len: 0,
-    };
+    const EMPTY: Self = Self { bytes: [0; 320], len: 0 };
 
     const fn text(mut self, text: &str) -> Self {
         let (_, free) = self.bytes.split_at_mut(self.len);
@@ -119,19 +95,13 @@ impl Message {
     }
 
     const fn number(self, number: usize) -> Self {
-        let leading = if number < 10 {
-            self
-        } else {
-            self.number(number / 10)
-        };
+        let leading = if number < 10 { self } else { self.number(number / 10) };
         leading.text(((b'0' + (number % 10) as u8) as char).encode_utf8(&mut [0]))
     }
 
     /// Describes the field that pads `offset` to a multiple of `align`.
     const fn gap(self, offset: usize, align: usize) -> Self {
-        self.text("a field of type `[u8; ")
-            .number(align - offset % align)
-            .text("]`")
+        self.text("a field of type `[u8; ").number(align - offset % align).text("]`")
     }
 
     const fn fail(self) -> ! {
@@ -147,11 +117,7 @@ mod tests {
     use super::*;
 
     fn verdict(host_size: usize, fields: &[(&'static str, usize, usize)]) -> Result<usize, String> {
-        let layout = |&(name, size, device_align)| FieldLayout {
-            name,
-            size,
-            device_align,
-        };
+        let layout = |&(name, size, device_align)| FieldLayout { name, size, device_align };
         let fields: Vec<_> = fields.iter().map(layout).collect();
         std::panic::catch_unwind(|| FieldLayout::check_struct("S", host_size, &fields))
             .map_err(|panic| *panic.downcast().unwrap())
@@ -170,23 +136,12 @@ mod tests {
              a field of type `[u8; 12]` after it"
         );
         assert!(verdict(64, &[("a", 4, 4)]).unwrap_err().contains("`repr`"));
-        assert!(
-            verdict(0, &[("a", 0, 4)])
-                .unwrap_err()
-                .contains("`S::a` is empty")
-        );
-        assert!(
-            verdict(4, &[("local", 4, 4)])
-                .unwrap_err()
-                .contains("reserves")
-        );
+        assert!(verdict(0, &[("a", 0, 4)]).unwrap_err().contains("`S::a` is empty"));
+        assert!(verdict(4, &[("local", 4, 4)]).unwrap_err().contains("reserves"));
     }
 
     #[test]
     fn a_struct_is_aligned_to_its_widest_field() {
-        assert_eq!(
-            verdict(16, &[("loc", 4, 4), ("locals", 4, 1), ("c", 8, 8)]),
-            Ok(8)
-        );
+        assert_eq!(verdict(16, &[("loc", 4, 4), ("locals", 4, 1), ("c", 8, 8)]), Ok(8));
     }
 }

@@ -133,28 +133,14 @@ mod tests {
     #[allow(clippy::op_ref)]
     fn operators_work_lane_by_lane() {
         let (a, b) = (Int2::new(12, -7), Int2::new(5, 2));
-        let results = [
-            a + b,
-            a - &b,
-            &a * b,
-            &a / &b,
-            a % b,
-            a & b,
-            a | b,
-            a ^ b,
-            -a,
-            !&a,
-        ];
+        let results = [a + b, a - &b, &a * b, &a / &b, a % b, a & b, a | b, a ^ b, -a, !&a];
         let lanes = results.map(<[i32; 2]>::from);
         assert_eq!(lanes.map(|v| v[0]), [17, 7, 60, 2, 2, 4, 13, 9, -12, -13]);
         assert_eq!(lanes.map(|v| v[1]), [-5, -9, -14, -3, -1, 0, -5, -5, 7, 6]);
 
         let floats = [Float2::new(1.5, 2.0), Float2::new(2.0, -3.0)];
         assert_eq!(floats.iter().sum::<Float2>(), Float2::new(3.5, -1.0));
-        assert_eq!(
-            floats.into_iter().product::<Float2>(),
-            Float2::new(3.0, -6.0)
-        );
+        assert_eq!(floats.into_iter().product::<Float2>(), Float2::new(3.0, -6.0));
     }
 
     #[test]

@@ -46,8 +46,8 @@ impl Sequence {
         }
         let steps = self.steps.lock();
         let native = self.native.as_ref().filter(|_| *on.queue() == self.queue);
-        // SAFETY: the steps are locked and issued in order, and the rest is the caller's promise.
         let issue = |call: &mut Call<'_>, steps: &[Step]| {
+            // SAFETY: the steps are locked and issued in order, and the rest is the caller's promise.
             steps.iter().try_for_each(|step| unsafe { step.issue(call) })
         };
         on.enqueue(CALL, self.uses.iter(), |call| match (native, steps.len()) {

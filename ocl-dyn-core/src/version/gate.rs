@@ -18,21 +18,10 @@ pub(crate) fn max_version() -> Result<Option<OpenclVersion>> {
         return Ok(None);
     };
     use OpenclVersion as V;
-    let known = [
-        V::V1_1,
-        V::V1_2,
-        V::V2_0,
-        V::V2_1,
-        V::V2_2,
-        V::V3_0,
-        V::V3_1,
-    ];
+    let known = [V::V1_1, V::V1_2, V::V2_0, V::V2_1, V::V2_2, V::V3_0, V::V3_1];
     match text.parse() {
         Ok(version) if known.contains(&version) => Ok(Some(version)),
-        _ => Err(Error::invalid(
-            VARIABLE,
-            format!("{text:?} is not one of {known:?}"),
-        )),
+        _ => Err(Error::invalid(VARIABLE, format!("{text:?} is not one of {known:?}"))),
     }
 }
 
@@ -78,10 +67,7 @@ impl OpenclVersion {
             Ok(Some(max)) if max == self => format!("{VARIABLE} is {self}"),
             Ok(_) => format!("the driver offers {self}"),
         };
-        Error::unsupported(
-            function.name(),
-            format!("it needs OpenCL {needed}, and {cause}"),
-        )
+        Error::unsupported(function.name(), format!("it needs OpenCL {needed}, and {cause}"))
     }
 }
 
@@ -94,8 +80,7 @@ macro_rules! gate_methods {
         #[inline]
         pub fn supports(&self, function: $crate::ffi::Function) -> bool {
             let has_extension = |name: &str| self.has_extension(name);
-            self.effective_version()
-                .allows(function, has_extension, || self.extension_functions())
+            self.effective_version().allows(function, has_extension, || self.extension_functions())
         }
 
         /// Like [`supports`](Self::supports), with an error that names the function and what is

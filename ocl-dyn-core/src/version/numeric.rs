@@ -19,20 +19,12 @@ pub struct NumericVersion {
 impl NumericVersion {
     /// The version `major.minor.patch`.
     pub const fn new(major: u16, minor: u16, patch: u16) -> Self {
-        Self {
-            major,
-            minor,
-            patch,
-        }
+        Self { major, minor, patch }
     }
 
     /// From 10, 10 and 12 bits.
     fn unpack(bits: u32) -> Self {
-        Self::new(
-            (bits >> 22) as u16,
-            (bits >> 12) as u16 & 0x3FF,
-            bits as u16 & 0xFFF,
-        )
+        Self::new((bits >> 22) as u16, (bits >> 12) as u16 & 0x3FF, bits as u16 & 0xFFF)
     }
 }
 

@@ -14,7 +14,8 @@ use crate::{Context, DeviceSpecifier, Result};
 /// kernels. No method but those that build can fail: they read the files and report any mistake.
 ///
 /// ```
-/// use ocl_dyn::{Context, ErrorKind, ProgramBuilder};
+/// use ocl_dyn::builders::ProgramBuilder;
+/// use ocl_dyn::{Context, ErrorKind};
 ///
 /// let context = Context::builder().build()?;
 /// let mut builder = ProgramBuilder::new();

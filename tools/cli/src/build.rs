@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use ocl_dyn::{BuildOpt, Context, Device, IlRoute, Param, Program, ProgramBuilder};
+use ocl_dyn::builders::{BuildOpt, ProgramBuilder};
+use ocl_dyn::{Context, Device, IlRoute, Param, Program};
 use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Result};

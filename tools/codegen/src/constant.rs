@@ -35,10 +35,7 @@ const BY_NAME: &[(&str, &str)] = &[
     ("CL_IMPORT_MEMORY_WHOLE_ALLOCATION", "usize"),
     ("CL_LAYER_PROPERTIES_LIST_END", "cl_layer_properties"),
     ("CL_PROPERTIES_LIST_END", "cl_device_partition_property_ext"),
-    (
-        "CL_PARTITION_BY_NAMES_LIST_END_INTEL",
-        "cl_device_partition_property",
-    ),
+    ("CL_PARTITION_BY_NAMES_LIST_END_INTEL", "cl_device_partition_property"),
     ("CL_PARTITION_BY_", "cl_device_partition_property_ext"),
     ("CL_SVM_TYPE_MACRO_", "cl_svm_capabilities_khr"),
     ("CL_GL_CONTEXT_KHR", "cl_context_properties"),
@@ -56,11 +53,7 @@ const EXPRESSIONS: &[(&str, &str, &str)] = &[
     ("CL_HUGE_VALF", "f32", "CL_HUGE_VALF"),
     ("CL_FLT_MAX", "f32", "CL_FLT_MAX"),
     ("SIZE_MAX", "usize", "usize::MAX"),
-    (
-        "((cl_device_partition_property_ext)0 - 1)",
-        "cl_device_partition_property_ext",
-        "!0",
-    ),
+    ("((cl_device_partition_property_ext)0 - 1)", "cl_device_partition_property_ext", "!0"),
 ];
 
 /// Where the registry lists a constant.
@@ -81,9 +74,7 @@ impl Constant {
         let (ty, value) = if let Some((_, ty, value)) = EXPRESSIONS.iter().find(|e| e.0 == value) {
             (*ty, (*value).to_owned())
         } else if value.contains('.') {
-            value
-                .strip_suffix('f')
-                .map_or(("f64", value.to_owned()), |v| ("f32", v.to_owned()))
+            value.strip_suffix('f').map_or(("f64", value.to_owned()), |v| ("f32", v.to_owned()))
         } else {
             let ty = match (named, group) {
                 (Some((_, ty)), _) => ty,
@@ -116,10 +107,7 @@ fn group<'a>(listing: &Listing<'a>, aliases: &[Declaration]) -> Option<&'a str> 
     if listing.block == "clCommandExecutionStatus" {
         return Some("execution_status");
     }
-    let commented = listing
-        .comment
-        .split(' ')
-        .find(|word| word.starts_with("cl_"));
+    let commented = listing.comment.split(' ').find(|word| word.starts_with("cl_"));
     let candidates = match listing.is_bit {
         true => [Some(listing.block), commented],
         false => [commented, Some(listing.block)],
@@ -133,21 +121,11 @@ fn group<'a>(listing: &Listing<'a>, aliases: &[Declaration]) -> Option<&'a str> 
 /// Drops casts, literal suffixes and the outer parentheses.
 fn integer(c: &str) -> String {
     let mut text = c.trim_start_matches('+');
-    if let Some(inner) = text
-        .strip_prefix('(')
-        .and_then(|text| text.strip_suffix(')'))
-    {
+    if let Some(inner) = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')) {
         text = inner;
     }
-    if let Some((_, value)) = text
-        .strip_prefix("(cl_")
-        .and_then(|text| text.split_once(')'))
-    {
+    if let Some((_, value)) = text.strip_prefix("(cl_").and_then(|text| text.split_once(')')) {
         text = value.trim();
     }
-    if text.contains("CL_") {
-        text.to_owned()
-    } else {
-        text.replace(['U', 'L'], "")
-    }
+    if text.contains("CL_") { text.to_owned() } else { text.replace(['U', 'L'], "") }
 }

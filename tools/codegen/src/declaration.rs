@@ -24,10 +24,7 @@ impl Declaration {
             Some(length) => format!("[{}; {length}]", rust_type(ty, false)),
         };
         let name = if name == "type" { "type_" } else { name };
-        Self {
-            name: name.to_owned(),
-            ty,
-        }
+        Self { name: name.to_owned(), ty }
     }
 
     fn callback(text: &str) -> Self {
@@ -48,9 +45,7 @@ impl Declaration {
 fn rust_type(c: &str, output: bool) -> String {
     let depth = c.matches('*').count();
     let c = c.trim_matches(['*', ' ']);
-    let (constant, base) = c
-        .strip_prefix("const ")
-        .map_or((false, c), |base| (true, base));
+    let (constant, base) = c.strip_prefix("const ").map_or((false, c), |base| (true, base));
     (0..depth).fold(base_type(base.trim()).to_owned(), |ty, level| {
         let constant = constant && !(output && level > 0);
         format!("*{} {ty}", if constant { "const" } else { "mut" })
@@ -79,12 +74,7 @@ fn base_type(c: &str) -> &str {
         "HANDLE" => "*mut c_void",
         // Handles, and objects of other APIs, are only ever passed by pointer.
         "VAImageFormat" => "c_void",
-        _ if ["struct ", "ID3D", "IDirect3D"]
-            .iter()
-            .any(|p| c.starts_with(p)) =>
-        {
-            "c_void"
-        }
+        _ if ["struct ", "ID3D", "IDirect3D"].iter().any(|p| c.starts_with(p)) => "c_void",
         _ => c,
     }
 }

@@ -39,24 +39,15 @@ impl Registry {
         let document = Document::parse(xml)?;
         let root = document.root_element();
         let mut required = Requirements::new();
-        for block in root
-            .descendants()
-            .filter(|node| node.has_tag_name("require"))
-        {
+        for block in root.descendants().filter(|node| node.has_tag_name("require")) {
             for name in block.children().filter_map(|item| item.attribute("name")) {
                 required.entry(name).or_insert(block);
             }
         }
-        let types: Vec<_> = children(root, "types")
-            .flat_map(|n| children(n, "type"))
-            .collect();
+        let types: Vec<_> = children(root, "types").flat_map(|n| children(n, "type")).collect();
         let aliases: Vec<_> = types.iter().copied().filter_map(alias).collect();
         let mut constants = enums(root, &required, &aliases);
-        constants.extend(
-            types
-                .iter()
-                .filter_map(|node| define(*node, &required, &aliases)),
-        );
+        constants.extend(types.iter().filter_map(|node| define(*node, &required, &aliases)));
         Ok(Self {
             structs: types.iter().copied().filter_map(structure).collect(),
             commands: commands(root, &required)?,
@@ -72,15 +63,9 @@ fn children<'a>(node: Node<'a, 'a>, tag: &'static str) -> impl Iterator<Item = N
 
 /// The C text of a node, on one line.
 fn text(node: Node) -> String {
-    let parts = node
-        .descendants()
-        .filter(Node::is_text)
-        .filter_map(|node| node.text());
+    let parts = node.descendants().filter(Node::is_text).filter_map(|node| node.text());
     let text: String = parts.collect();
-    let words: Vec<_> = text
-        .split_whitespace()
-        .filter(|word| *word != "\\")
-        .collect();
+    let words: Vec<_> = text.split_whitespace().filter(|word| *word != "\\").collect();
     words.join(" ")
 }
 
@@ -92,19 +77,14 @@ fn alias(node: Node) -> Option<Declaration> {
 }
 
 fn structure<'a>(node: Node<'a, 'a>) -> Option<Struct> {
-    let name = node
-        .attribute("name")
-        .filter(|_| node.attribute("category") == Some("struct"))?;
+    let name = node.attribute("name").filter(|_| node.attribute("category") == Some("struct"))?;
     let field = |member| {
         let text = text(member);
         // The one union holds two names for the same handle: keep the first.
         let first = text.trim_start_matches("union {").split(';').next();
         Declaration::parse(first.unwrap_or_default())
     };
-    Some(Struct {
-        name: name.to_owned(),
-        fields: children(node, "member").map(field).collect(),
-    })
+    Some(Struct { name: name.to_owned(), fields: children(node, "member").map(field).collect() })
 }
 
 fn listing<'a>(name: &str, required: &Requirements<'a>) -> Option<Listing<'a>> {
@@ -132,10 +112,7 @@ fn enums<'a>(
         let value = bit.as_deref().or(node.attribute("value"))?;
         Some(Constant::new(name, value, &listing, aliases))
     };
-    children(root, "enums")
-        .flat_map(|block| children(block, "enum"))
-        .filter_map(constant)
-        .collect()
+    children(root, "enums").flat_map(|block| children(block, "enum")).filter_map(constant).collect()
 }
 
 /// An unconditional `#define` with no parameters.
@@ -152,16 +129,10 @@ fn commands<'a>(root: Node<'a, 'a>, required: &Requirements<'a>) -> Result<Vec<C
         .map(|node| command(node, required).ok_or_else(|| format!("cannot read `{}`", text(node))))
         .collect::<std::result::Result<Vec<_>, _>>()?;
     let mut commands = Vec::new();
-    for slot in include_str!("icd_order.txt")
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-    {
+    for slot in include_str!("icd_order.txt").lines().filter(|line| !line.starts_with('#')) {
         let at = rest.iter().position(|command| command.name == slot);
         let command = rest.remove(at.ok_or_else(|| format!("{slot} is not in the registry"))?);
-        commands.push(Command {
-            in_table: true,
-            ..command
-        });
+        commands.push(Command { in_table: true, ..command });
     }
     if let Some(core) = rest.iter().find(|command| command.extension.is_none()) {
         return Err(format!("{} needs a slot in icd_order.txt", core.name).into());
@@ -173,23 +144,16 @@ fn commands<'a>(root: Node<'a, 'a>, required: &Requirements<'a>) -> Result<Vec<C
 fn command<'a>(node: Node<'a, 'a>, required: &Requirements<'a>) -> Option<Command> {
     let Declaration { name, ty } = Declaration::parse(&text(children(node, "proto").next()?));
     let owner = required.get(name.as_str())?.parent()?;
-    let extension = owner
-        .attribute("name")
-        .filter(|_| owner.has_tag_name("extension"));
+    let extension = owner.attribute("name").filter(|_| owner.has_tag_name("extension"));
     let version = match (extension, node.attribute("prefix")) {
         (None, _) => owner.attribute("name"),
         // The suffix of a deprecated function gives the last version that has it.
         (Some(_), Some(_)) => None,
         (Some(_), None) => node.attribute("suffix"),
     };
-    let mut digits = version
-        .unwrap_or_default()
-        .split('_')
-        .filter_map(|part| part.parse().ok());
+    let mut digits = version.unwrap_or_default().split('_').filter_map(|part| part.parse().ok());
     Some(Command {
-        parameters: children(node, "param")
-            .map(|node| Declaration::parse(&text(node)))
-            .collect(),
+        parameters: children(node, "param").map(|node| Declaration::parse(&text(node))).collect(),
         returns: if ty == "c_void" { "()".to_owned() } else { ty },
         since: (digits.next().unwrap_or(1), digits.next().unwrap_or(0)),
         extension: extension.map(str::to_owned),

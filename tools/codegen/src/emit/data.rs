@@ -27,23 +27,14 @@ pub fn types(registry: &Registry) -> String {
 }
 
 pub fn constants(registry: &Registry) -> String {
-    let constants = each(
-        &registry.constants,
-        |Constant {
-             name,
-             ty,
-             value,
-             origin,
-             ..
-         }| {
-            let doc = match origin.strip_prefix("CL_VERSION_") {
-                Some(version) => format!("Since OpenCL {}", version.replace('_', ".")),
-                None if origin.is_empty() => "Reserved by the registry".to_owned(),
-                None => format!("From `{origin}`"),
-            };
-            format!("/// {doc}.\npub const {name}: {ty} = {value};\n")
-        },
-    );
+    let constants = each(&registry.constants, |Constant { name, ty, value, origin, .. }| {
+        let doc = match origin.strip_prefix("CL_VERSION_") {
+            Some(version) => format!("Since OpenCL {}", version.replace('_', ".")),
+            None if origin.is_empty() => "Reserved by the registry".to_owned(),
+            None => format!("From `{origin}`"),
+        };
+        format!("/// {doc}.\npub const {name}: {ty} = {value};\n")
+    });
     format!("use crate::*;\n\n{constants}")
 }
 
@@ -57,14 +48,9 @@ pub fn names(registry: &Registry) -> String {
     }
     let groups = each(groups, |(group, mut constants)| {
         constants.sort_by_key(|constant| !constant.origin.starts_with("CL_VERSION_"));
-        let is_bits = constants
-            .iter()
-            .any(|constant| constant.value.starts_with("1 <<"));
+        let is_bits = constants.iter().any(|constant| constant.value.starts_with("1 <<"));
         let names = each(constants, |constant| format!("        {}\n", constant.name));
-        format!(
-            "    {group} {} {{\n{names}    }}\n",
-            if is_bits { "Bits" } else { "Codes" }
-        )
+        format!("    {group} {} {{\n{names}    }}\n", if is_bits { "Bits" } else { "Codes" })
     });
     format!("groups! {{\n{groups}}}\n")
 }

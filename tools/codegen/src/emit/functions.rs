@@ -4,21 +4,16 @@ use super::each;
 use crate::registry::{Command, Registry};
 
 fn parameters(command: &Command) -> String {
-    let list: Vec<_> = command
-        .parameters
-        .iter()
-        .map(|p| format!("{}: {}", p.name, p.ty))
-        .collect();
+    let list: Vec<_> = command.parameters.iter().map(|p| format!("{}: {}", p.name, p.ty)).collect();
     list.join(", ")
 }
 
 fn origin(command: &Command) -> String {
     match &command.extension {
         Some(extension) => format!("`{}`, from `{extension}`.", command.name),
-        None => format!(
-            "`{}`, since OpenCL {}.{}.",
-            command.name, command.since.0, command.since.1
-        ),
+        None => {
+            format!("`{}`, since OpenCL {}.{}.", command.name, command.since.0, command.since.1)
+        }
     }
 }
 
@@ -37,11 +32,7 @@ fn reach(command: &Command) -> &'static str {
 pub fn pointers(registry: &Registry) -> String {
     let aliases = each(&registry.commands, |command| {
         let Command { name, returns, .. } = command;
-        let returns = if returns == "()" {
-            String::new()
-        } else {
-            format!(" -> {returns}")
-        };
+        let returns = if returns == "()" { String::new() } else { format!(" -> {returns}") };
         format!(
             "/// A pointer to `{name}`.\npub type {name}_fn = unsafe extern \"system\" fn({}){returns};\n",
             parameters(command)
@@ -52,23 +43,13 @@ pub fn pointers(registry: &Registry) -> String {
 
 pub fn tables(registry: &Registry) -> String {
     let field = |command: &Command| {
-        format!(
-            "    /// {}\n    pub {1}: Option<{1}_fn>,\n",
-            origin(command),
-            command.name
-        )
+        format!("    /// {}\n    pub {1}: Option<{1}_fn>,\n", origin(command), command.name)
     };
     let commands = &registry.commands;
     let slots = each(commands.iter().filter(|command| command.in_table), field);
-    let extensions = each(
-        commands
-            .iter()
-            .filter(|command| command.extension.is_some()),
-        field,
-    );
-    let variants = each(commands, |command| {
-        format!("    /// {}\n    {},\n", origin(command), command.name)
-    });
+    let extensions = each(commands.iter().filter(|command| command.extension.is_some()), field);
+    let variants =
+        each(commands, |command| format!("    /// {}\n    {},\n", origin(command), command.name));
     format!(
         r#"use crate::*;
 
@@ -99,13 +80,7 @@ pub struct Extensions {{
 
 pub fn list(registry: &Registry) -> String {
     let rows = each(&registry.commands, |command| {
-        let Command {
-            name,
-            returns,
-            since: (major, minor),
-            extension,
-            ..
-        } = command;
+        let Command { name, returns, since: (major, minor), extension, .. } = command;
         let gate = match command.since {
             (1, 0) => "all()".to_owned(),
             _ => format!("feature = \"opencl_version_{major}_{minor}\""),

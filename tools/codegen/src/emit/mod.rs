@@ -20,10 +20,7 @@ pub fn files(registry: &Registry) -> Vec<(&'static str, String)> {
         ("tables.rs", functions::tables(registry)),
         ("functions.rs", functions::list(registry)),
     ];
-    files
-        .into_iter()
-        .map(|(name, text)| (name, format!("{HEADER}\n{text}")))
-        .collect()
+    files.into_iter().map(|(name, text)| (name, format!("{HEADER}\n{text}"))).collect()
 }
 
 /// Joins one piece of text for each item.
