@@ -70,7 +70,7 @@ impl Allocation {
 /// The host's right to bytes of a view. While it lives, conflicting commands and claims are errors.
 ///
 /// Commands that were enqueued before it may still be running. The host must wait for a command
-/// from [`enqueue_mapping`](super::Submission::enqueue_mapping), or for [`pending`](Self::pending).
+/// from [`enqueue_mapping`](super::Submission::enqueue_mapping).
 pub(crate) struct MapClaim {
     view: View,
     effect: Effect,
@@ -99,11 +99,6 @@ impl MapClaim {
 
     pub(super) fn access(&self) -> Access<'_> {
         self.view.access(self.effect)
-    }
-
-    /// The events to wait for, where the host needs no map command.
-    pub(crate) fn pending(&self) -> Result<Vec<crate::Event>> {
-        self.view.pending(self.effect)
     }
 }
 

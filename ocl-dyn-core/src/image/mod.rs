@@ -21,4 +21,3 @@ pub use handle::Image;
 pub(crate) use handle::ImageSpec;
 pub use info::{ImageInfo, ImageInfoResult};
 pub use region::ImageRegion;
-pub(crate) use region::PixelLayout;

@@ -70,11 +70,6 @@ impl<T> Drop for Parked<T> {
 }
 
 impl<T: Send + 'static> InFlight<T> {
-    /// Keeps `value` until the command of `event` has ended.
-    pub(crate) fn new(event: core::Event, value: T) -> Self {
-        Self { event: event.into(), value: Some(Parked(Box::leak(Box::new(value)).into())) }
-    }
-
     /// Enqueues `command`, which is called `what` in errors, and keeps `value` until it has ended.
     ///
     /// The value is neither moved, used nor dropped until then, so whatever `command` borrows from

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use crate::core::{self, ArgVal};
+use crate::core::{self};
 use crate::kernel::ArgValConverter;
 use crate::{Context, OclPrm, Result};
 
