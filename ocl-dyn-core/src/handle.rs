@@ -74,7 +74,16 @@ impl Handle {
     /// # Safety
     /// The result is used only while this handle lives.
     pub(crate) unsafe fn lend(&self) -> Self {
-        Self { raw: self.raw, kind: self.kind, lent: true, context: self.context.clone() }
+        // SAFETY: the caller's promise.
+        unsafe { Self::borrow(self.kind, self.raw.0, &self.context) }
+    }
+
+    /// A handle of a reference that something else releases.
+    ///
+    /// # Safety
+    /// `raw` is an object of `kind` in `context`, and the result is used only while it lives.
+    pub(crate) unsafe fn borrow(kind: Kind, raw: *mut c_void, context: &Context) -> Self {
+        Self { raw: Raw(raw), kind, lent: true, context: context.clone() }
     }
 
     /// Adds a reference.

@@ -3,8 +3,8 @@
 use std::thread;
 use std::time::Duration;
 
-use ocl_dyn::{Event, Queue};
-use testkit::{skip_on, within};
+use ocl_dyn::{ErrorKind, Event, Queue};
+use testkit::{Driver, driver, skip_on, within};
 
 use crate::setup::{holding, lone_queue, queue, sub_buffer_step, zeros};
 
@@ -114,6 +114,7 @@ fn a_queue_that_opts_out_waits_only_for_its_list() {
 #[test]
 fn a_queue_keeps_its_order_across_a_command_that_fails_early() {
     skip_on!(Oclgrind: "never gets past a failed user event");
+    skip_on!(Nvidia: "fails the commands that are queued behind a failed one");
     let (first, _, slow) = two_queues();
     let (doomed, mut overwritten) = (Event::user(&first).unwrap(), Event::empty());
     let [a, b] = [0u32; 2].map(|value| holding(&first, &[value; 4]));
@@ -132,6 +133,7 @@ fn a_queue_keeps_its_order_across_a_command_that_fails_early() {
 #[test]
 fn a_failed_write_does_not_hide_the_one_that_it_waited_for() {
     skip_on!(Oclgrind: "never gets past a failed user event");
+    skip_on!(Nvidia: "fails the commands that are queued behind a failed one");
     let (first, second, slow) = two_queues();
     let (doomed, mut overwritten) = (Event::user(&first).unwrap(), Event::empty());
     let buffer = holding(&second, &[0u32; 4]);
@@ -143,6 +145,13 @@ fn a_failed_write_does_not_hide_the_one_that_it_waited_for() {
     assert_stays_pending(&overwritten);
     slow.set_complete().unwrap();
     assert_eq!(within(20, || buffer.to_vec().unwrap()), [2; 4]);
+}
+
+/// NVIDIA may report the failure here, and until then fails the queue's later commands.
+fn finish_after_failure(queue: &Queue) {
+    if let Err(error) = queue.finish() {
+        assert_eq!((driver(), error.kind()), (Driver::Nvidia, ErrorKind::CommandFailed), "{error}");
+    }
 }
 
 fn assert_stays_pending(event: &Event) {
@@ -187,7 +196,7 @@ fn a_command_that_races_with_a_failure_still_ends() {
                 thread::sleep(Duration::from_micros(100));
                 drop(gate);
             });
-            first.finish().and(second.finish()).unwrap();
+            [&first, &second].into_iter().for_each(finish_after_failure);
             b.cmd().fill(round, None).enq().unwrap();
             assert_eq!(b.to_vec().unwrap(), [round; 64]);
         }
@@ -205,6 +214,9 @@ fn commands_that_fail_early_outlive_what_else_they_waited_for() {
         b.cmd().fill(9, None).ewait([&doomed, &slow]).enq().unwrap();
     }
     slow.set_complete().unwrap();
+    if driver() == Driver::Nvidia {
+        within(20, || finish_after_failure(&first));
+    }
     assert_eq!(within(20, || a.to_vec().unwrap()), [1; 4]);
 }
 
@@ -220,7 +232,7 @@ fn commands_without_events_may_follow_one_that_fails() {
             queue.enqueue_marker(Some(&doomed)).unwrap();
             (0..3).for_each(|_| buffer.cmd().fill(99, None).enq().unwrap());
             drop(doomed);
-            queue.finish().unwrap();
+            finish_after_failure(&queue);
             buffer.cmd().fill(round, None).enq().unwrap();
             assert_eq!(within(20, || buffer.to_vec().unwrap()), [round; 4]);
         }

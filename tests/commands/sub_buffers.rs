@@ -2,6 +2,8 @@
 
 use ocl_dyn::ErrorKind::InvalidInput;
 use ocl_dyn::MemFlags;
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::errors::assert_error;
 use crate::setup::{bare, holding, pro_que, sub_buffer_step, zeros};
@@ -64,4 +66,33 @@ fn access_is_inherited_and_only_narrowed() {
         InvalidInput,
         &["narrow"],
     );
+}
+
+#[test]
+fn overlapping_sub_buffers_come_and_go_in_any_order() {
+    let pro_que = pro_que(1);
+    let step = sub_buffer_step(&pro_que);
+    let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    let mut below = |limit: usize| random.next_u32() as usize % limit;
+    let rounds = if testkit::driver() == testkit::Driver::Nvidia { 1000 } else { 10 };
+    for _ in 0..rounds {
+        let (root, mut expected) = (zeros::<u32>(&pro_que, 8 * step), vec![0; 8 * step]);
+        let mut parts = Vec::new();
+        for value in 1..30 {
+            match below(4) {
+                0 if !parts.is_empty() => drop(parts.swap_remove(below(parts.len()))),
+                1 | 2 if !parts.is_empty() => {
+                    let (part, start): &(ocl_dyn::Buffer<u32>, usize) = &parts[below(parts.len())];
+                    part.cmd().fill(value, None).enq().unwrap();
+                    expected[*start..][..part.len()].fill(value);
+                }
+                _ => {
+                    let first = below(8);
+                    let (start, len) = (first * step, (1 + below(8 - first).min(below(8))) * step);
+                    parts.push((root.create_sub_buffer(None, start, len).unwrap(), start));
+                }
+            }
+        }
+        assert!(root.to_vec().unwrap() == expected);
+    }
 }

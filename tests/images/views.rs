@@ -89,9 +89,12 @@ fn an_image_of_an_image_sees_its_bytes_in_another_order_or_is_unsupported() {
         return assert_error(view(2), ErrorKind::Unsupported, "2.0");
     }
     assert_refused(view(1), "cannot be a view");
+    if testkit::driver() == testkit::Driver::Nvidia {
+        return assert_error(view(2), ErrorKind::Unsupported, "makes none");
+    }
     let formats = Image::<u32>::supported_formats(&CONTEXT, MEM_READ_ONLY, Image2d).unwrap();
     let has_srgb = formats.iter().flatten().any(|format| format.channel_order == Srgba);
-    testkit::require!(has_srgb, "sRGB images", Pocl | Pocl7 | Rusticl | Nvidia: "has none");
+    testkit::require!(has_srgb, "sRGB images", Pocl | Pocl7 | Rusticl: "has none");
     let view = view(2).unwrap();
     image.write(&[9]).region((1, 1)).enq().unwrap();
     assert_eq!(contents(&view), [9, 2, 3, 4]);

@@ -6,12 +6,12 @@ use ocl_dyn::core::DataType;
 use ocl_dyn::ffi::Function;
 use testkit::require;
 
-use crate::context;
+use crate::{context, run, storing};
 
 const SOURCE: &str = "
     typedef struct { int x; float y; } int_and_float;
     typedef struct { float x; } not_an_image2d_t;
-    kernel void none(void) {}
+    kernel void one(int unused) {}
     kernel void every(
         global float4 *to, global const unsigned int *from, constant short *table, local int *tile,
         ulong count, float3 point, int_and_float pair, global not_an_image2d_t *items,
@@ -25,9 +25,8 @@ fn every_kind_of_parameter_is_described() {
     let program = Program::builder().src(SOURCE).build(context()).unwrap();
     let mut names = program.kernel_names().unwrap();
     names.sort();
-    assert_eq!(names, ["every", "none"]);
+    assert_eq!(names, ["every", "one"]);
     require!(context().supports(Function::clGetKernelArgInfo), "argument info", since "1.2");
-    assert_eq!(program.signature("none").unwrap().params, []);
     assert_eq!(program.signature("absent"), None);
 
     let ty = DataType::parse;
@@ -55,4 +54,12 @@ fn every_kind_of_parameter_is_described() {
     ] {
         assert!(shown.contains(part), "{shown}");
     }
+}
+
+#[test]
+fn a_kernel_may_have_no_parameters() {
+    let program = storing(7).src("kernel void none(void) {}").build(context()).unwrap();
+    assert_eq!(run(&program, "store"), 7);
+    require!(context().supports(Function::clGetKernelArgInfo), "argument info", since "1.2");
+    assert_eq!(program.signature("none").unwrap().params, []);
 }

@@ -73,10 +73,6 @@ impl ImageColor {
 
     /// The stored bits of one component; `None` if the format takes another kind of colour.
     fn channel(self, component: usize, format: ImageFormat) -> Option<u32> {
-        let srgb = matches!(
-            format.channel_order,
-            Order::Srgb | Order::Srgbx | Order::Srgba | Order::Sbgra
-        );
         Some(match (self, format.channel_data_type) {
             (Self::Int(color), Data::SignedInt8) => color[component].clamp(-0x80, 0x7F) as u32,
             (Self::Int(color), Data::SignedInt16) => color[component].clamp(-0x8000, 0x7FFF) as u32,
@@ -84,7 +80,7 @@ impl ImageColor {
             (Self::Uint(color), Data::UnsignedInt8) => color[component].min(0xFF),
             (Self::Uint(color), Data::UnsignedInt16) => color[component].min(0xFFFF),
             (Self::Uint(color), Data::UnsignedInt32) => color[component],
-            (Self::Float(color), Data::UnormInt8) if srgb && component < 3 => {
+            (Self::Float(color), Data::UnormInt8) if format.is_srgb() && component < 3 => {
                 unorm(to_srgb(color[component]), 8)
             }
             (Self::Float(color), Data::UnormInt8) => unorm(color[component], 8),
@@ -99,6 +95,13 @@ impl ImageColor {
             (Self::Float(color), Data::Float) => color[component].to_bits(),
             _ => return None,
         })
+    }
+}
+
+impl ImageFormat {
+    /// Whether its colours are stored on the sRGB curve.
+    pub(crate) fn is_srgb(self) -> bool {
+        matches!(self.channel_order, Order::Srgb | Order::Srgbx | Order::Srgba | Order::Sbgra)
     }
 }
 

@@ -158,17 +158,21 @@ impl Request<'_> {
                 ))
             }
             (Image2d, Image2d) => {
+                const WHAT: &str = "an image made from an image";
                 check_since(
-                    "an image made from an image",
+                    WHAT,
                     OpenclVersion::V2_0,
                     None,
                     context.effective_version(),
                 )?;
                 let own = Image::try_from(parent)?.spec.shape;
-                if own == shape {
-                    return Ok(([0; 2], parent.size()));
+                if own != shape {
+                    return Err(Error::invalid(CALL, format!("{shape} cannot be a view of {own}")));
                 }
-                Err(Error::invalid(CALL, format!("{shape} cannot be a view of {own}")))
+                if context.lacks_image_views() {
+                    return Err(Error::unsupported(WHAT, "this driver makes none; copy the pixels"));
+                }
+                Ok(([0; 2], parent.size()))
             }
             (parent, kind) => {
                 Err(Error::invalid(CALL, format!("{kind:?} cannot use the memory of a {parent:?}")))

@@ -1,9 +1,15 @@
 //! Where a driver finds a region's pixels: in an image, or in a buffer with no gaps.
 
+use std::ptr;
+
+use super::region::Shape;
 use super::{Image, ImageRegion};
 use crate::enqueue::{Call, issue};
-use crate::ffi::cl_mem;
-use crate::{Mem, MemObjectType, Result};
+use crate::error::create;
+use crate::ffi::{self, cl_mem};
+use crate::handle::{Handle, Kind};
+use crate::info::query;
+use crate::{Context, Mem, MemObjectType, Result};
 
 /// A memory object, and the start of some pixels in it.
 #[derive(Clone, Copy)]
@@ -49,7 +55,7 @@ impl Place {
         }
     }
 
-    /// Issues the call that copies a box of the size of `region` from here to `target`.
+    /// Issues the calls that copy a box of the size of `region` from here to `target`.
     ///
     /// # Safety
     /// Both objects are live, and the box lies inside each. Two images have one format.
@@ -59,6 +65,35 @@ impl Place {
         target: Self,
         region: ImageRegion,
     ) -> Result<()> {
+        let array = match (self, target) {
+            (Self::Image(image, _), Self::Buffer(..)) | (Self::Buffer(..), Self::Image(image, _))
+                if region.image.kind == MemObjectType::Image1dArray
+                    && call.context().copies_only_first_layer() => image,
+            // SAFETY: the caller's promise.
+            _ => return unsafe { self.copy_at_once(call, target, region) },
+        };
+        let width = region.size()[0];
+        // SAFETY: the array is live.
+        let relay = unsafe { one_layer_like(call.context(), array, width) }?;
+        let between = Self::Image(relay.as_ptr(), [0; 3]);
+        call.expect_several();
+        region.tiles(width).enumerate().try_for_each(|(index, layer)| {
+            let [from, to] = [self, target].map(|place| match place {
+                Self::Image(image, [x, y, z]) => Self::Image(image, [x, y + index, z]),
+                Self::Buffer(buffer, start) => Self::Buffer(buffer, start + index * layer.bytes()),
+            });
+            // SAFETY: a layer of the box lies inside both objects and fills the relay, which has the
+            // array's format and which the driver keeps while a command needs it.
+            unsafe {
+                from.copy_at_once(call, between, layer)?;
+                between.copy_at_once(call, to, layer)
+            }
+        })
+    }
+
+    /// # Safety
+    /// As for [`copy_to`](Self::copy_to).
+    unsafe fn copy_at_once(self, call: &mut Call<'_>, target: Self, region: ImageRegion) -> Result<()> {
         let size = region.size().as_ptr();
         // SAFETY: the caller's promise.
         unsafe {
@@ -86,5 +121,27 @@ impl Place {
                 }
             }
         }
+    }
+}
+
+/// A 1D image array with one layer of `width` pixels in the format of `array`, for one command.
+///
+/// # Safety
+/// `array` is a live 1D image array of `context`.
+unsafe fn one_layer_like(context: &Context, array: cl_mem, width: usize) -> Result<Handle> {
+    // SAFETY: the array is live, and `query` passes valid pointers.
+    let format: [u8; 8] = query("clGetImageInfo", "the format", |size, value, size_ret| unsafe {
+        ffi::clGetImageInfo(array, ffi::CL_IMAGE_FORMAT, size, value, size_ret)
+    })?;
+    let shape = Shape { kind: MemObjectType::Image1dArray, extent: [width, 1, 1], pixel_bytes: 1 };
+    let (descriptor, flags) = (shape.to_raw([0; 2], None), ffi::CL_MEM_READ_WRITE);
+    // SAFETY: a format is two 32-bit codes, and a context with an array has this function. The new
+    // reference is ours.
+    unsafe {
+        let format = format.as_ptr().cast::<ffi::cl_image_format>().read_unaligned();
+        let raw = create("clCreateImage", |status| {
+            ffi::clCreateImage(context.as_ptr(), flags, &format, &descriptor, ptr::null_mut(), status)
+        });
+        Ok(Handle::adopt(Kind::Mem, raw?, context))
     }
 }

@@ -1,17 +1,20 @@
 //! Reading and writing a region of an image.
 
+use std::ffi::c_void;
+use std::ops::Range;
 use std::ptr;
 
 use super::place::Place;
 use super::{Image, ImageRegion};
-use crate::enqueue::issue;
+use crate::enqueue::{Call, issue};
 use crate::{Error, Event, MemFlags, OclPrm, Result, Submission};
 
 /// The host's side of a transfer.
 #[derive(Clone, Copy)]
 enum Host<T> {
     Target(*mut [T]),
-    Source(*const [T]),
+    /// Only read.
+    Source(*mut [T]),
 }
 
 /// Transfers. `pitches` are the distances in bytes between the rows and between the slices or layers
@@ -38,7 +41,7 @@ impl Image {
         data: &[T],
     ) -> Result<Event> {
         // SAFETY: `data` is borrowed until the driver is done with it.
-        unsafe { self.transfer(on, region, pitches, Host::Source(ptr::from_ref(data)), true) }
+        unsafe { self.transfer(on, region, pitches, Host::Source(ptr::from_ref(data).cast_mut()), true) }
     }
 
     /// Like [`read_into`](Self::read_into), without blocking.
@@ -68,7 +71,7 @@ impl Image {
         data: *const [T],
     ) -> Result<Event> {
         // SAFETY: the caller's promise.
-        unsafe { self.transfer(on, region, pitches, Host::Source(data), false) }
+        unsafe { self.transfer(on, region, pitches, Host::Source(data.cast_mut()), false) }
     }
 
     /// # Safety
@@ -98,31 +101,62 @@ impl Image {
         let (span, [row, slice]) = (layout.span(), layout.driver_pitches());
         layout.check_room(name, span, len.saturating_mul(size_of::<T>()))?;
 
-        // SAFETY: the image is live and the region is its own. The host's elements hold the span
-        // and take any bit pattern, and the rest is the caller's promise.
+        let by_slices = self.context().needs_slices_of_whole_rows() && !slice.is_multiple_of(row);
+
+        // SAFETY: the image is live and the region is its own. The host's elements hold the span,
+        // which has each slice, and take any bit pattern. The rest is the caller's promise.
         on.enqueue_transfer(name, blocking, access, |call| unsafe {
-            let (block, at, size) =
-                (call.blocking_flag(), region.origin().as_ptr(), region.size().as_ptr());
-            match (self.place(region), host) {
-                (Place::Image(image, _), Host::Target(data)) => {
-                    issue!(
-                        call,
-                        clEnqueueReadImage(image, block, at, size, row, slice, data.cast())
-                    )
+            if !by_slices {
+                return host.transfer(call, self.place(region), region, [row, slice], 0..span);
+            }
+            call.expect_several();
+            let [width, height, _] = *region.size();
+            for (index, tile) in region.tiles(width * height).enumerate() {
+                let result = host.transfer(call, self.place(tile), tile, [row, 0], index * slice..span);
+                if result.is_err() && index > 0 && !blocking {
+                    // The caller gets no event, and the earlier slices may be using its memory.
+                    let _ = call.lane().finish();
                 }
-                (Place::Image(image, _), Host::Source(data)) => {
-                    issue!(
-                        call,
-                        clEnqueueWriteImage(image, block, at, size, row, slice, data.cast())
-                    )
+                result?;
+            }
+            Ok(())
+        })
+    }
+}
+
+impl<T> Host<T> {
+    /// Issues the call that moves `region`, which is at `place`, to or from `bytes` of the host's.
+    ///
+    /// # Safety
+    /// The object is live and has the region, and the command may use those bytes, which hold it.
+    unsafe fn transfer(
+        self,
+        call: &mut Call<'_>,
+        place: Place,
+        region: ImageRegion,
+        [row, slice]: [usize; 2],
+        bytes: Range<usize>,
+    ) -> Result<()> {
+        let (block, at, size) =
+            (call.blocking_flag(), region.origin().as_ptr(), region.size().as_ptr());
+        let (Self::Source(data) | Self::Target(data)) = self;
+        // SAFETY: the caller's promise.
+        unsafe {
+            let (data, len) = (data.cast::<c_void>().byte_add(bytes.start), bytes.len());
+            match (place, self) {
+                (Place::Image(image, _), Self::Target(_)) => {
+                    issue!(call, clEnqueueReadImage(image, block, at, size, row, slice, data))
                 }
-                (Place::Buffer(buffer, start), Host::Target(data)) => {
-                    issue!(call, clEnqueueReadBuffer(buffer, block, start, span, data.cast()))
+                (Place::Image(image, _), Self::Source(_)) => {
+                    issue!(call, clEnqueueWriteImage(image, block, at, size, row, slice, data))
                 }
-                (Place::Buffer(buffer, start), Host::Source(data)) => {
-                    issue!(call, clEnqueueWriteBuffer(buffer, block, start, span, data.cast()))
+                (Place::Buffer(buffer, start), Self::Target(_)) => {
+                    issue!(call, clEnqueueReadBuffer(buffer, block, start, len, data))
+                }
+                (Place::Buffer(buffer, start), Self::Source(_)) => {
+                    issue!(call, clEnqueueWriteBuffer(buffer, block, start, len, data))
                 }
             }
-        })
+        }
     }
 }

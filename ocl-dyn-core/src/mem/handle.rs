@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::siblings::Tenancy;
 use crate::enqueue::{View, Zeroer};
 use crate::ffi::{self, cl_mem};
 use crate::handle::{Handle, Kind, context_of, identity_by_pointer};
@@ -18,6 +19,8 @@ pub struct Mem(Arc<Inner>);
 struct Inner {
     /// Released before its parent.
     handle: Handle,
+    /// Owns the reference of a sub-buffer that cannot be released on its own.
+    _tenancy: Option<Tenancy>,
     view: View,
     facts: Facts,
     parent: Option<Mem>,
@@ -85,6 +88,7 @@ impl Mem {
         Self(Arc::new(Inner {
             likeness: facts.likeness(&handle),
             handle,
+            _tenancy: None,
             view,
             facts,
             parent: None,
@@ -97,6 +101,7 @@ impl Mem {
         Self(Arc::new(Inner {
             likeness: facts.likeness(&handle),
             handle,
+            _tenancy: None,
             view,
             facts,
             parent: None,
@@ -106,10 +111,16 @@ impl Mem {
 
     /// An object whose storage is `bytes` of this one, which lie inside it.
     pub(crate) fn child(&self, handle: Handle, facts: Facts, bytes: Range<usize>) -> Self {
+        self.tenant(handle, None, facts, bytes)
+    }
+
+    /// Like [`child`](Self::child), for a handle that may be valid only during `tenancy`.
+    pub(super) fn tenant(&self, handle: Handle, tenancy: Option<Tenancy>, facts: Facts, bytes: Range<usize>) -> Self {
         let (view, parent) = (self.view().part(bytes), Some(self.clone()));
         Self(Arc::new(Inner {
             likeness: facts.likeness(&handle),
             handle,
+            _tenancy: tenancy,
             view,
             facts,
             parent,

@@ -8,6 +8,7 @@ mod handle;
 mod info;
 mod migrate;
 mod rect;
+mod siblings;
 mod sub_buffer;
 mod transfer;
 

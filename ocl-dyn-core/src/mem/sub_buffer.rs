@@ -1,6 +1,7 @@
 //! Buffers that are part of another.
 
 use super::create::{DEVICE_ACCESS, HOST_ACCESS};
+use super::siblings::Tenancy;
 use super::{Facts, Mem, driver_flags};
 use crate::error::create;
 use crate::ffi::{self, Function};
@@ -36,17 +37,24 @@ impl Mem {
         }
         let region = ffi::cl_buffer_region { origin, size: bytes.len() };
         let bits = driver_flags(CALL, context, flags)?;
-        // SAFETY: the root is live, the region lies inside it, and the new reference is ours.
-        let handle = unsafe {
-            let raw = create(CALL, |status| {
-                let (kind, region) =
-                    (ffi::CL_BUFFER_CREATE_TYPE_REGION, (&raw const region).cast());
-                ffi::clCreateSubBuffer(root.raw(), bits, kind, region, status)
-            });
-            Handle::adopt(Kind::Mem, raw?, context)
+        let (kind, bytes) = (ffi::CL_BUFFER_CREATE_TYPE_REGION, origin..origin + bytes.len());
+        let make = || {
+            // SAFETY: the root is live, and the region lies inside it.
+            create(CALL, |status| unsafe {
+                ffi::clCreateSubBuffer(root.raw(), bits, kind, (&raw const region).cast(), status)
+            })
+        };
+        // SAFETY: the new reference is ours, and the handle is kept beside its tenancy.
+        let (handle, tenancy) = unsafe {
+            if context.entangles_sub_buffers() {
+                let (handle, tenancy) = Tenancy::begin(root, bytes.clone(), bits, make)?;
+                (handle, Some(tenancy))
+            } else {
+                (Handle::adopt(Kind::Mem, make()?, context), None)
+            }
         };
         let facts = Facts::buffer(flags | self.mem_flags().difference(DEVICE_ACCESS | HOST_ACCESS));
-        Ok(root.child(handle, facts, origin..origin + bytes.len()))
+        Ok(root.tenant(handle, tenancy, facts, bytes))
     }
 
     /// The alignment in bytes that every device of the context accepts for a sub-buffer.

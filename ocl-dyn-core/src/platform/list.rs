@@ -65,8 +65,10 @@ impl PlatformId {
         let platform = self.live()?;
         let types = types.map_or_else(default_device_type, Ok)?;
         // Before 1.2 the bit for custom devices is an invalid type.
+        let has_no_custom = self.effective_version() < crate::OpenclVersion::V1_2
+            || crate::quirks::driver::refuses_custom_type(self.driver());
         let types =
-            if types != DeviceType::ALL && self.effective_version() < crate::OpenclVersion::V1_2 {
+            if types != DeviceType::ALL && has_no_custom {
                 types - DeviceType::CUSTOM
             } else {
                 types

@@ -2,6 +2,7 @@
 
 use super::{Program, log};
 use crate::info::{Fault, Query, info_table, optional_text};
+use crate::quirks::driver::global_variable_size;
 use crate::{
     Context, DeviceId, Kernel, OpenclVersion, ProgramBinaryType, ProgramBuildStatus, Result, ffi,
 };
@@ -59,7 +60,8 @@ info_table! {
     BinaryType(ProgramBinaryType) = CL_PROGRAM_BINARY_TYPE, fn binary_type, since V1_2;
     /// The bytes of storage that program-scope variables in global memory take.
     GlobalVariableTotalSize(usize) = CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE,
-        fn global_variable_total_size, since V2_0;
+        fn global_variable_total_size, since V2_0,
+        with |program, query| global_variable_size(program.context(), query);
 }
 
 fn names(program: &Program, query: &Query<'_>) -> std::result::Result<String, Fault> {

@@ -149,17 +149,27 @@ impl UnbuiltProgram {
 
     /// Compiles and links for `devices`, asking for argument info where the version has it.
     pub fn build(self, devices: &[DeviceId], options: &str) -> Result<Program> {
+        let driver = self.0.context().driver();
+        match self.build_with(devices, options, true) {
+            Err(error) if quirks::choked_on_argument_info(driver, || error.to_string()) => {
+                self.build_with(devices, options, false)
+            }
+            result => result,
+        }?;
+        Ok(self.0)
+    }
+
+    fn build_with(&self, devices: &[DeviceId], options: &str, argument_info: bool) -> Result<()> {
         const CALL: &str = "clBuildProgram";
         let raw_devices = DeviceList::new(CALL, self.0.context(), devices)?;
-        let (fitted, text) = self.fit(options)?;
+        let (fitted, text) = self.fit(options, argument_info)?;
         let (count, list) = raw_devices.parts();
         // SAFETY: the program is live and ours alone, the devices are its context's, and `text`
         // ends in a NUL.
         let status = unsafe {
             ffi::clBuildProgram(self.0.as_ptr(), count, list, text.as_ptr(), None, ptr::null_mut())
         };
-        log::check_build(CALL, status, Some(&self.0), devices, &fitted)?;
-        Ok(self.0)
+        log::check_build(CALL, status, Some(&self.0), devices, &fitted)
     }
 
     /// Compiles for `devices`, to an object for [`Program::link`]. Needs OpenCL 1.2.
@@ -175,7 +185,7 @@ impl UnbuiltProgram {
         let context = self.0.context();
         context.require(Function::clCompileProgram)?;
         let raw_devices = DeviceList::new(CALL, context, devices)?;
-        let (fitted, text) = self.fit(options)?;
+        let (fitted, text) = self.fit(options, true)?;
 
         let mut owned = Vec::new();
         for &(name, source) in headers {
@@ -218,10 +228,10 @@ impl UnbuiltProgram {
         Ok(self.0.into_unlinked())
     }
 
-    fn fit(&self, options: &str) -> Result<(Fitted, CString)> {
+    fn fit(&self, options: &str, argument_info: bool) -> Result<(Fitted, CString)> {
         let context = self.0.context();
         let mut fitted = CompilerOptions::parse(options)?.fit(context.driver())?;
-        if context.supports(Function::clGetKernelArgInfo) {
+        if argument_info && context.supports(Function::clGetKernelArgInfo) {
             fitted.ask_for_argument_info();
         }
         let text = CString::new(fitted.text.as_str())?;

@@ -118,8 +118,8 @@ impl CommandQueue {
         self.lane().flush()
     }
 
-    /// Blocks until the commands enqueued so far have ended. Drivers do not report a failed command
-    /// here: only its event does.
+    /// Blocks until the commands enqueued so far have ended. Only its event is sure to report a failed
+    /// command: most drivers succeed here all the same, and NVIDIA's sometimes gives `CommandFailed`.
     pub fn finish(&self) -> Result<()> {
         if self.as_context().finish_skips_flushed() {
             let _ = self.lane().marker()?.wait_for();

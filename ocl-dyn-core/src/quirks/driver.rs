@@ -41,15 +41,28 @@ pub(crate) fn release(driver_version: &str) -> [u16; 2] {
     driver_version.split_whitespace().find_map(leading_numbers).unwrap_or_default()
 }
 
-/// PoCL 3.1 and 7.1 answer this 64-bit field with 32 bits.
+/// PoCL 3.1 and 7.1 and NVIDIA 580 answer this 64-bit field with 32 bits.
 pub(crate) fn enqueue_capabilities(
     device: &DeviceId,
     query: &Query<'_>,
 ) -> Result<DeviceEnqueueCapabilities, Fault> {
     Answer::read(query).or_else(|fault| match (device.driver(), u32::read(query)) {
-        (Driver::Pocl, Ok(bits)) => Ok(DeviceEnqueueCapabilities::from_bits_retain(bits.into())),
+        (Driver::Pocl | Driver::Nvidia, Ok(bits)) => Ok(DeviceEnqueueCapabilities::from_bits_retain(bits.into())),
         _ => Err(fault),
     })
+}
+
+/// NVIDIA 580 answers this `size_t` with 32 bits.
+pub(crate) fn global_variable_size(context: &Context, query: &Query<'_>) -> Result<usize, Fault> {
+    Answer::read(query).or_else(|fault| match context.driver() {
+        Driver::Nvidia => Ok(u32::read(query)? as usize),
+        _ => Err(fault),
+    })
+}
+
+/// Whether the driver takes the type of custom devices for an invalid one, as NVIDIA 580 does.
+pub(crate) fn refuses_custom_type(driver: Driver) -> bool {
+    driver == Driver::Nvidia
 }
 
 /// The user's data, which was not null, among the arguments of a context's error callback.

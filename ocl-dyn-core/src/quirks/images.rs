@@ -22,6 +22,8 @@ impl Context {
             (Driver::IntelCpu, ImageColor::Uint(color)) => {
                 color.iter().any(|&value| value > i32::MAX as u32)
             }
+            // NVIDIA 580 can be most of a step out on the sRGB curve.
+            (Driver::Nvidia, ImageColor::Float(_)) => format.is_srgb(),
             // Oclgrind wraps a colour that is out of range, where it must saturate.
             (Driver::Oclgrind, _) => true,
             _ => false,
@@ -38,6 +40,23 @@ impl Context {
     /// crashes otherwise, and rusticl 22.3 reads at twice the sub-buffer's offset.
     pub(crate) fn copies_images_only_with_whole_buffers(&self) -> bool {
         matches!(self.driver(), Driver::Pocl | Driver::Rusticl)
+    }
+
+    /// Whether a copy between a buffer and a 1D image array is refused unless it is of the first
+    /// layer alone, as on NVIDIA 580.
+    pub(crate) fn copies_only_first_layer(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
+
+    /// Whether a transfer is refused unless its slice pitch is a multiple of its row pitch, as on
+    /// NVIDIA 580.
+    pub(crate) fn needs_slices_of_whole_rows(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
+
+    /// Whether the driver makes no image from an image, whatever its version, as NVIDIA 580.
+    pub(crate) fn lacks_image_views(&self) -> bool {
+        self.driver() == Driver::Nvidia
     }
 
     /// Whether a new image takes its host memory as if it had no gaps, as on Oclgrind.

@@ -1,9 +1,23 @@
-//! Drivers' faults with mapped and shared memory.
+//! Drivers' faults with buffers, and with mapped and shared memory.
 
 use super::driver::Driver;
 use crate::{Context, DeviceId};
 
 impl Context {
+    /// Whether releasing a sub-buffer damages those that overlap it. NVIDIA 580 crashes if a newer
+    /// one is still there, and can crash in the next use of an older one. Its release returns only
+    /// when the sub-buffer's commands have ended, so the order of the calls is that of destruction.
+    pub(crate) fn entangles_sub_buffers(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
+
+    /// The most memory that a device has, if the driver makes a buffer of any size and fails only in
+    /// its first use, as NVIDIA 580 does.
+    pub(crate) fn unchecked_buffer_limit(&self) -> Option<u64> {
+        let devices = (self.driver() == Driver::Nvidia).then(|| self.device_ids())?;
+        devices.iter().filter_map(|device| device.global_mem_size().ok()).max()
+    }
+
     /// Whether an unmap is refused until its map has run, as on rusticl 22.3.
     pub(crate) fn refuses_early_unmaps(&self) -> bool {
         self.driver() == Driver::Rusticl

@@ -83,7 +83,17 @@ pub(crate) fn answers_for_built_devices(driver: Driver) -> bool {
 /// What the driver's log calls the source, if it ignores `#line` and counts the lines that it was
 /// given.
 pub(crate) fn ignores_line_directives(driver: Driver) -> Option<&'static str> {
-    matches!(driver, Driver::Oclgrind).then_some("input.cl")
+    match driver {
+        Driver::Oclgrind => Some("input.cl"),
+        Driver::Nvidia => Some("<kernel>"),
+        _ => None,
+    }
+}
+
+/// Whether a build that left `log` may have failed only because it asked for argument info. For a
+/// kernel with no parameters, NVIDIA 580 writes argument info that its own assembler refuses.
+pub(crate) fn choked_on_argument_info(driver: Driver, log: impl FnOnce() -> String) -> bool {
+    driver == Driver::Nvidia && log().contains("Parsing error near '}'")
 }
 
 impl crate::Context {

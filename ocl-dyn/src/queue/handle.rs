@@ -78,8 +78,8 @@ impl Queue {
         Ok(self.0.flush()?)
     }
 
-    /// Blocks until the commands enqueued so far have ended. Drivers do not report a failed command
-    /// here: only its event does.
+    /// Blocks until the commands enqueued so far have ended. Only its event is sure to report a failed
+    /// command: most drivers succeed here all the same, and NVIDIA's sometimes gives `CommandFailed`.
     pub fn finish(&self) -> Result<()> {
         Ok(self.0.finish()?)
     }

@@ -10,6 +10,7 @@ use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{self, Child, Command, ExitStatus, Stdio};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -25,6 +26,20 @@ const WRAPPED_VARIABLE: &str = "TEST_WRAPPED_CHILDREN";
 const BODY_VARIABLE: &str = "TESTKIT_BODY";
 /// Separates what the harness and the start of the test print from what the body prints.
 const START: &str = "\n-- isolated body --\n";
+
+/// Some loaders cut this variable at its first colon, in place, which hides drivers from a child.
+const DRIVERS_VARIABLE: &str = "OCL_ICD_FILENAMES";
+static DRIVERS_AT_START: OnceLock<Option<OsString>> = OnceLock::new();
+
+#[cfg(target_os = "linux")]
+#[used]
+#[unsafe(link_section = ".init_array")]
+static BEFORE_MAIN: extern "C" fn() = {
+    extern "C" fn note_drivers() {
+        DRIVERS_AT_START.get_or_init(|| env::var_os(DRIVERS_VARIABLE));
+    }
+    note_drivers
+};
 
 thread_local! {
     /// How many bodies this test has met, and the folder that holds their outcomes.
@@ -78,6 +93,9 @@ impl Isolated {
         let mut command = Command::new(&words[0]);
         // The child exits without dropping what the test made before the body.
         command.args(&words[1..]).env_remove("OCL_DYN_LAYERS");
+        if let Some(Some(drivers)) = DRIVERS_AT_START.get() {
+            command.env(DRIVERS_VARIABLE, drivers);
+        }
         Self { command, seconds: 120 }
     }
 
