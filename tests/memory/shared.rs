@@ -21,6 +21,15 @@ fn a_kind_is_made_or_unsupported_as_the_device_says() {
 }
 
 #[test]
+fn threads_allocate_together() {
+    let queue = svm_queue!();
+    let kind = kinds(&queue).into_iter().next().unwrap();
+    let allocate =
+        || (0..20).for_each(|_| assert_eq!(Svm::<u32>::new(&queue, kind, 3).unwrap().len(), 3));
+    std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(allocate))));
+}
+
+#[test]
 fn new_memory_never_shows_what_freed_memory_held() {
     let queue = svm_queue!();
     for kind in kinds(&queue) {

@@ -21,7 +21,7 @@ mod sole;
 mod submission;
 mod waits;
 
-pub(crate) use allocation::{overlap, Access, Allocation, Effect, Uses, View, Zeroer};
+pub(crate) use allocation::{Access, Allocation, Effect, Uses, View, Zeroer, overlap};
 pub(crate) use call::{Call, issue};
 pub(crate) use claim::MapClaim;
 pub(crate) use legacy::Legacy;

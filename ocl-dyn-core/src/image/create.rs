@@ -159,18 +159,16 @@ impl Request<'_> {
             }
             (Image2d, Image2d) => {
                 const WHAT: &str = "an image made from an image";
-                check_since(
-                    WHAT,
-                    OpenclVersion::V2_0,
-                    None,
-                    context.effective_version(),
-                )?;
+                check_since(WHAT, OpenclVersion::V2_0, None, context.effective_version())?;
                 let own = Image::try_from(parent)?.spec.shape;
                 if own != shape {
                     return Err(Error::invalid(CALL, format!("{shape} cannot be a view of {own}")));
                 }
                 if context.lacks_image_views() {
-                    return Err(Error::unsupported(WHAT, "this driver makes none; copy the pixels"));
+                    return Err(Error::unsupported(
+                        WHAT,
+                        "this driver makes none; copy the pixels",
+                    ));
                 }
                 Ok(([0; 2], parent.size()))
             }

@@ -66,9 +66,13 @@ impl Place {
         region: ImageRegion,
     ) -> Result<()> {
         let array = match (self, target) {
-            (Self::Image(image, _), Self::Buffer(..)) | (Self::Buffer(..), Self::Image(image, _))
+            (Self::Image(image, _), Self::Buffer(..))
+            | (Self::Buffer(..), Self::Image(image, _))
                 if region.image.kind == MemObjectType::Image1dArray
-                    && call.context().copies_only_first_layer() => image,
+                    && call.context().copies_only_first_layer() =>
+            {
+                image
+            }
             // SAFETY: the caller's promise.
             _ => return unsafe { self.copy_at_once(call, target, region) },
         };
@@ -93,7 +97,12 @@ impl Place {
 
     /// # Safety
     /// As for [`copy_to`](Self::copy_to).
-    unsafe fn copy_at_once(self, call: &mut Call<'_>, target: Self, region: ImageRegion) -> Result<()> {
+    unsafe fn copy_at_once(
+        self,
+        call: &mut Call<'_>,
+        target: Self,
+        region: ImageRegion,
+    ) -> Result<()> {
         let size = region.size().as_ptr();
         // SAFETY: the caller's promise.
         unsafe {
@@ -140,7 +149,14 @@ unsafe fn one_layer_like(context: &Context, array: cl_mem, width: usize) -> Resu
     unsafe {
         let format = format.as_ptr().cast::<ffi::cl_image_format>().read_unaligned();
         let raw = create("clCreateImage", |status| {
-            ffi::clCreateImage(context.as_ptr(), flags, &format, &descriptor, ptr::null_mut(), status)
+            ffi::clCreateImage(
+                context.as_ptr(),
+                flags,
+                &format,
+                &descriptor,
+                ptr::null_mut(),
+                status,
+            )
         });
         Ok(Handle::adopt(Kind::Mem, raw?, context))
     }

@@ -41,7 +41,9 @@ impl Image {
         data: &[T],
     ) -> Result<Event> {
         // SAFETY: `data` is borrowed until the driver is done with it.
-        unsafe { self.transfer(on, region, pitches, Host::Source(ptr::from_ref(data).cast_mut()), true) }
+        unsafe {
+            self.transfer(on, region, pitches, Host::Source(ptr::from_ref(data).cast_mut()), true)
+        }
     }
 
     /// Like [`read_into`](Self::read_into), without blocking.
@@ -112,7 +114,8 @@ impl Image {
             call.expect_several();
             let [width, height, _] = *region.size();
             for (index, tile) in region.tiles(width * height).enumerate() {
-                let result = host.transfer(call, self.place(tile), tile, [row, 0], index * slice..span);
+                let result =
+                    host.transfer(call, self.place(tile), tile, [row, 0], index * slice..span);
                 if result.is_err() && index > 0 && !blocking {
                     // The caller gets no event, and the earlier slices may be using its memory.
                     let _ = call.lane().finish();

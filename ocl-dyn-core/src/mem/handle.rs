@@ -115,7 +115,13 @@ impl Mem {
     }
 
     /// Like [`child`](Self::child), for a handle that may be valid only during `tenancy`.
-    pub(super) fn tenant(&self, handle: Handle, tenancy: Option<Tenancy>, facts: Facts, bytes: Range<usize>) -> Self {
+    pub(super) fn tenant(
+        &self,
+        handle: Handle,
+        tenancy: Option<Tenancy>,
+        facts: Facts,
+        bytes: Range<usize>,
+    ) -> Self {
         let (view, parent) = (self.view().part(bytes), Some(self.clone()));
         Self(Arc::new(Inner {
             likeness: facts.likeness(&handle),

@@ -67,12 +67,11 @@ impl PlatformId {
         // Before 1.2 the bit for custom devices is an invalid type.
         let has_no_custom = self.effective_version() < crate::OpenclVersion::V1_2
             || crate::quirks::driver::refuses_custom_type(self.driver());
-        let types =
-            if types != DeviceType::ALL && has_no_custom {
-                types - DeviceType::CUSTOM
-            } else {
-                types
-            };
+        let types = if types != DeviceType::ALL && has_no_custom {
+            types - DeviceType::CUSTOM
+        } else {
+            types
+        };
         if types.is_empty() {
             return Ok(Vec::new());
         }

@@ -47,7 +47,9 @@ pub(crate) fn enqueue_capabilities(
     query: &Query<'_>,
 ) -> Result<DeviceEnqueueCapabilities, Fault> {
     Answer::read(query).or_else(|fault| match (device.driver(), u32::read(query)) {
-        (Driver::Pocl | Driver::Nvidia, Ok(bits)) => Ok(DeviceEnqueueCapabilities::from_bits_retain(bits.into())),
+        (Driver::Pocl | Driver::Nvidia, Ok(bits)) => {
+            Ok(DeviceEnqueueCapabilities::from_bits_retain(bits.into()))
+        }
         _ => Err(fault),
     })
 }

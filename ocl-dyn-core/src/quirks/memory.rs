@@ -33,6 +33,12 @@ impl Context {
         self.driver() == Driver::Nvidia
     }
 
+    /// How often to call `clSVMAlloc` before believing that there is no memory. NVIDIA 580 fails
+    /// about a third of the calls that several threads make at once.
+    pub(crate) fn svm_attempts(&self) -> usize {
+        if self.driver() == Driver::Nvidia { 32 } else { 1 }
+    }
+
     /// Whether to keep from `clEnqueueSVMFree`. NVIDIA 580 now and then fails a small allocation in
     /// a program that enqueues its frees.
     pub(crate) fn mistrusts_enqueued_frees(&self) -> bool {

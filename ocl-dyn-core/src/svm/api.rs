@@ -56,6 +56,7 @@ impl Api {
         size: usize,
         alignment: u32,
     ) -> Result<*mut c_void> {
+        let attempts = context.svm_attempts();
         let (context, device, none) = (context.as_ptr(), device.as_ptr(), ptr::null());
         let Self::Usm(functions) = self else {
             let flags = match kind {
@@ -64,12 +65,12 @@ impl Api {
                 _ => 0,
             };
             // SAFETY: the context is live.
-            let start = unsafe {
+            let attempt = |_| unsafe {
                 ffi::clSVMAlloc(context, ffi::CL_MEM_READ_WRITE | flags, size, alignment)
             };
             // It has no status, and the other reasons for null have been ruled out.
             let failure = || Error::api("clSVMAlloc", ffi::CL_MEM_OBJECT_ALLOCATION_FAILURE);
-            return Some(start).filter(|start| !start.is_null()).ok_or_else(failure);
+            return (0..attempts).map(attempt).find(|start| !start.is_null()).ok_or_else(failure);
         };
         let (name, allocate) = match kind {
             SvmKind::UsmDevice => {
