@@ -148,7 +148,11 @@ use_driver() {
         library=$(cat /etc/OpenCL/vendors/rusticl.icd) || die "this release's Mesa has no rusticl"
         export RUSTICL_ENABLE=llvmpipe
         ;;
-    oclgrind) library=$(dpkg -L oclgrind | grep -m1 'liboclgrind-rt-icd\.so$') ;;
+    oclgrind)
+        library=$(dpkg -L oclgrind | grep -m1 'liboclgrind-rt-icd\.so$')
+        # It is not thread-safe, and tests share contexts.
+        export RUST_TEST_THREADS=1
+        ;;
     intel)
         [ "$(uname -m)" = x86_64 ] || die "Intel's CPU driver runs on x86-64 only"
         once "$intel_dir" fetch_intel

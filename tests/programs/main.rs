@@ -6,6 +6,8 @@ mod cache;
 mod cache_fake;
 mod container;
 mod drivers_fake;
+#[path = "../support/errors.rs"]
+mod errors;
 mod link;
 mod ocl_surface;
 mod options;
@@ -15,12 +17,12 @@ mod source;
 mod spirv;
 mod spirv_fake;
 
-use std::fmt::Debug;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use errors::assert_error;
 use ocl_dyn::builders::ProgramBuilder;
-use ocl_dyn::{Buffer, Context, Device, ErrorKind, Kernel, Program, Queue, Result};
+use ocl_dyn::{Buffer, Context, Device, Kernel, Program, Queue, Result};
 use testkit::Shared;
 
 /// A kernel that stores the macro `VALUE`.
@@ -61,18 +63,6 @@ fn run_on(device: Device, program: &Program, name: &str) -> i32 {
     // SAFETY: the kernel writes the buffer's one element.
     unsafe { kernel.build().unwrap().enq().unwrap() };
     out.to_vec().unwrap()[0]
-}
-
-/// Checks that `result` is an error of `kind` whose message has all of `words`.
-#[track_caller]
-fn assert_error<T: Debug>(result: Result<T>, kind: ErrorKind, words: &[&str]) {
-    let error = result.unwrap_err();
-    let message = error.to_string();
-    assert_eq!(error.kind(), kind, "{message}");
-    assert!(kind == ErrorKind::Build || !message.contains('\n'), "{message}");
-    for word in words {
-        assert!(message.contains(word), "no {word:?} in: {message}");
-    }
 }
 
 /// Writes a file, and any folders that it needs.

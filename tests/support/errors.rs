@@ -2,7 +2,8 @@
 
 use ocl_dyn::{Error, ErrorKind};
 
-/// Checks that `result` is a one-line error of `kind` that mentions each of `words`.
+/// Checks that `result` is an error of `kind` that mentions each of `words`, and is one line unless
+/// it has a build log.
 #[track_caller]
 pub fn assert_error<T: std::fmt::Debug>(
     result: Result<T, impl Into<Error>>,
@@ -12,7 +13,7 @@ pub fn assert_error<T: std::fmt::Debug>(
     let error = result.map_err(Into::into).unwrap_err();
     let message = error.to_string();
     assert_eq!(error.kind(), kind, "{message}");
-    assert!(!message.contains('\n'), "{message}");
+    assert!(kind == ErrorKind::Build || !message.contains('\n'), "{message}");
     for word in words {
         assert!(message.contains(word), "no {word:?} in {message:?}");
     }

@@ -66,6 +66,7 @@ fn fake_devices_read_as_a_table() {
 #[test]
 fn fake_failures_are_shown_in_place() {
     let failing = |call| tool("devices").on_fake().env("FAKE_DRIVER_FAIL", call);
-    failing("clGetDeviceIDs").exits(1).prints(&["Fake platform", "CL_OUT_OF_RESOURCES"]);
-    failing("clGetDeviceInfo").exits(0).prints(&["Device 0: ?"]);
+    for call in ["clGetDeviceIDs", "clGetDeviceInfo"] {
+        failing(call).exits(1).prints(&["Fake platform", call, "CL_OUT_OF_RESOURCES"]);
+    }
 }
