@@ -201,8 +201,11 @@ fn each_call_of_a_fake_2_0_driver_may_fail() {
 
 #[test]
 fn each_call_of_a_fake_3_x_driver_may_fail() {
-    sweep_single_faults(Played::V3_1);
     sweep_single_faults(Played::V3_0);
+    if !cfg!(feature = "opencl_version_3_1") {
+        testkit::skip!("this build links no function of OpenCL 3.1");
+    }
+    sweep_single_faults(Played::V3_1);
 }
 
 #[test]

@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 
 use errors::assert_error;
 use ocl_dyn::builders::ProgramBuilder;
-use ocl_dyn::{Buffer, Context, Device, Kernel, Program, Queue, Result};
+use ocl_dyn::{Buffer, Context, Device, Kernel, Program, Queue};
 use testkit::Shared;
 
 /// A kernel that stores the macro `VALUE`.
