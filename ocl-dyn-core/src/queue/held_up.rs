@@ -120,13 +120,14 @@ impl Lane {
 }
 
 impl Context {
-    /// Keeps user events from being failed while the result lives, on a driver that would never end
-    /// a command enqueued just after one of `waits` has failed. If one has, that is the error.
+    /// Keeps user events from being failed while the result lives, on a driver that would crash, or
+    /// never end a command enqueued just after one of `waits` has failed. If one has, that is the error.
     pub(crate) fn hold_off_failures(
         &self,
         waits: &[Event],
     ) -> Result<Option<RwLockReadGuard<'_, bool>>> {
-        if waits.is_empty() || !self.failure_breaks_order() {
+        let could_hang = !waits.is_empty() && self.failure_breaks_order();
+        if !could_hang && !self.failure_breaks_enqueues() {
             return Ok(None);
         }
         let ever_failed = self.releases().held_up().ever_failed.read();

@@ -20,9 +20,13 @@ impl Context {
     /// Whether a command that fails ahead of its turn leaves a gap in an in-order queue, so that
     /// later commands overtake earlier ones. PoCL 3.1 and 7.1 follow only the queue's last command.
     /// 3.1 also frees such a command too soon, and never ends one whose wait list has just failed.
-    /// Intel's CPU driver needs the same care: it crashes in an enqueue that a failure overtakes.
     pub(crate) fn failure_breaks_order(&self) -> bool {
-        matches!(self.driver(), Driver::Pocl | Driver::IntelCpu)
+        self.driver() == Driver::Pocl
+    }
+
+    /// Whether the driver can crash in an enqueue while another thread fails a user event.
+    pub(crate) fn failure_breaks_enqueues(&self) -> bool {
+        self.driver() == Driver::IntelCpu
     }
 
     /// Whether the driver locks a command's event again after failing it, and so after freeing it
