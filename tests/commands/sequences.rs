@@ -81,7 +81,7 @@ fn a_driver_with_command_buffers_is_given_one() {
         .map(|on_host| record(&pro_que, &pro_que, &zeros(&pro_que, 4), false, on_host));
     assert!(!host.is_native());
     require!(native.is_native(), "command buffers", since "3.0",
-        Pocl: "has an early revision", Rusticl | Oclgrind | Nvidia: "has none");
+        Pocl | Intel: "has no known revision", Rusticl | Oclgrind | Nvidia: "has none");
 }
 
 #[test]

@@ -27,7 +27,7 @@ impl CommandBuffer {
         let trust = device.command_buffers().filter(|_| lane.is_in_order() && !steps.is_empty())?;
         let is_recordable = |step: &Step| match step {
             Step::Launch(launch) => launch.is_checked(),
-            _ => trust.transfers,
+            _ => true,
         };
         let abilities = device.info_raw(ffi::CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR).ok()?;
         let abilities = u64::from_ne_bytes(abilities.try_into().ok()?);
