@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Mem;
-use crate::enqueue::issue;
+use crate::enqueue::{issue, overlap};
 use crate::{Error, Event, OclPrm, Result, Submission};
 
 impl Mem {
@@ -43,8 +43,7 @@ impl Mem {
             let start = mem.view().range().start;
             start + bytes.start..start + bytes.end
         });
-        if self.view().shares_allocation(other.view()) && from.start < to.end && to.start < from.end
-        {
+        if self.view().shares_allocation(other.view()) && overlap(&from, &to) {
             return Err(Error::invalid(
                 call,
                 format!("bytes {from:?} and {to:?} of one buffer overlap"),

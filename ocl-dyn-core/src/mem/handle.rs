@@ -29,6 +29,13 @@ struct Inner {
     _lease: Option<Lease>,
 }
 
+impl Inner {
+    fn new(handle: Handle, facts: Facts, view: View) -> Self {
+        let likeness = facts.likeness(&handle);
+        Self { likeness, handle, _tenancy: None, view, facts, parent: None, _lease: None }
+    }
+}
+
 /// What never changes about a memory object.
 #[derive(Clone, Copy)]
 pub(crate) struct Facts {
@@ -85,28 +92,12 @@ impl Mem {
 
     /// An object whose storage is `view`.
     pub(crate) fn over(handle: Handle, facts: Facts, view: View) -> Self {
-        Self(Arc::new(Inner {
-            likeness: facts.likeness(&handle),
-            handle,
-            _tenancy: None,
-            view,
-            facts,
-            parent: None,
-            _lease: None,
-        }))
+        Self(Arc::new(Inner::new(handle, facts, view)))
     }
 
     /// A buffer whose storage is `view`, and belongs to a pool.
     pub(crate) fn leased(handle: Handle, facts: Facts, view: View, lease: Lease) -> Self {
-        Self(Arc::new(Inner {
-            likeness: facts.likeness(&handle),
-            handle,
-            _tenancy: None,
-            view,
-            facts,
-            parent: None,
-            _lease: Some(lease),
-        }))
+        Self(Arc::new(Inner { _lease: Some(lease), ..Inner::new(handle, facts, view) }))
     }
 
     /// An object whose storage is `bytes` of this one, which lie inside it.
@@ -123,15 +114,7 @@ impl Mem {
         bytes: Range<usize>,
     ) -> Self {
         let (view, parent) = (self.view().part(bytes), Some(self.clone()));
-        Self(Arc::new(Inner {
-            likeness: facts.likeness(&handle),
-            handle,
-            _tenancy: tenancy,
-            view,
-            facts,
-            parent,
-            _lease: None,
-        }))
+        Self(Arc::new(Inner { _tenancy: tenancy, parent, ..Inner::new(handle, facts, view) }))
     }
 
     /// Shares a memory object that other code made, by adding a reference.

@@ -5,6 +5,7 @@ use std::ffi::c_void;
 use super::map::refuse_coarse_map;
 use super::{Svm, SvmKind};
 use crate::enqueue::Effect;
+use crate::enqueue::overlap;
 use crate::{Error, Event, MemMigrationFlags, OclPrm, Result, Submission};
 
 impl Svm {
@@ -75,10 +76,7 @@ impl Svm {
             let problem = format!("{:?} cannot be copied to {:?}", self.kind(), target.kind());
             return Err(Error::invalid(CALL, format!("{problem}; read it and write it")));
         }
-        if self.view().shares_allocation(target.view())
-            && from.start < to.end
-            && to.start < from.end
-        {
+        if self.view().shares_allocation(target.view()) && overlap(&from, &to) {
             return Err(Error::invalid(CALL, format!("bytes {from:?} and {to:?} of it overlap")));
         }
         // SAFETY: the runs are disjoint, and inside allocations that outlive their commands.
