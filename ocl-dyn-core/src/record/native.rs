@@ -23,24 +23,13 @@ impl CommandBuffer {
     /// A command buffer of `steps`, whose kernels nothing else uses yet. Whatever stands in the way
     /// gives `None`: the host can replay anything, and reports a command that is at fault.
     pub(super) fn record(lane: &Arc<Lane>, steps: &[Step]) -> Option<Self> {
-        let (device, functions) = (lane.device(), lane.context().extension_functions());
-        let trust = device.command_buffers().filter(|_| lane.is_in_order() && !steps.is_empty())?;
-        let is_recordable = |step: &Step| match step {
-            Step::Launch(launch) => launch.is_checked(),
-            _ => true,
-        };
-        let abilities = device.info_raw(ffi::CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR).ok()?;
-        let abilities = u64::from_ne_bytes(abilities.try_into().ok()?);
-        let has_flag = abilities & ffi::CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR != 0;
-        if !steps.iter().all(is_recordable) || (trust.needs_flag && !has_flag) {
+        let is_unchecked = |step: &Step| matches!(step, Step::Launch(it) if !it.is_checked());
+        if !lane.is_in_order() || steps.is_empty() || steps.iter().any(is_unchecked) {
             return None;
         }
-        let flag = [
-            ffi::CL_COMMAND_BUFFER_FLAGS_KHR.into(),
-            ffi::CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR,
-            0,
-        ];
-        let properties = if trust.needs_flag { flag.as_ptr() } else { null() };
+        let properties = lane.device().command_buffer_properties()?;
+        let properties = if properties.is_empty() { null() } else { properties.as_ptr() };
+        let functions = lane.context().extension_functions();
         let (make, finalize) =
             (functions.clCreateCommandBufferKHR?, functions.clFinalizeCommandBufferKHR?);
         let (enqueue, release) =
