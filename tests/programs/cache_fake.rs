@@ -10,12 +10,12 @@ use std::{env, thread};
 use fake_driver::{Config, Fake};
 use ocl_dyn::builders::ProgramBuilder;
 use ocl_dyn::ffi::{CL_DEVICE_NAME, CL_DRIVER_VERSION, CL_INVALID_BINARY};
-use ocl_dyn::{IlRoute, Program};
+use ocl_dyn::{ErrorKind, IlRoute, Program};
 use tempfile::tempdir;
 use testkit::{Isolated, Outcome, on_fake};
 
 use crate::spirv::choosing;
-use crate::{new_context, storing, write};
+use crate::{assert_error, new_context, storing, write};
 
 /// Runs `body` in a process whose cache and working folder are `folder`.
 fn process(folder: &Path, config: Config, body: impl FnOnce(&Fake)) -> Outcome {
@@ -117,6 +117,8 @@ fn included_files_are_in_the_key() {
             ("second/deep/inner.h", "#include \"../outer.h\""),
             ("second/deep/inner.h", "int changed;"),
             ("first/outer.h", "int found_earlier;"),
+            ("first/outer.h", "#warning see docs/*.md\n#include \"late.h\""),
+            ("first/late.h", "int after_what_only_looks_like_a_comment;"),
         ] {
             write(".", name, text);
             assert_built_then_loaded(&builder);
@@ -232,6 +234,19 @@ fn the_entries_used_longest_ago_make_room() {
         hits(large(4).cache_max_bytes(1000));
         assert_eq!(files(), [users_file]);
     });
+}
+
+#[test]
+fn a_bound_that_is_no_number_is_an_error_where_it_applies() {
+    let (folder, config) = (tempdir().unwrap(), Config::new());
+    let child = Isolated::new().fake(&config).current_dir(&folder);
+    let outcome = child.env("OCL_DYN_CACHE_MAX_BYTES", "1G").run_on_fake(config, |_| {
+        assert!(!hits(&storing(1)));
+        let result = storing(1).cache_dir("cache").build(&new_context());
+        assert_error(result, ErrorKind::InvalidInput, &["OCL_DYN_CACHE_MAX_BYTES", "\"1G\""]);
+        assert_built_then_loaded(storing(1).cache_dir("cache").cache_max_bytes(1 << 20));
+    });
+    outcome.assert_success();
 }
 
 #[test]

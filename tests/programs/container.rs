@@ -64,7 +64,10 @@ fn once_finds_every_cut_and_flipped_bit() {
     let longer = [FIXTURE, b"\n"].concat();
     assert_error(ProgramContainer::from_bytes(&longer), InvalidInput, &["damaged"]);
 
-    let mut newer = FIXTURE.to_vec();
-    newer[8] = 2;
-    assert_error(ProgramContainer::from_bytes(&newer), InvalidInput, &["version 2", "version 1"]);
+}
+
+#[test]
+fn once_a_newer_format_is_named_whatever_follows_its_version() {
+    let newer = ProgramContainer::from_bytes(b"OCLDYNPC\x02\0\0\0");
+    assert_error(newer, InvalidInput, &["version 2", "version 1", "update"]);
 }

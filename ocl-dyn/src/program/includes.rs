@@ -4,7 +4,7 @@
 //! counts, and so does every file that any order could find for it. That can only cause a needless
 //! rebuild, never a stale program.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -38,9 +38,13 @@ pub(super) fn follow(text: &str, headers: &[(&str, &str)], dirs: &[&str]) -> Inc
     let (mut hash, mut seen, mut any, mut incomplete) = (Xxh3::new(), HashSet::new(), false, false);
 
     while let Some((folder, text)) = pending.pop() {
+        let text = spliced(&text);
         let code = without_comments(&text);
         incomplete |= is_unpredictable(&code);
-        for name in code.lines().filter_map(included_name) {
+        // A compiler sees no comment in `#warning see docs/*.md`, so comments are searched too.
+        let anywhere = text.lines().filter_map(included_name).filter(Option::is_some);
+        let names: BTreeSet<_> = code.lines().filter_map(included_name).chain(anywhere).collect();
+        for name in names {
             any = true;
             let Some(name) = name else {
                 incomplete = true;
@@ -74,7 +78,8 @@ pub(super) fn is_unpredictable(code: &str) -> bool {
 
 /// Whether `text` itself has a directive that names a file.
 pub(super) fn has_directive(text: &str) -> bool {
-    without_comments(text).lines().any(|line| included_name(line).is_some())
+    let text = spliced(text);
+    text.lines().chain(without_comments(&text).lines()).any(|line| included_name(line).is_some())
 }
 
 fn folder_of(path: &Path) -> PathBuf {
@@ -109,8 +114,8 @@ fn included_name(line: &str) -> Option<Option<&str>> {
     Some(between('"', '"').or_else(|| between('<', '>')))
 }
 
-/// Joins continued lines, and puts a space for each comment.
-fn without_comments(text: &str) -> String {
+/// Joins continued lines.
+fn spliced(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let mut spliced = String::with_capacity(text.len());
     for line in text.lines() {
@@ -119,9 +124,12 @@ fn without_comments(text: &str) -> String {
             None => spliced.extend([line, "\n"]),
         }
     }
+    spliced
+}
 
-    let mut code = String::with_capacity(spliced.len());
-    let mut rest = spliced.as_str();
+/// Puts a space for each comment of a text that has been [`spliced`].
+fn without_comments(mut rest: &str) -> String {
+    let mut code = String::with_capacity(rest.len());
     while let Some(at) = rest.find(['/', '"', '\'']) {
         code.push_str(&rest[..at]);
         rest = &rest[at..];
@@ -158,7 +166,7 @@ mod tests {
     use super::*;
 
     fn names(text: &str) -> Vec<Option<String>> {
-        let code = without_comments(text);
+        let code = without_comments(&spliced(text));
         code.lines().filter_map(included_name).map(|name| name.map(String::from)).collect()
     }
 

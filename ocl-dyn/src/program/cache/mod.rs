@@ -1,7 +1,7 @@
 //! The program cache: which builds it covers, and their keys.
 //!
-//! Nothing here can fail a build. Any trouble with the cache only means that the program is
-//! compiled.
+//! Only a bad setting fails a build. Any trouble with the folder or its entries means that the
+//! program is compiled.
 
 mod store;
 
@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::Xxh3;
 use self::store::Store;
 use super::build::{Build, Goal};
 use super::{ProgramBuilder, ProgramContainer, container};
-use crate::{Result, core};
+use crate::{Error, Result, core};
 
 const DEFAULT_LIMIT: u64 = 256 << 20;
 
@@ -39,7 +39,8 @@ impl ProgramBuilder<'_> {
 
     /// Bounds the cache's total size. The entries used longest ago are removed first.
     ///
-    /// The default is `OCL_DYN_CACHE_MAX_BYTES`, or 256 MiB.
+    /// The default is `OCL_DYN_CACHE_MAX_BYTES`, or 256 MiB. If that variable is needed and is not a
+    /// whole number, the build is an error.
     pub fn cache_max_bytes(&mut self, bytes: u64) -> &mut Self {
         self.recipe.cache.limit = Some(bytes);
         self
@@ -52,12 +53,21 @@ impl ProgramBuilder<'_> {
 }
 
 impl Settings {
-    fn store(&self) -> Option<Store> {
+    fn store(&self) -> Result<Option<Store>> {
         let folder =
-            self.folder.clone().or_else(|| env::var_os("OCL_DYN_CACHE_DIR").map(PathBuf::from))?;
-        let limit =
-            self.limit.or_else(|| env::var("OCL_DYN_CACHE_MAX_BYTES").ok()?.trim().parse().ok());
-        (!folder.as_os_str().is_empty()).then(|| Store::new(folder, limit.unwrap_or(DEFAULT_LIMIT)))
+            self.folder.clone().or_else(|| env::var_os("OCL_DYN_CACHE_DIR").map(PathBuf::from));
+        let Some(folder) = folder.filter(|it| !it.as_os_str().is_empty()) else { return Ok(None) };
+        Ok(Some(Store::new(folder, self.limit.map_or_else(default_limit, Ok)?)))
+    }
+}
+
+fn default_limit() -> Result<u64> {
+    const NAME: &str = "OCL_DYN_CACHE_MAX_BYTES";
+    match env::var_os(NAME).unwrap_or_default().to_string_lossy().trim() {
+        "" => Ok(DEFAULT_LIMIT),
+        text => text
+            .parse()
+            .map_err(|_| Error::invalid(NAME, format!("{text:?} is not a whole number of bytes"))),
     }
 }
 
@@ -98,7 +108,7 @@ pub(super) fn through(
     compile: impl FnOnce() -> Result<core::Program>,
 ) -> Result<core::Program> {
     let covered = build.goal == Goal::Executable && build.recipe.objects.is_empty();
-    let store = build.recipe.cache.store().filter(|_| covered);
+    let store = if covered { build.recipe.cache.store()? } else { None };
     let place = store
         .and_then(|store| Some((store, complete_key(Key::for_target(build).ok()?)?.0.digest128())));
     let Some((store, key)) = place else { return compile() };

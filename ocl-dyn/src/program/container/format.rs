@@ -11,6 +11,8 @@ use crate::core::{
 use crate::{Error, Result};
 
 pub(super) const MAGIC: &[u8; 8] = b"OCLDYNPC";
+/// Every version begins with the magic and this number. Any change after them, a new kind of
+/// parameter included, needs a new number, and the old versions stay readable.
 const VERSION: u32 = 1;
 
 pub(super) fn write(contents: &Contents) -> Vec<u8> {
@@ -48,7 +50,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
     let version = u32::from_le_bytes(*version);
     if version != VERSION {
         return Err(refuse(&format!(
-            "the format is version {version}, and this library reads version {VERSION}"
+            "the format is version {version}, and this library reads version {VERSION}; update \
+             ocl-dyn, or build the program again"
         )));
     }
     let (body, checksum) = rest.split_last_chunk().ok_or_else(damaged)?;
