@@ -28,6 +28,7 @@ mod program;
 mod queue;
 mod quirks;
 mod record;
+mod releases;
 mod sampler;
 mod slices;
 mod staging;

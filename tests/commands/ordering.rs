@@ -148,7 +148,7 @@ fn a_failed_write_does_not_hide_the_one_that_it_waited_for() {
 }
 
 /// NVIDIA may report the failure here, and until then fails the queue's later commands.
-fn finish_after_failure(queue: &Queue) {
+pub fn finish_after_failure(queue: &Queue) {
     if let Err(error) = queue.finish() {
         assert_eq!((driver(), error.kind()), (Driver::Nvidia, ErrorKind::CommandFailed), "{error}");
     }
@@ -218,23 +218,4 @@ fn commands_that_fail_early_outlive_what_else_they_waited_for() {
         within(20, || finish_after_failure(&first));
     }
     assert_eq!(within(20, || a.to_vec().unwrap()), [1; 4]);
-}
-
-#[test]
-fn commands_without_events_may_follow_one_that_fails() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
-    // This makes freed memory unusable, so that a driver that uses it aborts.
-    testkit::isolated(&[("MALLOC_PERTURB_", "165")], || {
-        let queue = lone_queue();
-        let buffer = holding(&queue, &[0u8; 4]);
-        for round in 0..20 {
-            let doomed = Event::user(&queue).unwrap();
-            queue.enqueue_marker(Some(&doomed)).unwrap();
-            (0..3).for_each(|_| buffer.cmd().fill(99, None).enq().unwrap());
-            drop(doomed);
-            finish_after_failure(&queue);
-            buffer.cmd().fill(round, None).enq().unwrap();
-            assert_eq!(within(20, || buffer.to_vec().unwrap()), [round; 4]);
-        }
-    });
 }

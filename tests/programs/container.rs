@@ -63,7 +63,6 @@ fn once_finds_every_cut_and_flipped_bit() {
     }
     let longer = [FIXTURE, b"\n"].concat();
     assert_error(ProgramContainer::from_bytes(&longer), InvalidInput, &["damaged"]);
-
 }
 
 #[test]

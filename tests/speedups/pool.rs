@@ -66,6 +66,27 @@ fn memory_with_work_pending_is_not_used_on_another_queue_before_that_ends() {
 }
 
 #[test]
+fn a_first_write_that_fails_with_an_earlier_command_uncovers_no_old_bytes() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    let first = lone_queue();
+    let (second, pool) = (beside(&first, Properties::empty()), BufferPool::new(&first).unwrap());
+    drop(pool.create_buffer_from(&numbers(64, 1)).unwrap());
+    let (gate, buffer) = (Event::user(&first).unwrap(), pool.create_buffer::<u32>(64).unwrap());
+    let doomed = first.enqueue_marker(Some(&gate)).unwrap();
+    drop(gate);
+
+    // A driver that has yet to learn of the marker's failure takes the fill.
+    let mut filled = Event::empty();
+    let taken = buffer.cmd().fill(7, None).ewait(&doomed).enew(&mut filled).enq();
+    let mut data = [9; 64];
+    within(30, || {
+        let value = if taken.is_ok() && filled.wait_for().is_ok() { 7 } else { 0 };
+        buffer.read(&mut data).queue(&second).enq().unwrap();
+        assert_eq!(data, [value; 64]);
+    });
+}
+
+#[test]
 fn the_limit_and_trimming_free_the_oldest_memory() {
     let pool = BufferPool::new(&lone_queue()).unwrap();
     let spare = || (pool.stats().spare_blocks, pool.stats().spare_bytes);

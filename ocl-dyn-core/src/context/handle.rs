@@ -9,7 +9,8 @@ use parking_lot::Mutex;
 use super::callbacks::Listener;
 use super::slots::Slots;
 use crate::ffi::{self, cl_context};
-use crate::handle::{Raw, Releases, identity_by_pointer};
+use crate::handle::{Raw, identity_by_pointer};
+use crate::releases::Releases;
 use crate::version::gate_methods;
 use crate::{DeviceId, OpenclVersion, PlatformId, Result};
 

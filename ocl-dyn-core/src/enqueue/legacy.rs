@@ -21,7 +21,7 @@ impl Legacy {
     /// Whether commands on `lane` would wait for all of them anyway, and no user event can fail
     /// one. This makes no driver call.
     pub(crate) fn precedes(&self, lane: &Lane) -> bool {
-        let safe = lane.is_in_order() && !lane.context().releases().is_gated();
+        let safe = lane.is_in_order() && !lane.context().releases().may_doom_commands();
         self.0.iter().all(|source| safe && source.is_on(lane))
     }
 

@@ -163,6 +163,7 @@ impl<'a> Command<'a> {
                     let fresh = Instant::now() + PATIENCE;
                     let deadline = other.map_or(fresh, |_| *deadline.get_or_insert(fresh));
                     if let Some(other) = other.filter(|_| Instant::now() >= deadline) {
+                        let _present = other.lock();
                         waits.add_pending(&other.marker()?);
                         continue;
                     }
@@ -184,15 +185,15 @@ impl<'a> Command<'a> {
                 continue;
             }
             // Behind a user event, a command may never run, and must hold up no other queue.
-            let gated = self.lane().context().releases().is_gated();
-            if access.replaces_allocation() && !gated {
+            let at_risk = self.lane().context().releases().may_doom_commands();
+            if access.replaces_allocation() && !at_risk {
                 continue;
             }
             let allocation = &access.view.allocation;
-            let private = if gated { Some(allocation.private_queue()?) } else { None };
+            let private = if at_risk { Some(allocation.private_queue()?) } else { None };
             let queue = private.as_ref().unwrap_or(self.submission.queue);
             let whole = View::of(allocation.clone(), 0..allocation.size);
-            let submission = Submission::on(queue).with_event(gated);
+            let submission = Submission::on(queue).with_event(at_risk);
             zero_locked(whole.access(Effect::Write), submission, locked, retired)?;
         }
         Ok(())
@@ -225,15 +226,15 @@ impl<'a> Command<'a> {
         issue: Issue<'_>,
     ) -> Result<(Result<()>, Event)> {
         let lane = self.lane();
-        let evented = matches!(self.mode, Mode::Blocking | Mode::Mapping)
-            || lane.needs_events()
-            || (!self.accesses.is_empty()
-                && (shared || waits.any_pending() || !lane.is_in_order()));
-        let mut call =
-            Call::new(lane, waits.prepare(lane)?, evented || self.submission.wants_event);
-
+        let list = waits.prepare(lane)?;
         let _steady = lane.context().hold_off_failures(waits.pending())?;
         let mut present = lane.lock();
+        let evented = matches!(self.mode, Mode::Blocking | Mode::Mapping)
+            || lane.needs_events()
+            || (waits.any_pending() && lane.notes_waiters())
+            || (!self.accesses.is_empty()
+                && (shared || waits.any_pending() || !lane.is_in_order()));
+        let mut call = Call::new(lane, list, evented || self.submission.wants_event);
         if waits.any_pending() {
             // A marker that came later would wait for this command, and so for its wait list.
             present.close_epoch()?;

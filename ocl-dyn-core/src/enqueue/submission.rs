@@ -65,8 +65,9 @@ impl<'a> Submission<'a> {
             let lane = self.queue.lane();
             let present = lane.lock();
             if accesses.clone().into_iter().all(|access| access.has_stamp(present.stamp())) {
-                let mut call = Call::new(lane, &[], self.wants_event);
-                return issue(&mut call).map(|()| call.into_event());
+                let mut call = Call::new(lane, &[], self.wants_event || lane.needs_events());
+                issue(&mut call)?;
+                return Ok(if self.wants_event { call.into_event() } else { Event::null() });
             }
         }
         self.enqueue_in_order(what, accesses, issue)

@@ -27,14 +27,14 @@ impl Waits {
                 let problem = format!("event {index} of its wait list is of another context");
                 return Err(Error::invalid(what, problem));
             }
-            match event.outcome()? {
-                Some(outcome) => outcome.map_err(|error| {
-                    error.with_detail(format!("it is event {index} of the wait list of {what}"))
-                })?,
-                None => {
-                    event.shut_gate();
-                    waits.pending.push(event.clone());
-                }
+            let outcome = event.outcome()?;
+            let is_pending = outcome.is_none();
+            outcome.unwrap_or_else(|| event.verdict()).map_err(|error| {
+                error.with_detail(format!("it is event {index} of the wait list of {what}"))
+            })?;
+            if is_pending {
+                event.shut_gate();
+                waits.pending.push(event.clone());
             }
             waits.raw.push(event.as_ptr());
         }

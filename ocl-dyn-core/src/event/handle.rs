@@ -30,7 +30,7 @@ pub struct Event {
 pub(super) struct Inner {
     pub(super) handle: Handle,
     /// The queue of the command. Unknown for events that other code made.
-    lane: Option<Arc<Lane>>,
+    pub(super) lane: Option<Arc<Lane>>,
     flushed: AtomicBool,
     /// Its number with the watcher, or 0 if it was never watched.
     pub(super) watch_id: AtomicUsize,
@@ -38,16 +38,27 @@ pub(super) struct Inner {
     pub(super) has_callback: AtomicBool,
     /// The confirmed final status, or `PENDING`.
     pub(super) status: AtomicI32,
+    /// The final status in place of the driver's `CL_COMPLETE`.
+    pub(super) verdict: AtomicI32,
+    /// Whether the driver has reported `CL_COMPLETE`.
+    pub(super) has_run: AtomicBool,
     /// Present for user events.
     pub(super) gate: Option<Gate>,
 }
 
 impl Inner {
     pub(super) fn new(handle: Handle, lane: Option<Arc<Lane>>, is_user: bool) -> Arc<Self> {
-        let gate = is_user.then(|| Gate::new(handle.context()));
-        let (flushed, status) = (AtomicBool::new(false), AtomicI32::new(PENDING));
-        let (watch_id, has_callback) = (AtomicUsize::new(0), AtomicBool::new(false));
-        Arc::new(Self { handle, lane, flushed, watch_id, has_callback, status, gate })
+        Arc::new(Self {
+            gate: is_user.then(|| Gate::new(handle.context())),
+            handle,
+            lane,
+            flushed: false.into(),
+            watch_id: 0.into(),
+            has_callback: false.into(),
+            status: PENDING.into(),
+            verdict: ffi::CL_COMPLETE.into(),
+            has_run: false.into(),
+        })
     }
 
     pub(super) fn flush(&self) -> Result<()> {

@@ -5,6 +5,8 @@
 //! is also what makes the command's writes visible, which a query does not.
 
 use std::sync::atomic::Ordering;
+use std::thread;
+use std::time::Duration;
 
 use super::Event;
 use super::handle::Inner;
@@ -14,6 +16,11 @@ use crate::{Error, Result, Status};
 
 /// In place of a final status, which is 0 or negative.
 pub(super) const PENDING: cl_int = 1;
+
+/// How often in a row a driver must refuse to wait, finish and answer to count as having lost its
+/// device, and with it the commands.
+const REFUSALS: u32 = 8;
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 impl Event {
     /// Blocks until the command has ended. If it failed, the error's kind is
@@ -37,17 +44,47 @@ impl Event {
         Ok(self.live("clGetEventInfo")?.final_status()?.map(outcome))
     }
 
+    /// Has a pending command count as failed, however it ends.
+    pub(crate) fn condemn(&self) {
+        self.inner.iter().for_each(|inner| inner.verdict.store(FAILED, Ordering::Release));
+    }
+
+    /// The error that a pending command is going to give, if it has been condemned.
+    pub(crate) fn verdict(&self) -> Result<()> {
+        self.inner.as_ref().map_or(Ok(()), |inner| outcome(inner.verdict.load(Ordering::Acquire)))
+    }
+
+    /// Whether the command is known to have run to its end, condemned or not.
+    pub(crate) fn has_run(&self) -> bool {
+        self.inner.as_ref().is_some_and(|inner| inner.has_run.load(Ordering::Acquire))
+    }
+
     /// Like [`wait_for`](Self::wait_for), for a command that uses host memory: if the wait itself
-    /// fails, the command may still run, so this finishes its queue before it returns.
+    /// fails, the command may still run, so this learns of its end in another way before it returns.
     pub(crate) fn wait_out(&self) -> Result<()> {
-        let status = self.live("clWaitForEvents")?.wait().inspect_err(|_| {
-            let _ = self.lane().map(|lane| lane.finish());
-        });
-        outcome(status?)
+        let inner = self.live("clWaitForEvents")?;
+        outcome(inner.wait().inspect_err(|_| inner.outlast())?)
     }
 }
 
 impl Inner {
+    /// Blocks until the command has ended, for as long as any call about it works.
+    #[cold]
+    fn outlast(&self) {
+        let lane = self.lane.as_ref().filter(|lane| !lane.context().finish_skips_flushed());
+        let mut refusals = 0;
+        while refusals < REFUSALS && lane.is_none_or(|lane| lane.finish().is_err()) {
+            let _ = self.flush();
+            refusals = match self.query() {
+                Ok(..=0) => return,
+                Ok(_) => 0,
+                Err(_) if self.wait().is_ok() => return,
+                Err(_) => refusals + 1,
+            };
+            thread::sleep(POLL_INTERVAL);
+        }
+    }
+
     pub(super) fn known_status(&self) -> Option<cl_int> {
         Some(self.status.load(Ordering::Acquire)).filter(|&status| status != PENDING)
     }
@@ -89,10 +126,12 @@ impl Inner {
 
     /// Keeps the first final status that is learnt, and returns it.
     pub(super) fn settle(&self, status: cl_int) -> cl_int {
+        self.has_run.store(status == ffi::CL_COMPLETE, Ordering::Release);
+        let status = if status < 0 { status } else { self.verdict.load(Ordering::Acquire) };
         let earlier =
             self.status.compare_exchange(PENDING, status, Ordering::AcqRel, Ordering::Acquire);
         if let Some(gate) = &self.gate {
-            gate.open();
+            gate.open(status < 0);
         }
         earlier.err().unwrap_or(status)
     }

@@ -10,6 +10,7 @@ use super::{Event, watcher};
 use crate::error::{check, create};
 use crate::ffi::{self, Function, cl_int};
 use crate::handle::{Handle, Kind};
+use crate::queue::Tell;
 use crate::{ClContextPtr, Context, Error, Result};
 
 impl Event {
@@ -39,6 +40,9 @@ impl Event {
 
     /// Fails a user event with a negative `status`, and so the commands that wait on it. On some
     /// drivers the later commands of their queues fail too.
+    ///
+    /// Intel's CPU driver cannot fail a command of an out-of-order queue. If there is one among
+    /// them, they all run, and their events report the failure.
     pub fn set_failed(&self, status: i32) -> Result<()> {
         const CALL: &str = "Event::set_failed";
         if status >= 0 {
@@ -64,10 +68,19 @@ impl Inner {
         if gate.taken.swap(true, Ordering::AcqRel) {
             return Err(Error::invalid(CALL, "the event has been set already"));
         }
+        let raw = self.handle.as_ptr();
         // SAFETY: the event is live, and is a user event that only this call sets.
-        let set =
-            || check(CALL, unsafe { ffi::clSetUserEventStatus(self.handle.as_ptr(), status) });
-        let result = if status < 0 { gate.context.keeping_order(set) } else { set() };
+        let set = |status| check(CALL, unsafe { ffi::clSetUserEventStatus(raw, status) });
+        let result = match status {
+            ffi::CL_COMPLETE => set(status),
+            _ => gate.context.fail_user_event(raw, |tell| match tell {
+                Tell::Failure => set(status),
+                Tell::Completion => {
+                    self.verdict.store(status, Ordering::Release);
+                    set(ffi::CL_COMPLETE)
+                }
+            }),
+        };
         result.inspect_err(|_| gate.taken.store(false, Ordering::Release))?;
         self.settle(status);
         watcher::note_set(self);
@@ -97,7 +110,7 @@ impl Drop for Setter {
     }
 }
 
-/// A user event's part in [holding back releases](crate::handle::Releases).
+/// A user event's part in [holding back releases](crate::releases::Releases).
 pub(super) struct Gate {
     context: Context,
     stage: Mutex<Stage>,
@@ -110,6 +123,7 @@ enum Stage {
     Unused,
     Shut,
     Open,
+    Failed,
 }
 
 impl Gate {
@@ -119,15 +133,23 @@ impl Gate {
 
     fn shut(&self) {
         let mut stage = self.stage.lock();
-        if *stage == Stage::Unused {
-            *stage = Stage::Shut;
-            self.context.releases().shut_gate();
+        match *stage {
+            Stage::Unused => {
+                *stage = Stage::Shut;
+                self.context.releases().shut_gate();
+            }
+            Stage::Failed => self.context.releases().note_doomed(),
+            Stage::Shut | Stage::Open => {}
         }
     }
 
-    pub(super) fn open(&self) {
-        let before = std::mem::replace(&mut *self.stage.lock(), Stage::Open);
-        if before == Stage::Shut {
+    /// Notes that the event has its final status.
+    pub(super) fn open(&self, has_failed: bool) {
+        let after = if has_failed { Stage::Failed } else { Stage::Open };
+        if std::mem::replace(&mut *self.stage.lock(), after) == Stage::Shut {
+            if has_failed {
+                self.context.releases().note_doomed();
+            }
             self.context.releases().open_gate();
         }
     }
@@ -135,6 +157,6 @@ impl Gate {
 
 impl Drop for Gate {
     fn drop(&mut self) {
-        self.open();
+        self.open(false);
     }
 }

@@ -94,21 +94,24 @@ impl KernelGuard<'_> {
         self.aside(move |it| unsafe { it.launch(Submission::on(queue), range) }.map(drop))
     }
 
+    /// Whether the launch uses memory, and all of it has this stamp. Only a stamp shows that no user
+    /// event stands before the launch.
     #[inline(always)]
     fn has_stamp(&self, stamp: u64) -> bool {
+        let mut is_stamped = false;
         for slot in &self.slots.list {
-            let is_stamped = match &slot.held {
-                Held::Mem(mem) => mem.view().has_stamp(slot.writes, stamp),
-                Held::Resource(it) => {
-                    it.view().is_none_or(|view| view.has_stamp(slot.writes, stamp))
-                }
-                _ => continue,
+            let view = match &slot.held {
+                Held::Mem(mem) => Some(mem.view()),
+                Held::Resource(it) => it.view(),
+                _ => None,
             };
-            if !is_stamped {
+            let Some(view) = view else { continue };
+            if !view.has_stamp(slot.writes, stamp) {
                 return false;
             }
+            is_stamped = true;
         }
-        true
+        is_stamped
     }
 
     /// Runs rare work out of line, on a copy of the guard, so that the guard can stay in registers.

@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use parking_lot::{Mutex, RwLock, RwLockReadGuard};
+use parking_lot::{Mutex, RwLock};
 
 use super::Lane;
-use super::casualty::{self, Casualties};
+use super::casualty::Casualties;
 use crate::enqueue::Call;
-use crate::{Context, Event, Result};
+use crate::{Event, Result};
 
 /// A command that was enqueued while a user event held up some command.
 #[derive(Clone)]
 pub(crate) struct Wait {
-    lane: Arc<Lane>,
+    pub(super) lane: Arc<Lane>,
     /// Its event. The rest is empty too where only the queue matters.
-    event: Event,
-    dependencies: Vec<Event>,
+    pub(super) event: Event,
+    pub(super) dependencies: Vec<Event>,
     /// On an in-order queue, a marker just before it.
-    before: Event,
+    pub(super) before: Event,
 }
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub(crate) struct HeldUp {
     /// Oldest first. Emptied when the last gate opens, since each entry keeps the context alive.
     waits: Mutex<Vec<Wait>>,
     /// Whether a user event has ever been failed. Locked for writing while one is.
-    ever_failed: RwLock<bool>,
+    pub(super) ever_failed: RwLock<bool>,
     pub(super) casualties: Casualties,
 }
 
@@ -33,14 +33,20 @@ impl HeldUp {
     pub(crate) fn take(&self) -> Vec<Wait> {
         std::mem::take(&mut self.waits.lock())
     }
+
+    pub(super) fn pending(&self) -> Vec<Wait> {
+        let mut waits = self.waits.lock().clone();
+        waits.retain(|wait| is_pending(&wait.event));
+        waits
+    }
 }
 
-fn is_pending(event: &Event) -> bool {
+pub(super) fn is_pending(event: &Event) -> bool {
     event.is_valid() && matches!(event.outcome(), Ok(None))
 }
 
 impl Wait {
-    fn is_on(&self, lane: &Lane) -> bool {
+    pub(super) fn is_on(&self, lane: &Lane) -> bool {
         self.lane.id() == lane.id()
     }
 
@@ -67,11 +73,16 @@ impl Lane {
             // The command then follows this marker alone, so only the marker can fail early.
             let marker = call.marker_for_waits()?;
             self.remember(marker, pending, before);
+        } else if context.failure_breaks_order() && self.needs_events() {
+            // Later markers also depend on the commands from before the gate. This stands for them.
+            self.marker()?;
         }
         Ok(())
     }
 
-    /// Whether each command must have an event now, for [`note_event`](Self::note_event).
+    /// Whether each command must have an event now, for [`note_event`](Self::note_event). The
+    /// answer holds for a command that is enqueued under the same hold of the lane's lock.
+    #[inline]
     pub(crate) fn needs_events(&self) -> bool {
         self.context().releases().is_gated() && self.context().frees_failing_commands()
     }
@@ -83,9 +94,19 @@ impl Lane {
         }
     }
 
+    /// Whether a command that has something to wait for must have an event now, for
+    /// [`note_waiter`](Self::note_waiter).
+    pub(crate) fn notes_waiters(&self) -> bool {
+        let context = self.context();
+        context.releases().is_gated()
+            && (context.failure_breaks_enqueues()
+                || context.mishandles_dependents()
+                || (context.failure_breaks_order() && !self.is_in_order()))
+    }
+
     /// Notes that the command of `event` has been enqueued to wait for `pending`.
     pub(crate) fn note_waiter(self: &Arc<Self>, event: &Event, pending: &[Event]) {
-        if self.context().failure_breaks_order() && !self.is_in_order() && event.is_valid() {
+        if event.is_valid() && self.notes_waiters() {
             self.remember(event.clone(), pending, Event::null());
         }
     }
@@ -112,61 +133,9 @@ impl Lane {
 
     /// Has later commands follow `marker`, which a failure may have cut off from them. The caller has
     /// the lane's lock.
-    fn mend(self: &Arc<Self>, marker: &Event) -> Result<()> {
+    pub(super) fn mend(self: &Arc<Self>, marker: &Event) -> Result<()> {
         let joint = Call::new(self, &[marker.as_ptr()], true).marker_for_waits()?;
         self.remember(joint, &[], marker.clone());
-        Ok(())
-    }
-}
-
-impl Context {
-    /// Keeps user events from being failed while the result lives, on a driver that would crash, or
-    /// never end a command enqueued just after one of `waits` has failed. If one has, that is the error.
-    pub(crate) fn hold_off_failures(
-        &self,
-        waits: &[Event],
-    ) -> Result<Option<RwLockReadGuard<'_, bool>>> {
-        let could_hang = !waits.is_empty() && self.failure_breaks_order();
-        if !could_hang && !self.failure_breaks_enqueues() {
-            return Ok(None);
-        }
-        let ever_failed = self.releases().held_up().ever_failed.read();
-        for event in waits.iter().filter(|_| *ever_failed) {
-            event.outcome()?.transpose()?;
-        }
-        Ok(Some(ever_failed))
-    }
-
-    /// Runs `fail`, which fails a user event, so that the later commands of each in-order queue still
-    /// follow those from before the ones that fail with it.
-    pub(crate) fn keeping_order(&self, fail: impl FnOnce() -> Result<()>) -> Result<()> {
-        let held_up = self.releases().held_up();
-        let mut ever_failed = held_up.ever_failed.write();
-        *ever_failed = true;
-        self.releases().note_failure();
-        let waits = held_up.waits.lock().clone();
-        let at_risk: Vec<_> = waits.iter().filter(|wait| is_pending(&wait.event)).collect();
-        let mut lanes: Vec<_> = at_risk.iter().map(|wait| &wait.lane).collect();
-        lanes.sort_unstable_by_key(|lane| lane.id());
-        lanes.dedup_by_key(|lane| lane.id());
-
-        // A thread that learns of the failure must not enqueue before the queue is mended.
-        let locks: Vec<_> = lanes.iter().map(|lane| lane.lock()).collect();
-        let _alive = held_up.waits.lock().clone();
-        fail()?;
-        let has_failed = |wait: &&Wait| matches!(wait.event.outcome(), Ok(Some(Err(_))));
-        let failed: Vec<_> = at_risk.iter().copied().filter(has_failed).collect();
-        for lane in &lanes {
-            let mut cuts = failed.iter().rev().filter(|wait| wait.is_on(lane));
-            if let Some(cut) = cuts.find(|wait| is_pending(&wait.before)) {
-                // The event has been set, so this is no error of the caller's call.
-                let _ = lane.mend(&cut.before);
-            }
-        }
-        drop((locks, ever_failed));
-        for wait in failed.iter().filter(|wait| !wait.dependencies.is_empty()) {
-            casualty::keep(wait.event.clone(), &wait.dependencies);
-        }
         Ok(())
     }
 }

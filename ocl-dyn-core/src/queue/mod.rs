@@ -3,6 +3,7 @@
 mod casualty;
 mod create;
 mod device;
+mod failure;
 mod handle;
 mod held_up;
 mod info;
@@ -10,6 +11,7 @@ mod lane;
 mod marker;
 
 pub use device::DeviceQueue;
+pub(crate) use failure::Tell;
 pub use handle::CommandQueue;
 pub(crate) use held_up::HeldUp;
 pub use info::{CommandQueueInfo, CommandQueueInfoResult};

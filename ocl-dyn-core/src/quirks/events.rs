@@ -29,6 +29,13 @@ impl Context {
         self.driver() == Driver::IntelCpu
     }
 
+    /// Whether we must follow a failure through the wait lists ourselves. Intel's CPU driver passes
+    /// none on within an in-order queue. When it fails a command of an out-of-order queue, it frees
+    /// a part of that queue and crashes: at once, in the next enqueue, or in the release.
+    pub(crate) fn mishandles_dependents(&self) -> bool {
+        self.driver() == Driver::IntelCpu
+    }
+
     /// Whether the driver locks a command's event again after failing it, and so after freeing it
     /// if nobody else has a reference. PoCL 3.1 does, and 7.1 does not.
     pub(crate) fn frees_failing_commands(&self) -> bool {

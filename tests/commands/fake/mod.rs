@@ -2,6 +2,7 @@
 
 mod calls;
 mod command_buffers;
+mod failures;
 mod old_drivers;
 mod references;
 

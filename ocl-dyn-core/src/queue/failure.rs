@@ -1,0 +1,104 @@
+//! Failing a user event, on drivers that mishandle the commands that fail with it.
+
+use std::collections::HashSet;
+
+use parking_lot::RwLockReadGuard;
+
+use super::casualty;
+use super::held_up::{Wait, is_pending};
+use crate::ffi::cl_event;
+use crate::{Context, Event, Result};
+
+/// What the driver is to be told of a user event that fails.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tell {
+    Failure,
+    /// It would not survive the failure. The commands run, and their events report a failure.
+    Completion,
+}
+
+impl Context {
+    /// Keeps user events from being failed while the result lives, on a driver that would crash, or
+    /// never end a command enqueued just after one of `waits` has failed. If one has, that is the error.
+    pub(crate) fn hold_off_failures(
+        &self,
+        waits: &[Event],
+    ) -> Result<Option<RwLockReadGuard<'_, bool>>> {
+        let could_hang = !waits.is_empty() && self.failure_breaks_order();
+        if !could_hang && !self.failure_breaks_enqueues() {
+            return Ok(None);
+        }
+        let ever_failed = self.releases().held_up().ever_failed.read();
+        for event in waits.iter().filter(|_| *ever_failed) {
+            if let Some(Err(error)) = event.outcome()?
+                && !event.has_run()
+            {
+                return Err(error);
+            }
+        }
+        Ok(Some(ever_failed))
+    }
+
+    /// Fails the user `event` with `set`, so that the later commands of each in-order queue still
+    /// follow those from before the ones that fail with it.
+    pub(crate) fn fail_user_event(
+        &self,
+        event: cl_event,
+        set: impl FnOnce(Tell) -> Result<()>,
+    ) -> Result<()> {
+        let held_up = self.releases().held_up();
+        let mut ever_failed = held_up.ever_failed.write();
+        *ever_failed = true;
+        self.releases().note_failure();
+        let mut lanes: Vec<_> = held_up.pending().into_iter().map(|wait| wait.lane).collect();
+        lanes.sort_unstable_by_key(|lane| lane.id());
+        lanes.dedup_by_key(|lane| lane.id());
+
+        // No command joins these queues during the failure, or before they are mended.
+        let locks: Vec<_> = lanes.iter().map(|lane| lane.lock()).collect();
+        let at_risk = held_up.pending();
+        if self.mishandles_dependents() {
+            let doomed = dependents(event, &at_risk);
+            doomed.iter().for_each(|wait| wait.event.condemn());
+            if doomed.iter().any(|wait| !wait.lane.is_in_order()) {
+                return set(Tell::Completion);
+            }
+        }
+        set(Tell::Failure)?;
+        let has_failed = |wait: &&Wait| matches!(wait.event.outcome(), Ok(Some(Err(_))));
+        let (failed, spared): (Vec<_>, Vec<_>) = at_risk.iter().partition(has_failed);
+        for lane in &lanes {
+            let mut cuts = failed.iter().rev().filter(|wait| wait.is_on(lane));
+            if let Some(cut) = cuts.find(|wait| is_pending(&wait.before)) {
+                // The event has been set, so this is no error of the caller's call.
+                let _ = lane.mend(&cut.before);
+            }
+        }
+        drop((locks, ever_failed));
+        if self.frees_failing_commands() {
+            keep_casualties(failed, &spared);
+        }
+        Ok(())
+    }
+}
+
+/// Keeps the `failed` commands that had several dependencies until those have ended. Beside its wait
+/// list, a command of an out-of-order queue may depend on any that was `spared` there.
+fn keep_casualties(mut failed: Vec<&Wait>, spared: &[&Wait]) {
+    failed.retain(|wait| !wait.dependencies.is_empty() || !wait.lane.is_in_order());
+    let is_beside =
+        |wait: &&&Wait| !wait.lane.is_in_order() && failed.iter().any(|it| it.is_on(&wait.lane));
+    let beside = spared.iter().filter(is_beside).map(|wait| &wait.event);
+    let listed = failed.iter().flat_map(|wait| &wait.dependencies);
+    casualty::keep(failed.iter().map(|wait| wait.event.clone()).collect(), listed.chain(beside));
+}
+
+/// The commands among `waits` that fail with `event`. Each was enqueued after what it waits for.
+fn dependents(event: cl_event, waits: &[Wait]) -> Vec<&Wait> {
+    let mut doomed = HashSet::from([event]);
+    let joins = |wait: &&Wait| {
+        wait.dependencies.iter().any(|it| doomed.contains(&it.as_ptr()))
+            && doomed.insert(wait.event.as_ptr())
+    };
+    waits.iter().filter(joins).collect()
+}

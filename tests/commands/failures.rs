@@ -1,0 +1,160 @@
+//! Commands that a user event fails, in the ways that have crashed drivers.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
+
+use ocl_dyn::ErrorKind::CommandFailed;
+use ocl_dyn::{Buffer, Event, ProQue, Queue, Sequence};
+use testkit::{Driver, driver, isolated, require, skip_on, within};
+
+use crate::errors::assert_error;
+use crate::ordering::finish_after_failure;
+use crate::setup::{holding, lone_queue, out_of_order};
+
+/// Runs `body` where freed memory is unusable, so that a driver that uses it aborts.
+fn perturbed(body: impl FnOnce()) {
+    isolated(&[("MALLOC_PERTURB_", "165"), ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")], body)
+}
+
+fn assert_recovers(queue: &Queue, buffer: &Buffer<u8>, value: u8) {
+    within(20, || {
+        finish_after_failure(queue);
+        buffer.cmd().fill(value, None).enq().unwrap();
+        assert_eq!(buffer.to_vec().unwrap(), [value; 4]);
+    });
+}
+
+/// Has `enqueue` put commands behind a user event that then fails, while the command of the second
+/// event is still held up.
+fn fail_early(queue: &Queue, enqueue: impl Fn(&Buffer<u8>, &Event, &Event)) {
+    let (slow, buffer) = (holding(queue, &vec![0u8; 1 << 20]), holding(queue, &[0u8; 4]));
+    for round in 0..3 {
+        let (gate, mut earlier) = (Event::user(queue).unwrap(), Event::empty());
+        slow.cmd().fill(1, None).ewait(&gate).enew(&mut earlier).enq().unwrap();
+        for _ in 0..10 {
+            enqueue(&buffer, &Event::user(queue).unwrap(), &earlier);
+        }
+        gate.set_complete().unwrap();
+        assert_recovers(queue, &buffer, round);
+    }
+}
+
+#[test]
+fn commands_without_events_may_follow_one_that_fails() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    perturbed(|| {
+        let queue = ProQue::builder().src("kernel void idle(int n) {}").dims(1).build().unwrap();
+        let idle = queue.kernel_builder("idle").arg(0).build().unwrap();
+        let (buffer, mut steps) = (holding(&queue, &[0u8; 4]), Sequence::builder(&queue));
+        (0..3).for_each(|_| idle.cmd().record(&mut steps).unwrap());
+        let sequence = steps.replay_on_host().build().unwrap();
+        for round in 0..20 {
+            let doomed = Event::user(queue.context()).unwrap();
+            queue.enqueue_marker(Some(&doomed)).unwrap();
+            // SAFETY: the kernel does nothing.
+            let follow = |_| match round % 4 {
+                0 => buffer.cmd().fill(99, None).enq(),
+                1 => unsafe { idle.enq() },
+                2 => unsafe { idle.launch((1,)) },
+                _ => unsafe { sequence.enq() },
+            };
+            (0..3).try_for_each(follow).unwrap();
+            drop(doomed);
+            assert_recovers(&queue, &buffer, round);
+        }
+    });
+}
+
+#[test]
+fn a_failure_is_passed_on_within_an_in_order_queue() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    let queue = lone_queue();
+    let (buffer, mut steps) = (holding(&queue, &[0u8; 4]), Sequence::builder(&queue));
+    (0..3).for_each(|it| buffer.cmd().fill(it, None).record(&mut steps).unwrap());
+    let sequence = steps.replay_on_host().build().unwrap();
+    let (gate, mut replayed) = (Event::user(&queue).unwrap(), Event::empty());
+    // SAFETY: there is no launch.
+    unsafe { sequence.cmd().ewait(&gate).enew(&mut replayed).enq() }.unwrap();
+    let marker = queue.enqueue_marker(Some(&replayed)).unwrap();
+    drop(gate);
+    for event in [replayed, marker] {
+        assert_error(within(20, || event.wait_for()), CommandFailed, &[]);
+    }
+    assert_recovers(&queue, &buffer, 1);
+}
+
+#[test]
+fn a_failure_reaches_an_out_of_order_queue_and_leaves_it_usable() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    let first = lone_queue();
+    let second = out_of_order(&first.context());
+    require!(second.is_some(), "out-of-order queues", Rusticl: "has none");
+    let (second, buffer) = (second.unwrap(), holding(&first, &[0u8; 4]));
+    for (round, leading) in [(1, &first), (2, &second)] {
+        let (gate, mut filled) = (Event::user(&first).unwrap(), [Event::empty(), Event::empty()]);
+        buffer.cmd().fill(9, None).queue(leading).ewait(&gate).enew(&mut filled[0]).enq().unwrap();
+        buffer.cmd().fill(9, None).queue(&second).enew(&mut filled[1]).enq().unwrap();
+        gate.set_failed(-5).unwrap();
+        for event in filled.iter().chain([&gate]) {
+            assert_error(within(20, || event.wait_for()), CommandFailed, &[]);
+        }
+        finish_after_failure(&second);
+        assert_recovers(&first, &buffer, round);
+    }
+}
+
+#[test]
+fn a_marker_of_an_out_of_order_queue_may_fail_early() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    let has_queue = out_of_order(&lone_queue().context()).is_some();
+    require!(has_queue, "out-of-order queues", Rusticl: "has none");
+    perturbed(|| {
+        let queue = out_of_order(&lone_queue().context()).unwrap();
+        fail_early(&queue, |buffer, doomed, _| {
+            buffer.cmd().fill(9, None).ewait(doomed).enq().unwrap();
+            queue.enqueue_marker(None::<()>).unwrap();
+            queue.enqueue_marker(Some(doomed)).unwrap();
+        });
+    });
+}
+
+#[test]
+fn a_command_of_several_calls_may_fail_early() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    perturbed(|| {
+        let in_order = lone_queue();
+        for queue in [out_of_order(&in_order.context()), Some(in_order)].iter().flatten() {
+            fail_early(queue, |buffer, doomed, earlier| {
+                let mut steps = Sequence::builder(queue);
+                (0..4).for_each(|it| buffer.cmd().fill(it, None).record(&mut steps).unwrap());
+                let sequence = steps.replay_on_host().build().unwrap();
+                // SAFETY: there is no launch.
+                unsafe { sequence.cmd().ewait([doomed, earlier]).enq() }.unwrap();
+            });
+        }
+    });
+}
+
+#[test]
+fn a_command_that_only_follows_its_queue_may_race_with_a_failure() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    let queue = lone_queue();
+    let buffer = holding(&queue, &[0u8; 4]);
+    for round in 0..50 {
+        let (doomed, has_failed) = (Event::user(&queue).unwrap(), AtomicBool::new(false));
+        queue.enqueue_marker(Some(&doomed)).unwrap();
+        thread::scope(|scope| {
+            scope.spawn(|| {
+                for _ in (0..200).take_while(|_| !has_failed.load(Relaxed)) {
+                    let result = buffer.cmd().fill(99, None).enq();
+                    assert!(result.is_ok() || driver() == Driver::Nvidia, "{result:?}");
+                }
+            });
+            thread::sleep(Duration::from_micros(100));
+            drop(doomed);
+            has_failed.store(true, Relaxed);
+        });
+        assert_recovers(&queue, &buffer, round);
+    }
+}
