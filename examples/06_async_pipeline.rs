@@ -34,9 +34,8 @@ async fn one_chunk(pro_que: &ProQue, square: &Kernel) -> Result<()> {
 
 async fn many_chunks(pro_que: &ProQue, square: &Kernel) -> Result<()> {
     let pipeline = Pipeline::new([pro_que.queue()], |step: Step<u32, u32>| {
-        let cmd = square.cmd().queue(step.queue).global_work_size(step.input.len());
         // SAFETY: as above.
-        unsafe { cmd.launch_async((step.input, step.output)) }
+        unsafe { step.cmd(square).launch_async((step.input, step.output)) }
     })?;
 
     // While one chunk is computed, the next goes up and the one before comes down.

@@ -45,7 +45,7 @@ fn main() -> Result<()> {
     let mut counts = vec![0; queues.len()];
     let pipeline = Pipeline::new(&queues, |step: Step<u32, u32>| {
         counts[step.queue_index] += 1;
-        let cmd = kernels[step.queue_index].cmd().global_work_size(step.input.len());
+        let cmd = step.cmd(&kernels[step.queue_index]);
         // SAFETY: there is one work-item for each element of both buffers.
         unsafe { cmd.launch_async((step.input, step.output)) }
     })?;

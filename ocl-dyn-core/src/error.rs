@@ -10,7 +10,7 @@ use crate::ffi::{self, cl_int};
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a call failed. The message is one line, except that a failed build adds its log.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// There is no OpenCL library, or no platform or device that fits.
@@ -143,6 +143,13 @@ impl Error {
             });
         }
         self
+    }
+}
+
+/// Shows the message, since this is what `unwrap` and a `main` that returns an error print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.kind())
     }
 }
 

@@ -1,14 +1,17 @@
 //! The middle of `ocl-dyn`: one typed handle for each OpenCL object, checked calls, version gates
 //! with their fallbacks, and the tracking that orders commands by the memory they use.
 //!
-//! Programs depend on `ocl-dyn`, which has this crate as its module `core`. Items that are hidden
-//! from these pages are there for `ocl-dyn` alone, and may change in any release.
+//! Depend on `ocl-dyn`, whose module `core` has the part of this crate that is stable. The items
+//! that are hidden from these pages, the commands among them, are there for its builders alone, and
+//! may change in any release.
 
 mod callback;
 mod context;
 mod device;
+mod elements;
 mod enqueue;
 mod enums;
+
 pub mod error;
 mod event;
 mod flags;
@@ -19,7 +22,7 @@ mod info;
 mod kernel;
 mod map;
 mod mem;
-mod ocl_paths;
+
 mod pipe;
 mod platform;
 mod pool;
@@ -30,7 +33,7 @@ mod quirks;
 mod record;
 mod releases;
 mod sampler;
-mod slices;
+
 mod staging;
 mod status;
 mod svm;
@@ -38,29 +41,65 @@ mod version;
 
 pub use ocl_dyn_sys as ffi;
 
-pub use context::*;
-pub use device::*;
-pub use enqueue::Submission;
-pub use enums::*;
+pub use context::{
+    ClContextPtr, ClDeviceIdPtr, ClPlatformIdPtr, Context, ContextInfo, ContextInfoResult,
+    ContextProperties, ContextPropertyValue, CreateContextCallbackFn, UserDataPtr,
+};
+pub use device::{
+    DeviceId, DeviceInfo, DeviceInfoResult, DotProductAcceleration, DotProductCapabilities,
+    Partition, Timestamps,
+};
 pub use error::{ApiError, Error, ErrorKind, ProgramBuildError, Result};
-pub use event::*;
-pub use flags::*;
-pub use gl::*;
-pub use image::*;
-pub use info::*;
-pub use kernel::*;
-pub use map::*;
-pub use mem::*;
-pub use ocl_paths::{types, util};
-pub use pipe::*;
-pub use platform::*;
-pub use pool::*;
-pub use prm::*;
-pub use program::*;
-pub use queue::*;
-pub use record::*;
-pub use sampler::*;
-pub use staging::*;
-pub use status::*;
-pub use svm::*;
-pub use version::*;
+pub use event::{
+    ClNullEventPtr, ClWaitListPtr, Event, EventCallbackFn, EventInfo, EventInfoResult, Profile,
+    ProfilingInfo, ProfilingInfoResult,
+};
+pub use image::{
+    ImageColor, ImageDescriptor, ImageFormat, ImageFormatParseError, ImageFormatParseResult,
+    ImageInfo, ImageInfoResult,
+};
+pub use kernel::{
+    ArgVal, Kernel, KernelArgInfo, KernelArgInfoResult, KernelInfo, KernelInfoResult,
+    KernelWorkGroupInfo, KernelWorkGroupInfoResult,
+};
+pub use mem::{AsMem, Mem, MemInfo, MemInfoResult};
+pub use pipe::{PipeInfo, PipeInfoResult};
+pub use platform::{
+    PlatformId, PlatformInfo, PlatformInfoResult, default_device_type, default_platform,
+    default_platform_idx,
+};
+pub use pool::PoolStats;
+pub use prm::{DataType, OclField, OclNum, OclPrm, OclScl, OclStruct, OclVec, ScalarType};
+pub use program::{
+    IlRoute, KernelSignature, Param, ParamKind, Program, ProgramBuildInfo, ProgramBuildInfoResult,
+    ProgramInfo, ProgramInfoResult,
+};
+pub use queue::{CommandQueue, CommandQueueInfo, CommandQueueInfoResult};
+pub use sampler::{Sampler, SamplerInfo, SamplerInfoResult};
+pub use staging::Staging;
+pub use status::Status;
+pub use svm::{Svm, SvmKind};
+pub use version::{ClVersions, NameVersion, NumericVersion, OpenclVersion};
+// Each of these is a table, and all of it is public.
+pub use {enums::*, flags::flag_sets::*, prm::vectors::*};
+
+#[doc(hidden)]
+pub use self::{
+    context::ErrorCallback,
+    enqueue::Submission,
+    flags::flag_sets,
+    gl::Handover,
+    image::{Image, ImageRegion},
+    info::if_offered,
+    kernel::{KernelGuard, NdRange, OwnedArg},
+    map::{MapMode, Mapping, PendingMap},
+    mem::Rect,
+    pipe::Pipe,
+    platform::{default_device, default_devices, find_device, no_device_error},
+    pool::MemPool,
+    prm::{FieldLayout, Typedefs, vectors},
+    program::{CompilerOptions, DeclaredKernel, Provenance, UnbuiltProgram},
+    queue::DeviceQueue,
+    record::{Recorder, Sequence},
+    staging::PinnedMem,
+};

@@ -5,12 +5,10 @@ pub use crate::buffer::{
     ReadDst, WriteSrc,
 };
 pub use crate::context::ContextBuilder;
-pub use crate::core::ContextProperties;
-pub use crate::core::{ImageDescriptor, ImageFormat};
 pub use crate::device::DeviceSpecifier;
 pub use crate::event::{ClNullEventPtrEnum, ClWaitListPtrEnum};
 pub use crate::image::{ImageBuilder, ImageCmd, ImageCmdKind};
-pub use crate::kernel::{ArgIdxSpecifier, ArgValConverter, KernelArgs, KernelBuilder, KernelCmd};
+pub use crate::kernel::{ArgIdxSpecifier, ArgValConverter, KernelBuilder, KernelCmd};
 pub use crate::map::{BufferMapCmd, MemUnmapCmd};
 pub use crate::pro_que::ProQueBuilder;
 pub use crate::program::{BuildOpt, ProgramBuilder};
@@ -18,3 +16,5 @@ pub use crate::queue::QueCtx;
 pub use crate::record::{SequenceBuilder, SequenceCmd};
 #[cfg(feature = "opencl_version_2_0")]
 pub use crate::svm::SvmCmd;
+pub use ocl_dyn_core::ContextProperties;
+pub use ocl_dyn_core::{ImageDescriptor, ImageFormat};

@@ -1,9 +1,9 @@
 //! The error type.
 
 use crate::core;
-pub use crate::core::ErrorKind;
 use crate::core::Status;
 pub use crate::dims::UnspecifiedDimensionsError;
+pub use ocl_dyn_core::ErrorKind;
 
 /// The result of a fallible call.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -12,6 +12,17 @@ pub type Result<T> = std::result::Result<T, Error>;
 ///
 /// The message is one line, except that a failed build adds its log. Match on [`kind`](Error::kind) to tell one
 /// class of failure from another.
+///
+/// ```
+/// use ocl_dyn::{ErrorKind, ProQue};
+///
+/// let error = ProQue::builder().src("kernel void broken() { oops; }").build().unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Build);
+/// assert!(error.build_log().unwrap().contains("oops"));
+/// ```
+///
+/// A few methods give [`core::Error`], as they do in `ocl`; `Event::is_complete` is one. `?` turns
+/// that into this type, and an error type of your own needs `From` for both.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -47,6 +58,16 @@ impl Error {
         }
     }
 
+    /// The compiler's or linker's log, if a program did not build.
+    pub fn build_log(&self) -> Option<&str> {
+        match self {
+            Self::OclCore(core::Error::ProgramBuild(core::ProgramBuildError::BuildLog(log))) => {
+                Some(log)
+            }
+            _ => None,
+        }
+    }
+
     /// The error for `call` having been given something that it refuses.
     #[cold]
     pub(crate) fn invalid(call: impl std::fmt::Display, problem: impl std::fmt::Display) -> Self {
@@ -75,37 +96,5 @@ from_through_core!(&str, String, std::io::Error, std::ffi::NulError);
 impl From<Error> for String {
     fn from(error: Error) -> Self {
         error.to_string()
-    }
-}
-
-/// Mistakes in a buffer command, for code that reports its own with these names.
-///
-/// The library's errors are told apart by their [`kind`](Error::kind), and never hold one of these.
-#[derive(Debug, thiserror::Error)]
-pub enum BufferCmdError {
-    /// A map was given a box.
-    #[error("a box of a buffer cannot be mapped")]
-    RectUnavailable,
-    /// There is no queue.
-    #[error("the command has no queue")]
-    NoQueue,
-    /// The memory is mapped.
-    #[error("the buffer is mapped")]
-    AlreadyMapped,
-    /// The memory cannot be mapped.
-    #[error("the buffer cannot be mapped")]
-    MapUnavailable,
-    /// Any other failure.
-    #[error(transparent)]
-    Ocl(#[from] core::Error),
-}
-
-impl From<BufferCmdError> for Error {
-    fn from(error: BufferCmdError) -> Self {
-        match error {
-            BufferCmdError::Ocl(error) => error.into(),
-            BufferCmdError::AlreadyMapped => core::Error::Mapped(error.to_string()).into(),
-            _ => Self::invalid("BufferCmd", error),
-        }
     }
 }

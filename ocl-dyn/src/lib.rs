@@ -44,6 +44,7 @@
 mod buffer;
 pub mod builders;
 mod context;
+pub mod core;
 mod device;
 mod dims;
 pub mod enums;
@@ -52,6 +53,7 @@ mod event;
 pub mod flags;
 mod future;
 mod gl;
+mod host;
 mod image;
 mod kernel;
 pub mod loading;
@@ -68,45 +70,57 @@ mod queue;
 mod record;
 mod sampler;
 mod schedule;
+mod slices;
 mod stream;
 #[cfg(feature = "opencl_version_2_0")]
 mod svm;
 pub mod traits;
+mod wrapper;
 
-pub use ocl_dyn_core as core;
+/// Rounding lengths and printing slices.
+pub mod util {
+    pub use crate::slices::{padded_len, print_simple, print_slice, print_val_range};
+}
+
 #[doc(hidden)]
-pub use ocl_dyn_core as ocl_core;
+pub use self::core as ocl_core;
+pub use ocl_dyn_core::ffi;
 #[cfg(feature = "layers")]
 pub use ocl_dyn_core::ffi::layer;
-pub use ocl_dyn_core::{ffi, util};
 #[cfg(feature = "opencl_version_2_1")]
 pub use ocl_dyn_spirv as spirv;
 
-pub use crate::core::Error as OclCoreError;
-pub use crate::core::{
-    CommandQueueProperties, DeviceType, MapFlags, MemFlags, OclPrm, OclScl, OclStruct, OclVec,
-    Profile, ocl_struct,
-};
+#[doc(no_inline)]
+pub use self::core::Error as OclCoreError;
 pub use buffer::Buffer;
+#[doc(hidden)]
+pub use buffer::BufferCmdError;
 pub use context::Context;
 use device::DeviceSpecifier;
 pub use device::{Device, Partition};
 pub use dims::SpatialDims;
-pub use error::{BufferCmdError, Error, ErrorKind, Result};
+#[doc(inline)]
+pub use error::{Error, ErrorKind, Result};
 pub use event::{Event, EventArray, EventList};
 pub use future::{InFlight, TransferError};
 pub use image::Image;
 pub use kernel::{Kernel, LocalMem};
 pub use map::{ImageReadMap, ImageWriteMap, MapFuture, MemMap, ReadMap, WriteMap};
-pub use pinned::{PinnedBuffer, Staging};
+pub use ocl_dyn_core::{
+    CommandQueueProperties, DeviceType, MapFlags, MemFlags, OclPrm, OclScl, OclStruct, OclVec,
+    PoolStats, Profile, Staging, ocl_struct,
+};
+pub use pinned::PinnedBuffer;
 #[cfg(feature = "opencl_version_2_0")]
 pub use pipe::Pipe;
 pub use platform::{Extensions, Platform, check_available, is_available};
-pub use pool::{BufferPool, PoolStats};
+pub use pool::BufferPool;
 pub use pro_que::ProQue;
-pub use program::{BuildFuture, KernelSignature, Param, ParamKind, Program, ProgramContainer};
 #[cfg(feature = "opencl_version_2_1")]
-pub use program::{IlRoute, SpecValue};
+pub use program::SpecValue;
+pub use program::{
+    BuildFuture, IlRoute, KernelSignature, Param, ParamKind, Program, ProgramContainer,
+};
 #[cfg(feature = "opencl_version_2_0")]
 pub use queue::DeviceQueue;
 pub use queue::Queue;

@@ -7,9 +7,9 @@
 //! assert_eq!(<[f32; 3]>::from(doubled), [2.0, 4.0, 6.0]);
 //! ```
 
-#[doc(inline)]
-pub use crate::core::vectors::*;
 pub use crate::ffi::{
     cl_GLenum, cl_GLint, cl_GLuint, cl_bitfield, cl_bool, cl_char, cl_double, cl_float, cl_half,
     cl_int, cl_long, cl_short, cl_uchar, cl_uint, cl_ulong, cl_ushort,
 };
+#[doc(inline)]
+pub use ocl_dyn_core::vectors::*;

@@ -1,18 +1,7 @@
-//! The traits of elements, sizes and wait lists.
+//! The traits of elements, arguments, sizes and wait lists.
 
-use crate::EventList;
-pub use crate::core::{OclField, OclPrm, OclScl, OclStruct, OclVec};
 pub use crate::dims::{MemLen, WorkDims};
-pub use crate::event::IntoMarker;
+pub use crate::event::{IntoMarker, IntoRawEventArray};
+pub use ocl_dyn_core::{AsMem, OclField, OclPrm, OclScl, OclStruct, OclVec};
 
-/// Gathers a slice or array of events, or of optional ones, into a wait list.
-pub trait IntoRawEventArray {
-    /// The events that are there.
-    fn into_raw_array(self) -> EventList;
-}
-
-impl<L: IntoMarker + Into<EventList>> IntoRawEventArray for L {
-    fn into_raw_array(self) -> EventList {
-        self.into()
-    }
-}
+pub use crate::kernel::KernelArgs;

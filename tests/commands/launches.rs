@@ -3,7 +3,7 @@
 use std::thread;
 
 use ocl_dyn::ErrorKind::{Driver, InvalidInput, Unsupported};
-use ocl_dyn::core::{self, DeviceExecCapabilities, Submission};
+use ocl_dyn::flags::DeviceExecCapabilities;
 use ocl_dyn::{CommandQueueProperties, DeviceQueue, Event, LocalMem, SpatialDims};
 use testkit::require;
 
@@ -88,9 +88,9 @@ fn kernels_are_found_by_name_or_all_at_once() {
     let pro_que = pro_que(1);
     let missing = pro_que.kernel_builder("sub").build();
     assert_error(missing, Driver, &["CL_INVALID_KERNEL_NAME", "\"sub\""]);
-    let all = core::Kernel::all_in(pro_que.program()).unwrap();
-    let fours = all.iter().find(|kernel| kernel.function_name() == "fours").unwrap();
-    let device = pro_que.device_id();
+    let all = pro_que.program().kernels().unwrap();
+    let fours = all.iter().find(|kernel| kernel.name().unwrap() == "fours").unwrap();
+    let device = pro_que.device();
     assert_eq!((all.len(), fours.num_args().unwrap()), (9, 1));
     assert_eq!(fours.compile_work_group_size(device).unwrap(), [4, 1, 1]);
     assert!(fours.max_work_group_size(device).unwrap() >= 4);
@@ -99,7 +99,7 @@ fn kernels_are_found_by_name_or_all_at_once() {
 #[test]
 fn sub_groups_cover_the_work_group() {
     let pro_que = pro_que(1);
-    let (add, device) = (bare(&pro_que, "add"), pro_que.device_id());
+    let (add, device) = (bare(&pro_que, "add"), pro_que.device());
     if !device.supports_sub_groups() {
         assert_error(add.sub_group_count(device, &[64]), Unsupported, &["sub-groups"]);
     }
@@ -116,7 +116,6 @@ fn sub_groups_cover_the_work_group() {
 }
 
 #[test]
-#[cfg(feature = "opencl_version_3_1")]
 fn the_suggested_local_size_can_be_launched() {
     let pro_que = pro_que(96);
     let data = zeros::<u32>(&pro_que, 96);
@@ -139,7 +138,7 @@ fn a_native_kernel_runs_in_its_turn() {
     from.cmd().fill(20, None).enq().unwrap();
     // SAFETY: the closure makes no OpenCL call, and uses the one element of each buffer.
     unsafe {
-        Submission::on(&pro_que).native_kernel(&[&from, &to], |buffers| {
+        pro_que.enqueue_native_kernel(&[&from, &to], None::<()>, |buffers| {
             *buffers[1].cast::<u32>() = *buffers[0].cast::<u32>() + 1;
         })
     }

@@ -5,6 +5,7 @@ mod buffers;
 #[path = "../support/errors.rs"]
 mod errors;
 mod events;
+mod everyday;
 mod failures;
 mod fake;
 mod launches;

@@ -28,7 +28,7 @@ fn what_c_writes_into_new_memory_is_not_zeroed_later() {
             &mut raw,
         );
         assert_eq!(status, 0);
-        Event::try_from_raw(raw).unwrap()
+        Event::from_raw(raw)
     };
     event.wait_for().unwrap();
     let data = buffer.to_vec().unwrap();
@@ -41,8 +41,8 @@ fn shared_handles_outlive_the_originals() {
     let (buffer, add) = (holding(&pro_que, &[1u32, 2]), bare(&pro_que, "add"));
     // SAFETY: each handle is live, and its original is not used again.
     let (buffer, add, queue) = unsafe {
-        let queue = Queue::from_raw(pro_que.as_ptr()).unwrap();
-        let shared = Buffer::<u32>::from_raw(buffer.as_ptr(), Some(queue.clone())).unwrap();
+        let queue = Queue::retain_raw(pro_que.as_ptr()).unwrap();
+        let shared = Buffer::<u32>::retain_raw(buffer.as_ptr(), Some(queue.clone())).unwrap();
         let kernel = core::Kernel::from_raw_copied_ptr(add.as_ptr()).unwrap();
         assert_eq!((&queue, &queue.context()), (pro_que.queue(), pro_que.context()));
         drop((buffer, add, pro_que));
@@ -69,8 +69,8 @@ fn null_handles_are_errors() {
     let null = ptr::null_mut();
     // SAFETY: null is allowed.
     unsafe {
-        assert_error(Queue::from_raw(null), InvalidInput, &["null"]);
-        assert_error(Buffer::<u8>::from_raw(null, None), InvalidInput, &["null"]);
+        assert_error(Queue::retain_raw(null), InvalidInput, &["null"]);
+        assert_error(Buffer::<u8>::retain_raw(null, None), InvalidInput, &["null"]);
         assert_error(core::Kernel::from_raw_copied_ptr(null), InvalidInput, &["null"]);
         assert!(Event::from_raw(null).is_empty());
     }

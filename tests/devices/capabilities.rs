@@ -2,7 +2,7 @@
 
 use ocl_dyn::core::{DevicePartitionProperty, OpenclVersion};
 use ocl_dyn::ffi::Function;
-use ocl_dyn::{Context, Device, ErrorKind, Partition, Platform};
+use ocl_dyn::{Context, Device, ErrorKind, Partition, Platform, SvmKind};
 use testkit::{Driver, Isolated, driver, isolated, require, skip};
 
 use crate::{assert_error, device};
@@ -21,7 +21,7 @@ fn the_answers_are_those_known_of_the_driver() {
         assert_eq!(device.supports_pipes(), pipes);
         assert_eq!(device.supports_il(), spirv);
         assert_eq!(device.spirv_versions().iter().any(|it| (it.major, it.minor) == (1, 2)), spirv);
-        assert_eq!(device.supports_usm(), usm);
+        assert_eq!(device.supports_svm_kind(SvmKind::UsmHost), usm);
         assert!(device.supports_images());
     });
     child.assert_success();
@@ -44,7 +44,7 @@ fn the_version_limit_holds_functions_queries_and_capabilities() {
         assert_error(device.printf_buffer_size(), ErrorKind::Unsupported, &["PRINTF", "1.2"]);
         let newer = [
             device.supports_svm(),
-            device.supports_usm(),
+            device.supports_svm_kind(SvmKind::UsmHost),
             device.supports_pipes(),
             device.supports_il(),
             device.supports_sub_groups(),

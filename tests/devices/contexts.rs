@@ -38,7 +38,7 @@ fn all_handles_of_one_context_share_one_reference() {
     let context = Context::builder().build().unwrap();
     let before = context.reference_count().unwrap();
     // SAFETY: the context is live.
-    let others = (context.clone(), unsafe { Context::from_raw(context.as_ptr()) }.unwrap());
+    let others = (context.clone(), unsafe { Context::retain_raw(context.as_ptr()) }.unwrap());
     assert!(others.0 == context && others.1 == context);
     assert_eq!(context.reference_count().unwrap(), before);
     assert_ne!(Context::builder().build().unwrap(), context);
@@ -53,14 +53,18 @@ fn a_context_made_in_c_is_shared_and_given_back() {
     };
     assert_eq!(status, 0);
     // SAFETY: the context is live.
-    let shared = unsafe { Context::from_raw(raw) }.unwrap();
+    let shared = unsafe { Context::retain_raw(raw) }.unwrap();
     assert_eq!((shared.devices(), shared.reference_count().unwrap()), (vec![device()], 2));
     drop(shared);
     // SAFETY: the reference from `clCreateContext` is still ours, and we give it up.
     let owned = unsafe { core::Context::from_raw_create_ptr(raw) }.unwrap();
     assert_eq!(owned.reference_count().unwrap(), 1);
     // SAFETY: null is allowed.
-    assert_error(unsafe { Context::from_raw(ptr::null_mut()) }, ErrorKind::InvalidInput, &["null"]);
+    assert_error(
+        unsafe { Context::retain_raw(ptr::null_mut()) },
+        ErrorKind::InvalidInput,
+        &["null"],
+    );
 }
 
 #[test]

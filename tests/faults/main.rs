@@ -3,6 +3,7 @@
 #[macro_use]
 mod step;
 
+#[path = "../support/coverage.rs"]
 mod coverage;
 mod drivers;
 mod first_use;

@@ -20,7 +20,8 @@ fn every_type_keeps_its_contents_and_reports_its_shape() {
         }
 
         // SAFETY: `image` keeps the handle alive.
-        let again = unsafe { Image::<u32>::from_raw(image.as_ptr(), Some(queue.clone())) }.unwrap();
+        let again =
+            unsafe { Image::<u32>::retain_raw(image.as_ptr(), Some(queue.clone())) }.unwrap();
         assert_eq!((again.dims(), again.format()), (image.dims(), image.format()));
         assert_eq!(contents(&again), pixels);
     }

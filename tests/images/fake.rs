@@ -8,6 +8,7 @@ use ocl_dyn::flags::MemFlags;
 use ocl_dyn::{ErrorKind, Event, Image, Pipe, Sampler, ffi};
 use testkit::on_fake;
 
+use crate::errors::assert_error;
 use crate::setup::*;
 
 #[test]
@@ -43,7 +44,7 @@ fn each_version_is_given_its_own_functions() {
                 assert_error(
                     rgba8::<u8>(&queue).dims(4).build(),
                     ErrorKind::Unsupported,
-                    "needs OpenCL 1.2",
+                    &["needs OpenCL 1.2"],
                 );
             }
             drop((queue, context));
@@ -60,7 +61,11 @@ fn properties_need_opencl_3_and_reach_the_driver() {
             // SAFETY: the fake takes any property, and no pixel is read.
             let image = unsafe { builder.property(0x4000, 7) }.build();
             if version == "2.0" {
-                return assert_error(image, ErrorKind::Unsupported, "clCreateImageWithProperties");
+                return assert_error(
+                    image,
+                    ErrorKind::Unsupported,
+                    &["clCreateImageWithProperties"],
+                );
             }
             assert_eq!(
                 image.unwrap().mem_info(MemInfo::Properties).unwrap().to_string(),
@@ -115,13 +120,13 @@ fn a_vendors_format_is_kept_as_a_number() {
         fake.answer("clGetImageInfo", ffi::CL_IMAGE_FORMAT, [0x4076, ffi::CL_UNORM_INT8]);
         // SAFETY: the reference from above is given up after the library has its own.
         let foreign = unsafe {
-            let foreign = Image::<u32>::from_raw(raw, Some(queue)).unwrap();
+            let foreign = Image::<u32>::retain_raw(raw, Some(queue)).unwrap();
             ffi::clReleaseMemObject(raw);
             foreign
         };
         assert_eq!((foreign.format(), contents(&foreign)), (unnamed[1], pixels));
         assert!(matches!(foreign.info(ImageInfo::Format), Ok(ImageInfoResult::Format(Err(_)))));
-        assert_error(foreign.cmd().fill_color([0.0; 4]).enq(), ErrorKind::Unsupported, "0x4076");
+        assert_error(foreign.cmd().fill_color([0.0; 4]).enq(), ErrorKind::Unsupported, &["0x4076"]);
     });
 }
 
@@ -130,12 +135,12 @@ fn a_driver_that_sizes_a_pixel_differently_is_not_given_host_memory() {
     on_fake(Config::new(), |fake| {
         let queue = queue_with(&new_context(), None);
         fake.answer("clGetImageInfo", ffi::CL_IMAGE_ELEMENT_SIZE, 8_usize);
-        assert_error(rgba8::<u8>(&queue).dims((2, 2)).build(), ErrorKind::Driver, "8 bytes");
+        assert_error(rgba8::<u8>(&queue).dims((2, 2)).build(), ErrorKind::Driver, &["8 bytes"]);
         fake.heal();
         fake.fail("clCreateImage", ffi::CL_IMAGE_FORMAT_NOT_SUPPORTED);
         let image =
             Image::<u8>::builder().queue(queue).image_format(ImageFormat::new_rgba()).dims((2, 2));
-        assert_error(image.build(), ErrorKind::Driver, "supported_formats");
+        assert_error(image.build(), ErrorKind::Driver, &["supported_formats"]);
         fake.assert_clean();
     });
 }
@@ -145,9 +150,9 @@ fn a_device_without_images_or_pipes_says_so() {
     on_fake(Config::new().devices([Device::minimal()]), |fake| {
         let context = new_context();
         let image = Image::<u8>::builder().context(&context).dims((2, 2)).build();
-        assert_error(image, ErrorKind::Unsupported, "has images");
-        assert_error(Sampler::with_defaults(&context), ErrorKind::Unsupported, "has images");
-        assert_error(Pipe::<u32>::new(&context, 4), ErrorKind::Unsupported, "has pipes");
+        assert_error(image, ErrorKind::Unsupported, &["has images"]);
+        assert_error(Sampler::with_defaults(&context), ErrorKind::Unsupported, &["has images"]);
+        assert_error(Pipe::<u32>::new(&context, 4), ErrorKind::Unsupported, &["has pipes"]);
         assert_eq!(
             Image::<u8>::supported_formats(&context, MemFlags::READ_WRITE, Image2d).unwrap(),
             []

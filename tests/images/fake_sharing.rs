@@ -11,6 +11,7 @@ use ocl_dyn::flags::MEM_READ_WRITE;
 use ocl_dyn::{Buffer, ErrorKind, Event, Image, SpatialDims};
 use testkit::on_fake;
 
+use crate::errors::assert_error;
 use crate::setup::*;
 
 /// A descriptor that is wrong for every object.
@@ -40,7 +41,7 @@ fn gl_objects_have_the_drivers_sizes_on_1_1_and_later() {
                 );
             }
             match version {
-                "1.1" => assert_error(texture(GlTexture2dArray), ErrorKind::Unsupported, "1.2"),
+                "1.1" => assert_error(texture(GlTexture2dArray), ErrorKind::Unsupported, &["1.2"]),
                 _ => assert_eq!(texture(GlTexture2dArray).unwrap().image_type(), Image2dArray),
             }
             assert_eq!(
@@ -66,7 +67,7 @@ fn gl_objects_have_the_drivers_sizes_on_1_1_and_later() {
                 assert_error(
                     Buffer::<f32>::from_gl_buffer(&queue, None, 0),
                     ErrorKind::Driver,
-                    "CL_INVALID_GL_OBJECT",
+                    &["CL_INVALID_GL_OBJECT"],
                 );
                 let borrowing = MEM_READ_WRITE.use_host_ptr();
                 assert_refused(
@@ -163,26 +164,26 @@ fn sharing_without_the_extension_is_unsupported() {
     on_fake(Config::new(), |_| {
         let queue = queue_with(&new_context(), None);
         let image = rgba8::<u8>(&queue).dims((2, 2)).build().unwrap();
-        assert_error(image.cmd().gl_acquire().enq(), ErrorKind::Unsupported, "cl_khr_gl_sharing");
+        assert_error(
+            image.cmd().gl_acquire().enq(),
+            ErrorKind::Unsupported,
+            &["cl_khr_gl_sharing"],
+        );
         assert_error(
             image.cmd().d3d11_acquire().enq(),
             ErrorKind::Unsupported,
-            "cl_khr_d3d11_sharing",
+            &["cl_khr_d3d11_sharing"],
         );
-        assert_error(
-            image.gl_object().map_err(Into::into),
-            ErrorKind::Unsupported,
-            "cl_khr_gl_sharing",
-        );
+        assert_error(image.gl_object(), ErrorKind::Unsupported, &["cl_khr_gl_sharing"]);
         // SAFETY: neither call reaches the driver.
         unsafe {
             assert_error(
                 Buffer::<u8>::from_gl_buffer(&queue, None, 1),
                 ErrorKind::Unsupported,
-                "cl_khr_gl_sharing",
+                &["cl_khr_gl_sharing"],
             );
             let buffer = Buffer::<u8>::from_d3d11_buffer(&queue, None, ptr::dangling_mut());
-            assert_error(buffer, ErrorKind::Unsupported, "cl_khr_d3d11_sharing");
+            assert_error(buffer, ErrorKind::Unsupported, &["cl_khr_d3d11_sharing"]);
         }
     });
 }

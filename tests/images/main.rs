@@ -1,6 +1,8 @@
 //! Images, samplers, pipes and objects shared with graphics APIs.
 
 mod creation;
+#[path = "../support/errors.rs"]
+mod errors;
 mod fake;
 mod fake_sharing;
 mod fill;

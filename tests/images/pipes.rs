@@ -2,6 +2,7 @@ use ocl_dyn::core::OpenclVersion;
 use ocl_dyn::prm::Uint2;
 use ocl_dyn::{Buffer, ErrorKind, Kernel, Pipe, Program};
 
+use crate::errors::assert_error;
 use crate::setup::*;
 
 fn has_pipes() -> bool {
@@ -13,7 +14,7 @@ fn has_pipes() -> bool {
 fn a_pipe_reports_its_sizes_or_is_unsupported() {
     let pipe = Pipe::<Uint2>::new(&CONTEXT, 16);
     if !has_pipes() {
-        return assert_error(pipe, ErrorKind::Unsupported, "clCreatePipe");
+        return assert_error(pipe, ErrorKind::Unsupported, &["clCreatePipe"]);
     }
     let pipe = pipe.unwrap();
     assert_eq!((pipe.packet_size().unwrap(), pipe.max_packets().unwrap()), (8, 16));

@@ -73,16 +73,6 @@ pub fn indices(dims: [usize; 3], origin: [usize; 3], size: [usize; 3]) -> Vec<us
 }
 
 #[track_caller]
-pub fn assert_error<T: Debug>(result: ocl_dyn::Result<T>, kind: ErrorKind, words: &str) {
-    let error = result.unwrap_err();
-    assert!(
-        error.kind() == kind && error.to_string().contains(words),
-        "{:?}: {error}",
-        error.kind()
-    );
-}
-
-#[track_caller]
 pub fn assert_refused<T: Debug>(result: ocl_dyn::Result<T>, words: &str) {
-    assert_error(result, ErrorKind::InvalidInput, words);
+    crate::errors::assert_error(result, ErrorKind::InvalidInput, &[words]);
 }

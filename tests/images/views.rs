@@ -7,6 +7,7 @@ use ocl_dyn::enums::{ImageInfo, ImageInfoResult, MemObjectType::*};
 use ocl_dyn::flags::MEM_READ_ONLY;
 use ocl_dyn::{Buffer, ErrorKind, Event, Image, Queue};
 
+use crate::errors::assert_error;
 use crate::setup::*;
 
 fn counting(queue: &Queue, len: u32) -> (Buffer<u32>, Vec<u32>) {
@@ -86,11 +87,11 @@ fn an_image_of_an_image_sees_its_bytes_in_another_order_or_is_unsupported() {
             .build()
     };
     if CONTEXT.effective_version() < OpenclVersion::V2_0 {
-        return assert_error(view(2), ErrorKind::Unsupported, "2.0");
+        return assert_error(view(2), ErrorKind::Unsupported, &["2.0"]);
     }
     assert_refused(view(1), "cannot be a view");
     if testkit::driver() == testkit::Driver::Nvidia {
-        return assert_error(view(2), ErrorKind::Unsupported, "makes none");
+        return assert_error(view(2), ErrorKind::Unsupported, &["makes none"]);
     }
     let formats = Image::<u32>::supported_formats(&CONTEXT, MEM_READ_ONLY, Image2d).unwrap();
     let has_srgb = formats.iter().flatten().any(|format| format.channel_order == Srgba);
@@ -110,7 +111,7 @@ fn a_2d_image_of_a_buffer_works_with_a_pitch_or_is_unsupported() {
     };
     let offered = CONTEXT.devices()[0].has_extension("cl_khr_image2d_from_buffer") && has_1_2();
     if !offered {
-        return assert_error(view(3), ErrorKind::Unsupported, "");
+        return assert_error(view(3), ErrorKind::Unsupported, &[]);
     }
     assert_refused(view(4), "need 4096 bytes");
     let expected: Vec<_> =

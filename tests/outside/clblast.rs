@@ -54,7 +54,7 @@ fn sgemm_multiplies_our_buffers() {
     };
     assert_eq!(status, 0);
     // SAFETY: CLBlast hands its reference to the caller.
-    let done = unsafe { Event::try_from_raw(raw_event) }.unwrap();
+    let done = unsafe { Event::from_raw(raw_event) };
 
     // The library does not see CLBlast's command, so another queue is told to wait for it.
     queue.flush().unwrap();

@@ -256,7 +256,7 @@ fn processes_and_threads_share_a_folder() {
             for value in (0..12).map(|round| round % 4) {
                 // The bound makes them remove each other's entries too.
                 let program = large(value).cache_max_bytes(35_000).build(&new_context()).unwrap();
-                let options = program.build_options(program.context().device_ids()[0]).unwrap();
+                let options = program.build_options(program.context().devices()[0]).unwrap();
                 assert!(options.contains(&format!("VALUE={value}")), "{options}");
             }
         };

@@ -2,7 +2,8 @@
 
 use ocl_dyn::ErrorKind::{Build, InvalidInput, Unsupported};
 use ocl_dyn::Program;
-use ocl_dyn::core::{Kernel, ProgramBinaryType, UnbuiltProgram};
+use ocl_dyn::flags::ProgramBinaryType;
+use ocl_dyn_core::UnbuiltProgram;
 use testkit::{require, skip_on};
 
 use crate::{STORE, assert_error, context, run, stores_42, storing};
@@ -33,7 +34,7 @@ fn headers_need_no_files() {
 #[test]
 fn objects_and_libraries_link() {
     require_linker!();
-    let device = *context().devices()[0];
+    let device = context().devices()[0];
     let object = Program::builder().src(CALLER).compile(context()).unwrap();
     assert_eq!(object.binary_type(device).unwrap(), ProgramBinaryType::COMPILED_OBJECT);
     let library = Program::builder().src(CALLEE).build_library(context()).unwrap();
@@ -89,8 +90,8 @@ fn calls_for_another_kind_of_program_never_reach_the_driver() {
     for program in [object, loaded.unwrap(), library] {
         let errors = [
             program.kernel_names().err(),
-            Kernel::all_in(&program).err(),
-            Kernel::new(&program, "store").err(),
+            program.kernels().err(),
+            ocl_dyn::Kernel::builder().program(&program).name("store").build().err(),
         ];
         for error in errors {
             assert!(error.unwrap().to_string().contains("link it first"));

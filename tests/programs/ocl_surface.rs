@@ -28,7 +28,7 @@ fn the_constructors_build() {
 fn a_raw_handle_is_shared() {
     // SAFETY: the program is live and is never built again, and null is allowed.
     let (shared, null) = unsafe {
-        (Program::from_raw(stores_42().as_ptr()), Program::from_raw(std::ptr::null_mut()))
+        (Program::retain_raw(stores_42().as_ptr()), Program::retain_raw(std::ptr::null_mut()))
     };
     assert_eq!(run(&shared.unwrap(), "store"), 42);
     assert_eq!(null.unwrap_err().kind(), ErrorKind::InvalidInput);

@@ -110,7 +110,7 @@ fn options_for_source_do_not_reach_a_lowered_module() {
     let mut builder = choosing();
     builder.il_route(Lowered).cmplr_opt("-D kernel=broken -Dvoid=broken -cl-mad-enable");
     let program = builder.build(context()).unwrap();
-    let options = program.build_options(*context().devices()[0]).unwrap();
+    let options = program.build_options(context().devices()[0]).unwrap();
     assert!(options.contains("-cl-mad-enable") && !options.contains("broken"), "{options}");
 }
 

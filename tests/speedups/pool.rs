@@ -11,7 +11,7 @@ use crate::setup::{beside, lone_queue, numbers, zeros};
 #[test]
 fn reused_memory_is_zeroed_and_has_the_length_asked_for() {
     let pool = BufferPool::new(&lone_queue()).unwrap();
-    let first = pool.create_buffer_from(&numbers(1024, 1)).unwrap();
+    let first = pool.create_buffer_from_slice(&numbers(1024, 1)).unwrap();
     assert_eq!(first.to_vec().unwrap(), numbers(1024, 1));
     let raw = first.as_ptr();
     drop(first);
@@ -33,12 +33,12 @@ fn clones_sub_buffers_and_arguments_keep_memory_out_of_the_pool() {
     let source = "kernel void copy(global uint* to, global const uint* from) { *to = *from; }";
     let pro_que = ProQue::builder().src(source).dims(1).build().unwrap();
     let (pool, result) = (BufferPool::new(pro_que.queue()).unwrap(), zeros(pro_que.queue(), 1));
-    let [a, b, c] = [1u32, 2, 3].map(|value| pool.create_buffer_from(&[value; 64]).unwrap());
+    let [a, b, c] = [1u32, 2, 3].map(|value| pool.create_buffer_from_slice(&[value; 64]).unwrap());
     let (clone, part) = (a.clone(), b.create_sub_buffer(None, 0, 2).unwrap());
     let kernel = pro_que.kernel_builder("copy").arg(&result).arg(&c).build().unwrap();
     drop((a, b, c));
 
-    drop(pool.create_buffer_from(&[9u32; 64]).unwrap());
+    drop(pool.create_buffer_from_slice(&[9u32; 64]).unwrap());
     assert_eq!((pool.stats().hits, pool.stats().used_bytes), (0, 3 * 256));
     // SAFETY: the one work-item uses the first element of each buffer.
     unsafe { kernel.enq() }.unwrap();
@@ -53,11 +53,11 @@ fn memory_with_work_pending_is_not_used_on_another_queue_before_that_ends() {
     let (pool, result) = (BufferPool::new(&first).unwrap(), zeros(&first, 1024));
     let elsewhere = pool.with_queue(&beside(&first, Properties::empty()));
     let (gate, dropped) = (Event::user(&first.context()).unwrap(), numbers(1024, 1));
-    let buffer = pool.create_buffer_from(&dropped).unwrap();
+    let buffer = pool.create_buffer_from_slice(&dropped).unwrap();
     buffer.copy(&result, None, None).ewait(&gate).enq().unwrap();
     drop(buffer);
 
-    let meanwhile = within(30, || elsewhere.create_buffer_from(&[7u32; 1024]).unwrap());
+    let meanwhile = within(30, || elsewhere.create_buffer_from_slice(&[7u32; 1024]).unwrap());
     assert_eq!(pool.stats().hits, 0);
     gate.set_complete().unwrap();
     assert_eq!(result.to_vec().unwrap(), dropped);
@@ -114,7 +114,8 @@ fn a_map_guard_keeps_memory_out_of_the_pool() {
 
 #[test]
 fn a_buffer_outlives_its_pool() {
-    let buffer = BufferPool::new(&lone_queue()).unwrap().create_buffer_from(&[1u8, 2]).unwrap();
+    let buffer =
+        BufferPool::new(&lone_queue()).unwrap().create_buffer_from_slice(&[1u8, 2]).unwrap();
     assert_eq!(buffer.to_vec().unwrap(), [1, 2]);
 }
 

@@ -99,7 +99,9 @@ pub fn run(_: &[String]) -> Result {
         ("ocl-dyn, zeroed", &|| ours(Buffer::builder().queue(rig.queue.clone()).len(LEN).build()?)),
         ("ocl-dyn pool, zeroed", &|| ours(pool.create_buffer(LEN)?)),
         // SAFETY: nothing reads the buffer.
-        ("ocl-dyn pool, uninitialized", &|| ours(unsafe { pool.create_uninitialized(LEN) }?)),
+        ("ocl-dyn pool, uninitialized", &|| {
+            ours(unsafe { pool.create_buffer_uninitialized(LEN) }?)
+        }),
         ("raw, one buffer kept, zeroed", &|| zeroed(kept.0)),
         ("raw, one buffer kept", &|| launch(kept.0)),
     ];

@@ -35,7 +35,7 @@ impl Rig {
         let ocl_queue = ocl::Queue::new(&context, ocl_device.into(), None)?;
         let (raw_context, raw_queue) = (context.as_ptr(), ocl_queue.as_ptr());
         // SAFETY: the queue is live.
-        let queue = unsafe { ocl_dyn::Queue::from_raw(raw_queue) }?;
+        let queue = unsafe { ocl_dyn::Queue::retain_raw(raw_queue) }?;
         let cl3_context = opencl3::context::Context::new(raw_context, &[device.as_ptr()]);
         let cl3_queue = opencl3::command_queue::CommandQueue::new(raw_queue, 3);
         let (cl3_context, cl3_queue) =

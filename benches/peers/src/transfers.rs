@@ -42,7 +42,7 @@ pub fn run(arguments: &[String]) -> Result {
         for bytes in (2..=largest).map(|power| 1 << power) {
             let theirs = ocl::Buffer::builder().queue(rig.ocl_queue.clone()).len(bytes).build()?;
             // SAFETY: the buffer is live, is written before it is read, and is used on one queue.
-            let ours = unsafe { Buffer::from_raw(theirs.as_ptr(), Some(rig.queue.clone())) }?;
+            let ours = unsafe { Buffer::retain_raw(theirs.as_ptr(), Some(rig.queue.clone())) }?;
             let link = Link { rig: &rig, writes, ours, theirs };
             let (ordinary, pinned) = (link.ordinary()?, link.pinned()?);
             row(&size_label(bytes), &[&ordinary[..], &pinned].concat());

@@ -92,6 +92,7 @@ impl Context {
     /// from OpenCL 3.0. Several callbacks run in the reverse order of these calls.
     ///
     /// A callback that holds the context, or an object of it, never runs.
+    #[doc(hidden)]
     pub fn on_destroy(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
         let function = Function::clSetContextDestructorCallback;
         self.require(function)?;

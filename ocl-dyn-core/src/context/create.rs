@@ -13,6 +13,7 @@ impl Context {
     /// Makes a context of `devices`, which belong to one platform. Repeats are dropped.
     ///
     /// `errors` is given the messages that the driver sends about this context.
+    #[doc(hidden)]
     pub fn new(
         properties: &ContextProperties,
         devices: &[DeviceId],
@@ -43,6 +44,7 @@ impl Context {
     /// Makes a context of the devices of `types` that the driver picks.
     ///
     /// If `properties` name no platform, it is that of the preferred device of those types.
+    #[doc(hidden)]
     pub fn from_type(
         properties: &ContextProperties,
         types: DeviceType,

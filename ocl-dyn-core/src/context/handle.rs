@@ -89,12 +89,14 @@ impl Context {
 
     /// The context's devices: at least one. This makes no driver call.
     #[inline]
+    #[doc(hidden)]
     pub fn device_ids(&self) -> &[DeviceId] {
         &self.0.shared.devices
     }
 
     /// The platform of its devices. This makes no driver call.
     #[inline]
+    #[doc(hidden)]
     pub fn platform_id(&self) -> PlatformId {
         self.0.shared.platform
     }

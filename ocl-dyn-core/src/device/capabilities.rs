@@ -24,17 +24,13 @@ impl DeviceId {
     }
 
     /// Whether it has shared virtual memory, coarse-grained at least.
+    /// [`supports_svm_kind`](Self::supports_svm_kind) asks about the other kinds.
     pub fn supports_svm(&self) -> bool {
         self.has_svm(DeviceSvmCapabilities::COARSE_GRAIN_BUFFER).unwrap_or(false)
     }
 
-    /// Whether it has fine-grained buffers of shared virtual memory.
-    pub fn supports_fine_grained_svm(&self) -> bool {
-        self.has_svm(DeviceSvmCapabilities::FINE_GRAIN_BUFFER).unwrap_or(false)
-    }
-
     /// Whether it has Intel's unified shared memory, which builds on OpenCL 2.0.
-    pub fn supports_usm(&self) -> bool {
+    pub(crate) fn supports_usm(&self) -> bool {
         self.effective_version() >= OpenclVersion::V2_0
             && self.supports(Function::clMemBlockingFreeINTEL)
     }
@@ -75,14 +71,14 @@ impl DeviceId {
         self.has_on_device_queues().unwrap_or(false)
     }
 
-    /// Whether it can be [split](Self::partition) into sub-devices.
+    /// Whether it can be split into sub-devices.
     pub fn supports_partitioning(&self) -> bool {
         self.supports(Function::clCreateSubDevices)
             && self.partition_max_sub_devices().is_ok_and(|count| count > 0)
             && self.partition_properties().is_ok_and(|schemes| !schemes.is_empty())
     }
 
-    /// Whether its timer can be [read together](Self::device_and_host_timer) with the host's.
+    /// Whether its timer can be read together with the host's.
     pub fn supports_timers(&self) -> bool {
         self.has_timers().unwrap_or(false)
     }

@@ -76,6 +76,7 @@ impl DeviceId {
     }
 
     /// The platform that the device belongs to. This makes no driver call.
+    #[doc(hidden)]
     pub fn platform_id(&self) -> PlatformId {
         self.facts().platform
     }
@@ -87,12 +88,7 @@ impl DeviceId {
         self.facts().version
     }
 
-    gate_methods!();
-
-    /// Whether the device lists the extension `name`. Names are compared whole.
-    pub fn has_extension(&self, name: &str) -> bool {
-        self.facts().extensions.split_whitespace().any(|listed| listed == name)
-    }
+    gate_methods!(with its own extensions);
 
     /// [Its platform's](PlatformId::extension_functions) extension functions.
     pub fn extension_functions(&self) -> &'static ffi::Extensions {

@@ -28,6 +28,7 @@ impl DeviceInfo {
     pub const MaxWorkGroupSizes: Self = Self::MaxWorkItemSizes;
 }
 
+#[doc(hidden)]
 impl DeviceId {
     /// Its extensions, separated by spaces.
     pub fn extensions(&self) -> Result<String> {

@@ -29,6 +29,7 @@ pub enum Partition {
 static MADE: LazyLock<Mutex<Partitions>> = LazyLock::new(Mutex::default);
 type Partitions = HashMap<(DeviceId, Partition), Vec<DeviceId>>;
 
+#[doc(hidden)]
 impl DeviceId {
     /// Splits the device into sub-devices, from OpenCL 1.2.
     ///

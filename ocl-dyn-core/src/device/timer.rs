@@ -13,10 +13,11 @@ use crate::{Error, Result};
 pub struct Timestamps {
     /// On the clock of the device's profiling times.
     pub device: Duration,
-    /// On the clock of [`DeviceId::host_timer`].
+    /// On the clock of `Device::host_timer`.
     pub host: Duration,
 }
 
+#[doc(hidden)]
 impl DeviceId {
     /// Reads the device's clock and the host's together, from OpenCL 2.1.
     pub fn device_and_host_timer(&self) -> Result<Timestamps> {

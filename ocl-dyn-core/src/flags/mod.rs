@@ -1,13 +1,4 @@
 //! OpenCL's bit fields.
-//!
-//! A flag can be written in three ways:
-//!
-//! ```
-//! use ocl_dyn_core::{MEM_READ_ONLY, MemFlags};
-//!
-//! assert_eq!(MemFlags::new().read_only(), MemFlags::READ_ONLY);
-//! assert_eq!(MEM_READ_ONLY, MemFlags::READ_ONLY);
-//! ```
 
 /// Defines flag sets from rows of `FLAG = C_CONSTANT as FREE_CONSTANT, fn chained_setter;`.
 macro_rules! flag_sets {
@@ -76,7 +67,7 @@ mod device;
 mod memory;
 mod program;
 
-pub use flag_sets::*;
+pub(crate) use flag_sets::*;
 
 /// Every flag, for `ocl-dyn` to export together.
 #[doc(hidden)]

@@ -36,6 +36,7 @@ pub(super) fn find<F>(
         .ok_or_else(|| Error::unsupported(function.name(), "the driver gives no address for it"))
 }
 
+#[doc(hidden)]
 impl Mem {
     /// The `ID3D11Buffer` at `buffer`, with its size and contents.
     ///

@@ -17,6 +17,7 @@ impl Mem {
     /// - OpenCL uses it only between an acquire and a release, OpenGL only outside them, and each
     ///   has finished its work on it before the other starts.
     /// - It is shared with this context only once at a time.
+    #[doc(hidden)]
     pub unsafe fn from_gl_buffer(
         context: &Context,
         flags: MemFlags,

@@ -10,7 +10,7 @@ use crate::error::create;
 use crate::ffi::{self, Function, cl_image_desc};
 use crate::handle::{Handle, Kind};
 use crate::info::check_since;
-use crate::mem::{Facts, driver_flags};
+use crate::mem::{Facts, driver_flags, property_list};
 use crate::{Context, Error, Mem, MemFlags, OclPrm, OpenclVersion, Result, Status};
 
 const CALL: &str = "clCreateImage";
@@ -192,12 +192,7 @@ impl Request<'_> {
         unsafe {
             let image = if !self.properties.is_empty() {
                 self.context.require(Function::clCreateImageWithProperties)?;
-                let list: Vec<_> = self
-                    .properties
-                    .iter()
-                    .flat_map(|&(key, value)| [key, value])
-                    .chain([0])
-                    .collect();
+                let list = property_list(self.properties);
                 create("clCreateImageWithProperties", |status| {
                     ffi::clCreateImageWithProperties(
                         context,
@@ -233,8 +228,8 @@ impl Request<'_> {
 
     #[cold]
     fn explain(&self, error: Error, shape: Shape) -> Error {
-        let error =
-            error.with_detail(format_args!("{shape} in {} with {:?}", self.format, self.flags));
+        let flags = if self.flags.is_empty() { MemFlags::READ_WRITE } else { self.flags };
+        let error = error.with_detail(format_args!("{shape} in {} with {flags:?}", self.format));
         match error.api_status() {
             Some(
                 Status::CL_IMAGE_FORMAT_NOT_SUPPORTED | Status::CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,

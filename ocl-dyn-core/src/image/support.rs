@@ -17,6 +17,7 @@ impl Context {
     ///
     /// A format with a code that has no name here is an `Err` entry with the number. The list is
     /// empty if no device has images.
+    #[doc(hidden)]
     pub fn supported_image_formats(
         &self,
         flags: MemFlags,

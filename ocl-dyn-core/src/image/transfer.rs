@@ -7,7 +7,7 @@ use std::ptr;
 use super::place::Place;
 use super::{Image, ImageRegion};
 use crate::enqueue::{Call, issue};
-use crate::{Error, Event, MemFlags, OclPrm, Result, Submission};
+use crate::{Event, OclPrm, Result, Submission};
 
 /// The host's side of a transfer.
 #[derive(Clone, Copy)]
@@ -86,18 +86,11 @@ impl Image {
         host: Host<T>,
         blocking: bool,
     ) -> Result<Event> {
-        let (name, len, access, other_way) = match host {
-            Host::Target(data) => {
-                ("clEnqueueReadImage", data.len(), self.view().read(), MemFlags::HOST_WRITE_ONLY)
-            }
-            Host::Source(data) => {
-                ("clEnqueueWriteImage", data.len(), self.writing(region), MemFlags::HOST_READ_ONLY)
-            }
+        let (name, len, access) = match host {
+            Host::Target(data) => ("clEnqueueReadImage", data.len(), self.view().read()),
+            Host::Source(data) => ("clEnqueueWriteImage", data.len(), self.writing(region)),
         };
-        let forbidding = self.mem_flags() & (other_way | MemFlags::HOST_NO_ACCESS);
-        if !forbidding.is_empty() {
-            return Err(Error::invalid(name, format!("the image was made with {forbidding:?}")));
-        }
+        self.mem_flags().check_host_access(name, matches!(host, Host::Source(_)))?;
         self.check_region(name, region)?;
         let layout = region.layout(name, row, slice)?;
         let (span, [row, slice]) = (layout.span(), layout.driver_pitches());

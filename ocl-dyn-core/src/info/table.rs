@@ -6,7 +6,7 @@ use std::fmt;
 use crate::{Error, OpenclVersion, Result};
 
 /// Makes, from one row a query: a variant of the query enum, a variant of the result enum, a typed
-/// getter, and the documentation of all three.
+/// getter, and their documentation.
 ///
 /// ```text
 /// info_table! {
@@ -31,7 +31,8 @@ use crate::{Error, OpenclVersion, Result};
 /// each with its text.
 ///
 /// The parts of a row after the constant are optional, in this order:
-/// - `fn name`: the typed getter.
+/// - `fn name`: the typed getter. It is hidden, since users call the one that `ocl-dyn` forwards to
+///   it, which has that crate's error.
 /// - `since V2_1`, or `since V2_1 or "cl_khr_il_program"`: otherwise the driver is not asked.
 /// - `with |owner, query| ..`: gives `Result<T, Fault>` in place of [`Answer::read`](super::Answer),
 ///   for an answer with a format of its own or one that the owner already holds.
@@ -187,8 +188,7 @@ macro_rules! info_table {
     ) => {
         impl $Owner {
             $(#[$meta])*
-            #[doc = ""]
-            #[doc = concat!("See [`", stringify!($Info), "::", stringify!($Variant), "`].")]
+            #[doc(hidden)]
             pub fn $getter(&self, $($param: $Param),*) -> $crate::Result<$Value> {
                 let read = $crate::info::info_table!(@read $Owner, $Value $(, $with)?);
                 Ok($Info::$Variant.ask(self, $($param,)* read)?)

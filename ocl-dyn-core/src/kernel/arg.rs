@@ -111,6 +111,7 @@ impl<'a> ArgVal<'a> {
 
     /// A buffer, image or pipe of elements `T`.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn mem_of<T: OclPrm>(mem: &'a Mem) -> Self {
         Self { given: Given::Mem(mem), element: Element::of::<T>() }
     }
@@ -121,6 +122,7 @@ impl<'a> ArgVal<'a> {
     }
 
     /// A null pointer to elements `T`.
+    #[doc(hidden)]
     pub fn mem_null_of<T: OclPrm>() -> Self {
         Self { given: Given::Other(Held::Null), element: Element::of::<T>() }
     }

@@ -1,6 +1,7 @@
 //! Whether an argument fits a parameter.
 
 use super::arg::{Class, Held, OwnedArg};
+use crate::program::image_type;
 use crate::{DataType, MemObjectType, Param, ParamKind, ScalarType};
 
 /// How well an argument is known to fit.
@@ -12,15 +13,6 @@ pub(super) enum Fit {
     Unsure,
     No,
 }
-
-const IMAGE_TYPES: [(&str, MemObjectType); 6] = [
-    ("image1d_t", MemObjectType::Image1d),
-    ("image1d_array_t", MemObjectType::Image1dArray),
-    ("image1d_buffer_t", MemObjectType::Image1dBuffer),
-    ("image2d_t", MemObjectType::Image2d),
-    ("image2d_array_t", MemObjectType::Image2dArray),
-    ("image3d_t", MemObjectType::Image3d),
-];
 
 pub(super) fn fit(param: &Param, arg: &OwnedArg) -> Fit {
     let holds = |expected: Option<DataType>| match (expected, arg.element.ty) {
@@ -47,10 +39,10 @@ pub(super) fn fit(param: &Param, arg: &OwnedArg) -> Fit {
             holds(pointee) && (is_buffer || is(Class::Pointer))
         }
         (ParamKind::Local { pointee }, Held::Local(_)) => holds(pointee),
-        (ParamKind::Image { .. }, _) => {
-            let named = IMAGE_TYPES.iter().find(|row| row.0 == param.type_name);
-            IMAGE_TYPES.iter().any(|row| Some(row.1) == object && named.is_none_or(|it| it == row))
-        }
+        (ParamKind::Image { .. }, _) => match image_type(&param.type_name) {
+            None => !matches!(object, None | Some(MemObjectType::Buffer | MemObjectType::Pipe)),
+            named => object == named,
+        },
         (ParamKind::Pipe, _) => object == Some(MemObjectType::Pipe),
         (ParamKind::Sampler, _) => is(Class::Sampler),
         (ParamKind::Queue, _) => is(Class::Queue),

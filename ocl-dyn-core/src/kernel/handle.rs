@@ -17,7 +17,7 @@ use crate::{Context, Error, KernelSignature, Program, Result, Status};
 /// More parameters or kernels than any driver allows, so that a wild count costs nothing.
 const MAX_COUNT: u32 = 1 << 16;
 
-/// A kernel and its arguments. Clones share both; [`try_clone`](Self::try_clone) does not.
+/// A kernel and its arguments. Clones share both.
 #[derive(Clone)]
 pub struct Kernel(pub(super) Arc<Inner>);
 
@@ -34,11 +34,13 @@ identity_by_pointer!(Kernel, as_ptr);
 
 impl Kernel {
     /// The kernel `name` of `program`, with no argument set.
+    #[doc(hidden)]
     pub fn new(program: &Program, name: &str) -> Result<Self> {
         Self::adopt(create_kernel(program, name)?, program, name.to_owned())
     }
 
     /// Every kernel of `program`.
+    #[doc(hidden)]
     pub fn all_in(program: &Program) -> Result<Vec<Self>> {
         const CALL: &str = "clCreateKernelsInProgram";
         program.require_executable(CALL)?;
@@ -94,6 +96,7 @@ impl Kernel {
     }
 
     /// A kernel that starts with the same arguments, and has its own from then on.
+    #[doc(hidden)]
     pub fn try_clone(&self) -> Result<Self> {
         let Inner { program, name, signature, .. } = &*self.0;
         let slots = self.0.slots.lock();
@@ -126,6 +129,7 @@ impl Kernel {
 
     /// The context that it belongs to.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn context(&self) -> &Context {
         self.0.handle.context()
     }
@@ -141,6 +145,7 @@ impl Kernel {
     }
 
     /// The name that its source or SPIR-V module gives it.
+    #[doc(hidden)]
     pub fn function_name(&self) -> &str {
         &self.0.name
     }

@@ -112,6 +112,7 @@ impl Kernel {
     /// Locks the kernel, to set arguments and launch with them. Using the kernel in another way
     /// while this thread holds the guard deadlocks.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn lock(&self) -> KernelGuard<'_> {
         KernelGuard { kernel: &self.0, slots: self.0.slots.lock() }
     }

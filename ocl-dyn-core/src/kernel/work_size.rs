@@ -9,6 +9,7 @@ use crate::ffi::{self, Function, cl_int};
 use crate::info::{Answer, query};
 use crate::{CommandQueue, DeviceId, Error, Result};
 
+#[doc(hidden)]
 impl Kernel {
     /// The most work-items in a sub-group, when work-groups are of the size `local`.
     pub fn max_sub_group_size(&self, device: DeviceId, local: &[usize]) -> Result<usize> {

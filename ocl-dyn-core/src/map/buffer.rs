@@ -17,6 +17,7 @@ pub(crate) struct BufferRun {
     pub(crate) bytes: Range<usize>,
 }
 
+#[doc(hidden)]
 impl Mem {
     /// Enqueues a map of the `len` elements at `offset`.
     pub fn map_elements<T: OclPrm>(

@@ -1,7 +1,7 @@
 //! What the host does with mapped memory.
 
 use crate::enqueue::Effect;
-use crate::{Context, Error, MapFlags, MemFlags, OpenclVersion, Result};
+use crate::{Context, MapFlags, MemFlags, OpenclVersion, Result};
 
 /// What the host does with mapped memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,12 +28,7 @@ impl MapMode {
         context: &Context,
         made_with: MemFlags,
     ) -> Result<MapFlags> {
-        let other_way =
-            if self == Self::Read { MemFlags::HOST_WRITE_ONLY } else { MemFlags::HOST_READ_ONLY };
-        let forbidding = made_with & (other_way | MemFlags::HOST_NO_ACCESS);
-        if !forbidding.is_empty() {
-            return Err(Error::invalid(call, format!("the memory was made with {forbidding:?}")));
-        }
+        made_with.check_host_access(call, self != Self::Read)?;
         Ok(match self {
             Self::Read => MapFlags::READ,
             Self::Discard if context.effective_version() >= OpenclVersion::V1_2 => {

@@ -6,6 +6,7 @@ use super::Mem;
 use crate::enqueue::{issue, overlap};
 use crate::{Error, Event, OclPrm, Result, Submission};
 
+#[doc(hidden)]
 impl Mem {
     /// Copies `len` elements `T` at `offset` to `target_offset` of `target`. The two runs must not
     /// overlap.

@@ -18,6 +18,7 @@ pub(super) const HOST_ACCESS: MemFlags =
     MemFlags::HOST_READ_ONLY.union(MemFlags::HOST_WRITE_ONLY).union(MemFlags::HOST_NO_ACCESS);
 const HOST_POINTER: MemFlags = MemFlags::USE_HOST_PTR.union(MemFlags::COPY_HOST_PTR);
 
+#[doc(hidden)]
 impl Mem {
     /// A buffer of `len` elements `T` that reads as zeros.
     ///
@@ -110,8 +111,7 @@ pub(crate) unsafe fn allocate<T>(
             create(CALL, |status| unsafe { ffi::clCreateBuffer(raw, bits, size, host, status) })
         } else {
             context.require(Function::clCreateBufferWithProperties)?;
-            let list: Vec<_> =
-                properties.iter().flat_map(|&pair| <[u64; 2]>::from(pair)).chain([0]).collect();
+            let list = property_list(properties);
             // SAFETY: as above, and the list ends in 0.
             create("clCreateBufferWithProperties", |status| unsafe {
                 ffi::clCreateBufferWithProperties(raw, list.as_ptr(), bits, size, host, status)
@@ -121,6 +121,11 @@ pub(crate) unsafe fn allocate<T>(
     let buffer = buffer.map_err(|error| explain(error, context, size, flags))?;
     // SAFETY: the new buffer's reference is ours.
     Ok((unsafe { Handle::adopt(Kind::Mem, buffer, context) }, size))
+}
+
+/// Pairs of name and value as the driver takes them, with the final 0.
+pub(crate) fn property_list(properties: &[(u64, u64)]) -> Vec<u64> {
+    properties.iter().flat_map(|&(name, value)| [name, value]).chain([0]).collect()
 }
 
 /// The size of a buffer of `len` elements `T`.

@@ -9,6 +9,7 @@ impl Mem {
     /// and so no longer uses its host memory. Several run in the reverse order of these calls.
     ///
     /// A closure that holds the object never runs.
+    #[doc(hidden)]
     pub fn on_destroy(&self, closure: impl FnOnce() + Send + 'static) -> Result<()> {
         const CALL: Function = Function::clSetMemObjectDestructorCallback;
         self.context().require(CALL)?;

@@ -174,18 +174,21 @@ impl Mem {
 
     /// Whether it is a buffer, a pipe, or which type of image.
     #[inline]
+    #[doc(hidden)]
     pub fn object_type(&self) -> MemObjectType {
         self.0.facts.kind
     }
 
     /// The flags that it was made with.
     #[inline]
+    #[doc(hidden)]
     pub fn mem_flags(&self) -> MemFlags {
         self.0.facts.flags
     }
 
     /// The context that it belongs to.
     #[inline]
+    #[doc(hidden)]
     pub fn context(&self) -> &Context {
         self.0.handle.context()
     }
@@ -228,15 +231,7 @@ impl Mem {
         offset: usize,
         len: usize,
     ) -> Result<Range<usize>> {
-        let capacity = self.len_of::<T>(call)?;
-        match offset.checked_add(len) {
-            _ if len == 0 => Err(Error::invalid(call, "the length is 0")),
-            Some(end) if end <= capacity => Ok(offset * size_of::<T>()..end * size_of::<T>()),
-            _ => Err(Error::invalid(
-                call,
-                format!("{len} elements at offset {offset} do not fit a buffer of {capacity}"),
-            )),
-        }
+        crate::elements::bytes_of::<T>(call, "a buffer", self.len_of::<T>(call)?, offset, len)
     }
 
     /// How many elements `T` it holds, if it is a buffer.

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::Mem;
-use crate::enqueue::{Call, issue};
+use crate::enqueue::issue;
 use crate::ffi::Function;
+use crate::staging::Direction;
 use crate::{Error, Event, OclPrm, Result, Submission};
 
 /// Where a box of elements lies in linear memory.
@@ -87,8 +88,9 @@ impl Placed {
     }
 }
 
+#[doc(hidden)]
 impl Mem {
-    /// Reads a box of `size` elements from `here` in this buffer to `host` in `data`.
+    /// Reads a box of `size` elements. `rects` place it in this buffer and in `data`.
     ///
     /// # Safety
     /// `data` is valid, and nothing else uses it until the command has ended. With `blocking` that
@@ -97,36 +99,15 @@ impl Mem {
         &self,
         on: Submission<'_>,
         blocking: bool,
-        [here, host]: [Rect; 2],
+        rects: [Rect; 2],
         size: [usize; 3],
         data: *mut [T],
     ) -> Result<Event> {
-        const CALL: Function = Function::clEnqueueReadBufferRect;
-        let (here, host) =
-            (self.place::<T>(CALL, here, size)?, place_host(CALL, host, size, data)?);
-        // SAFETY: the box lies inside the live buffer and inside `data`, which the caller lends.
-        let issue = |call: &mut Call<'_>| unsafe {
-            let blocking = call.blocking_flag();
-            issue!(
-                call,
-                clEnqueueReadBufferRect(
-                    self.raw(),
-                    blocking,
-                    here.origin.as_ptr(),
-                    host.origin.as_ptr(),
-                    here.region.as_ptr(),
-                    here.row,
-                    here.slice,
-                    host.row,
-                    host.slice,
-                    data.cast(),
-                )
-            )
-        };
-        on.enqueue_transfer(CALL.name(), blocking, self.view().read(), issue)
+        // SAFETY: the caller's promise.
+        unsafe { self.transfer_rect(on, Direction::Read, blocking, rects, size, data) }
     }
 
-    /// Writes a box of `size` elements to `here` in this buffer from `host` in `data`.
+    /// Writes a box of `size` elements. `rects` place it in this buffer and in `data`.
     ///
     /// # Safety
     /// `data` is valid, and nothing writes to it until the command has ended. With `blocking` that
@@ -135,33 +116,62 @@ impl Mem {
         &self,
         on: Submission<'_>,
         blocking: bool,
-        [here, host]: [Rect; 2],
+        rects: [Rect; 2],
         size: [usize; 3],
         data: *const [T],
     ) -> Result<Event> {
-        const CALL: Function = Function::clEnqueueWriteBufferRect;
-        let (here, host) =
-            (self.place::<T>(CALL, here, size)?, place_host(CALL, host, size, data)?);
-        // SAFETY: the box lies inside the live buffer and inside `data`, which the caller lends.
-        let issue = |call: &mut Call<'_>| unsafe {
-            let blocking = call.blocking_flag();
-            issue!(
-                call,
-                clEnqueueWriteBufferRect(
-                    self.raw(),
-                    blocking,
-                    here.origin.as_ptr(),
-                    host.origin.as_ptr(),
-                    here.region.as_ptr(),
-                    here.row,
-                    here.slice,
-                    host.row,
-                    host.slice,
-                    data.cast(),
-                )
-            )
+        // SAFETY: the caller's promise.
+        unsafe { self.transfer_rect(on, Direction::Write, blocking, rects, size, data.cast_mut()) }
+    }
+
+    /// # Safety
+    /// The command may use `data` in this direction until it has ended.
+    unsafe fn transfer_rect<T>(
+        &self,
+        on: Submission<'_>,
+        direction: Direction,
+        blocking: bool,
+        [here, host]: [Rect; 2],
+        size: [usize; 3],
+        data: *mut [T],
+    ) -> Result<Event> {
+        let function = match direction {
+            Direction::Read => Function::clEnqueueReadBufferRect,
+            Direction::Write => Function::clEnqueueWriteBufferRect,
         };
-        on.enqueue_transfer(CALL.name(), blocking, self.view().write(here.bytes()), issue)
+        let (name, element) = (function.name(), size_of::<T>());
+        let here = self.place::<T>(function, here, size)?;
+        self.mem_flags().check_host_access(name, matches!(direction, Direction::Write))?;
+        let host = host.place(name, "host slice", size, element, data.len() * element)?;
+        macro_rules! transfer {
+            ($function:ident, $access:expr) => {
+                // SAFETY: the box lies inside the live buffer and inside `data`, which is lent.
+                on.enqueue_transfer(name, blocking, $access, |call| unsafe {
+                    let blocking = call.blocking_flag();
+                    issue!(
+                        call,
+                        $function(
+                            self.raw(),
+                            blocking,
+                            here.origin.as_ptr(),
+                            host.origin.as_ptr(),
+                            here.region.as_ptr(),
+                            here.row,
+                            here.slice,
+                            host.row,
+                            host.slice,
+                            data.cast(),
+                        )
+                    )
+                })
+            };
+        }
+        match direction {
+            Direction::Read => transfer!(clEnqueueReadBufferRect, self.view().read()),
+            Direction::Write => {
+                transfer!(clEnqueueWriteBufferRect, self.view().write(here.bytes()))
+            }
+        }
     }
 
     /// Copies a box of `size` elements `T` from `from` in this buffer to `to` in `target`.
@@ -206,8 +216,4 @@ impl Mem {
         self.len_of::<T>(call.name())?;
         rect.place(call.name(), "buffer", size, size_of::<T>(), self.size())
     }
-}
-
-fn place_host<T>(call: Function, rect: Rect, size: [usize; 3], data: *const [T]) -> Result<Placed> {
-    rect.place(call.name(), "host slice", size, size_of::<T>(), data.len() * size_of::<T>())
 }

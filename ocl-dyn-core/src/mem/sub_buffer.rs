@@ -16,6 +16,7 @@ impl Mem {
     ///
     /// Counted from the start of the outermost buffer, it must begin at a multiple of
     /// [`sub_buffer_alignment`](Self::sub_buffer_alignment).
+    #[doc(hidden)]
     pub fn sub_buffer<T: OclPrm>(
         &self,
         flags: MemFlags,
@@ -58,6 +59,7 @@ impl Mem {
     }
 
     /// The alignment in bytes that every device of the context accepts for a sub-buffer.
+    #[doc(hidden)]
     pub fn sub_buffer_alignment(&self) -> Result<usize> {
         self.context().device_ids().iter().try_fold(1, |alignment: usize, device| {
             Ok(alignment.max(device.mem_base_addr_align()? as usize / 8))

@@ -5,6 +5,7 @@ use crate::enqueue::{Access, Call, issue};
 use crate::staging::{Direction, Transfer};
 use crate::{Event, OclPrm, Result, Submission};
 
+#[doc(hidden)]
 impl Mem {
     /// Reads the elements at `offset` into `data`, and blocks until they are there. A large read may
     /// be [staged](crate::Staging).
@@ -65,7 +66,9 @@ impl Mem {
         offset: usize,
         data: *mut [T],
     ) -> Result<Transfer<'_>> {
-        let bytes = self.bytes_of::<T>(function(direction), offset, data.len())?;
+        let (call, writes) = (function(direction), matches!(direction, Direction::Write));
+        let bytes = self.bytes_of::<T>(call, offset, data.len())?;
+        self.mem_flags().check_host_access(call, writes)?;
         Ok(Transfer { mem: self, direction, bytes, host: data.cast() })
     }
 }

@@ -37,7 +37,7 @@ fn parse_types(text: &str) -> Option<DeviceType> {
     text.split('|').map(str::trim).map(name).collect()
 }
 
-/// The platform of [`default_device`].
+/// The platform of the device that is used when the program names none.
 ///
 /// If no platform has a device, it is the one that `OCL_DEFAULT_PLATFORM_IDX` names, or the first.
 pub fn default_platform() -> Result<PlatformId> {
@@ -171,11 +171,11 @@ fn matching(wanted: &str, label: &str) -> Result<Vec<DeviceId>> {
     if found.is_empty() {
         let describe = |(index, device): (usize, &DeviceId)| {
             let (name, platform) = (device.name(), device.platform_id().name());
-            format!("{index}: {} ({})", name.unwrap_or_default(), platform.unwrap_or_default())
+            format!("[{index}] {} ({})", name.unwrap_or_default(), platform.unwrap_or_default())
         };
         let choices: Vec<_> = all.iter().enumerate().map(describe).collect();
         return Err(Error::Unavailable(format!(
-            "{label} matches no device by index, type or name; there are {}",
+            "{label} matches no device by index, type or name; the choices are {}",
             choices.join(", ")
         )));
     }

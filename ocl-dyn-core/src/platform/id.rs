@@ -64,12 +64,7 @@ impl PlatformId {
         self.facts().version
     }
 
-    gate_methods!();
-
-    /// Whether the platform lists the extension `name`. Names are compared whole.
-    pub fn has_extension(&self, name: &str) -> bool {
-        self.facts().extensions.split_whitespace().any(|listed| listed == name)
-    }
+    gate_methods!(with its own extensions);
 
     /// This platform's extension functions. Those that it lacks are `None`.
     ///
@@ -83,6 +78,7 @@ impl PlatformId {
     }
 
     /// The address of the extension function `name` on this platform, which is never null.
+    #[doc(hidden)]
     pub fn extension_address(&self, name: &CStr) -> Result<*mut c_void> {
         let platform = self.live()?;
         self.learn()?;
@@ -103,6 +99,7 @@ impl PlatformId {
     /// Lets the driver free its compiler, which it loads again when a program is built.
     ///
     /// This is a hint. Before OpenCL 1.2 it has no form that names a platform, and does nothing.
+    #[doc(hidden)]
     pub fn unload_compiler(&self) -> Result<()> {
         let platform = self.live()?;
         if !self.supports(Function::clUnloadPlatformCompiler) {

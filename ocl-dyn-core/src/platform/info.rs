@@ -37,6 +37,7 @@ platform_info_rows!(info_table {
     PlatformId::info() = |platform| clGetPlatformInfo(platform.live()?), gate platform;
 });
 
+#[doc(hidden)]
 impl PlatformId {
     /// The extensions that all of its devices have, separated by spaces.
     pub fn extensions(&self) -> Result<String> {

@@ -42,6 +42,7 @@ pub(crate) fn list_handles(
     Ok(handles)
 }
 
+#[doc(hidden)]
 impl PlatformId {
     /// Every platform, in the loader's order.
     ///

@@ -8,10 +8,9 @@ mod list;
 
 pub(crate) use default::variable;
 pub use default::{
-    default_device, default_device_type, default_platform, default_platform_idx, find_device,
+    default_device, default_device_type, default_devices, default_platform, default_platform_idx,
+    find_device, no_device_error,
 };
-#[doc(hidden)]
-pub use default::{default_devices, no_device_error};
 pub use id::PlatformId;
 pub use info::{PlatformInfo, PlatformInfoResult};
 pub(crate) use interned::{Interned, Interner};

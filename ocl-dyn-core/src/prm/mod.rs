@@ -14,4 +14,4 @@ pub use data_type::{DataType, ScalarType};
 pub use layout::FieldLayout;
 pub use scalar::{OclNum, OclPrm, OclScl, OclVec};
 pub use structs::{OclField, OclStruct, Typedefs};
-pub use vectors::*;
+use vector::Vector;

@@ -17,6 +17,10 @@ use super::{DataType, ScalarType};
 /// Every bit pattern, all zeros included, must be a valid value, so the type cannot hold a
 /// reference, a `bool`, a `char` or an enum. It must have no padding bytes: they are uninitialised,
 /// and the device can hand them back as data.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be an element of device memory or a kernel's argument",
+    note = "use a number, a vector such as `Float4`, or a struct from `ocl_struct!`"
+)]
 pub unsafe trait OclPrm:
     Debug + Clone + Copy + Default + PartialEq + Send + Sync + 'static
 {

@@ -13,7 +13,8 @@ use super::{OclPrm, Vector};
 ///
 /// ```
 /// #![forbid(unsafe_code)]
-/// use ocl_dyn_core::{Float3, OclStruct, ocl_struct};
+/// use ocl_dyn::prm::Float3;
+/// use ocl_dyn::{OclStruct, ocl_struct};
 ///
 /// ocl_struct! {
 ///     /// A body in space.
@@ -32,7 +33,7 @@ use super::{OclPrm, Vector};
 /// the field and the remedy:
 ///
 /// ```compile_fail,E0080
-/// # use ocl_dyn_core::{Float3, ocl_struct};
+/// # use ocl_dyn::{ocl_struct, prm::Float3};
 /// // `Body::position` is at byte 4, but the device aligns it to 16: put wider fields first, or add
 /// // a field of type `[u8; 12]` before it
 /// ocl_struct! { struct Body { mass: f32, position: Float3 } }
@@ -41,28 +42,28 @@ use super::{OclPrm, Vector};
 /// So does a gap at the end, which would put the elements of an array at different places:
 ///
 /// ```compile_fail,E0080
-/// # use ocl_dyn_core::{Float3, ocl_struct};
+/// # use ocl_dyn::{ocl_struct, prm::Float3};
 /// ocl_struct! { struct Body { position: Float3, mass: f32 } }
 /// ```
 ///
 /// A field cannot have a type for which the device could produce an invalid value:
 ///
 /// ```compile_fail,E0277
-/// # use ocl_dyn_core::ocl_struct;
+/// # use ocl_dyn::ocl_struct;
 /// ocl_struct! { struct Switch { on: bool } }
 /// ```
 ///
 /// Nor one whose width depends on the host:
 ///
 /// ```compile_fail,E0277
-/// # use ocl_dyn_core::ocl_struct;
+/// # use ocl_dyn::ocl_struct;
 /// ocl_struct! { struct Cursor { index: usize } }
 /// ```
 ///
 /// A struct inside another has the alignment of its widest field:
 ///
 /// ```compile_fail,E0080
-/// # use ocl_dyn_core::{Float4, ocl_struct};
+/// # use ocl_dyn::{ocl_struct, prm::Float4};
 /// ocl_struct! {
 ///     struct Colour { rgba: Float4 }
 ///     struct Light { power: [f32; 2], colour: Colour, reach: [f32; 2] }
@@ -72,12 +73,12 @@ use super::{OclPrm, Vector};
 /// And the definition must be valid OpenCL C, with no keyword for a name and no empty array:
 ///
 /// ```compile_fail,E0080
-/// # use ocl_dyn_core::ocl_struct;
+/// # use ocl_dyn::ocl_struct;
 /// ocl_struct! { struct Position { local: u32 } }
 /// ```
 ///
 /// ```compile_fail,E0080
-/// # use ocl_dyn_core::ocl_struct;
+/// # use ocl_dyn::ocl_struct;
 /// ocl_struct! { struct List { len: u32, items: [u32; 0] } }
 /// ```
 #[macro_export]

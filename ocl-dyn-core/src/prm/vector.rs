@@ -20,7 +20,7 @@ use super::{DataType, OclNum, OclPrm, OclVec};
 /// division by zero panics, as it does for the scalars.
 ///
 /// ```
-/// use ocl_dyn_core::Float3;
+/// use ocl_dyn::prm::Float3;
 ///
 /// let mut v = Float3::new(1.0, 2.0, 3.0) * Float3::splat(2.0);
 /// v[0] += 0.5;

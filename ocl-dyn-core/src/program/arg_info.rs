@@ -1,6 +1,6 @@
 //! Reading a kernel's signature from the driver's argument info.
 
-use super::{KernelSignature, Param, ParamKind, Program};
+use super::{KernelSignature, Param, ParamKind, Program, image_type};
 use crate::ffi::{self, Function, cl_uint};
 use crate::handle::Handle;
 use crate::info::query;
@@ -102,7 +102,7 @@ fn classify(
         _ if has_access && pointed_to.is_none() && ty.is_none() => {
             ParamKind::Image { read_only: access == ffi::CL_KERNEL_ARG_ACCESS_READ_ONLY }
         }
-        _ if IMAGE_TYPES.contains(&type_name) => ParamKind::Image { read_only: false },
+        _ if image_type(type_name).is_some() => ParamKind::Image { read_only: false },
         ffi::CL_KERNEL_ARG_ADDRESS_PRIVATE if pointed_to.is_none() => {
             ParamKind::Value { ty, size: ty.map(DataType::size) }
         }
@@ -116,15 +116,6 @@ fn classify(
         _ => return None,
     })
 }
-
-const IMAGE_TYPES: &[&str] = &[
-    "image1d_t",
-    "image1d_array_t",
-    "image1d_buffer_t",
-    "image2d_t",
-    "image2d_array_t",
-    "image3d_t",
-];
 
 #[cfg(test)]
 mod tests {

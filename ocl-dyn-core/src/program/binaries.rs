@@ -12,6 +12,7 @@ const CALL: &str = "clGetProgramInfo";
 
 impl Program {
     /// The driver's binary for each device that the program is built for.
+    #[doc(hidden)]
     pub fn binaries(&self) -> Result<Vec<(DeviceId, Vec<u8>)>> {
         let (listed, binaries) = (self.devices()?, self.all_binaries()?);
         let devices = self.0.built_for.get().unwrap_or(&listed);

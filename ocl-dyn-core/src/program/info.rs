@@ -74,6 +74,7 @@ fn names(program: &Program, query: &Query<'_>) -> std::result::Result<String, Fa
 
 impl Program {
     /// The names of the program's kernels, on every version of OpenCL.
+    #[doc(hidden)]
     pub fn kernel_names(&self) -> Result<Vec<String>> {
         if let Some(names) = self.declared_names() {
             return Ok(names);

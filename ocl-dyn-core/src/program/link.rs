@@ -16,6 +16,7 @@ impl Program {
     /// library.
     ///
     /// Each input must have been compiled for all of `devices`. Needs OpenCL 1.2.
+    #[doc(hidden)]
     pub fn link(
         context: &Context,
         devices: &[DeviceId],

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::DataType;
+use crate::{DataType, MemObjectType};
 
 /// A kernel's name and parameters. It displays as a declaration in OpenCL C.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,4 +93,17 @@ pub enum ParamKind {
     Pipe,
     /// An on-device queue.
     Queue,
+}
+
+/// The images that a parameter of this type takes, if it is one of OpenCL C's plain image types.
+pub(crate) fn image_type(type_name: &str) -> Option<MemObjectType> {
+    Some(match type_name {
+        "image1d_t" => MemObjectType::Image1d,
+        "image1d_array_t" => MemObjectType::Image1dArray,
+        "image1d_buffer_t" => MemObjectType::Image1dBuffer,
+        "image2d_t" => MemObjectType::Image2d,
+        "image2d_array_t" => MemObjectType::Image2dArray,
+        "image3d_t" => MemObjectType::Image3d,
+        _ => return None,
+    })
 }

@@ -10,6 +10,7 @@ const CALL: &str = "clCreateCommandQueue";
 
 impl CommandQueue {
     /// A queue for one of the devices of `context`.
+    #[doc(hidden)]
     pub fn new(context: &Context, device: DeviceId, properties: Properties) -> Result<Self> {
         let on_host = Properties::OUT_OF_ORDER_EXEC_MODE_ENABLE | Properties::PROFILING_ENABLE;
         if properties.intersects(Properties::ON_DEVICE | Properties::ON_DEVICE_DEFAULT) {

@@ -73,6 +73,7 @@ impl Resource for Inner {
 
 impl ArgVal<'_> {
     /// An on-device queue.
+    #[doc(hidden)]
     pub fn queue(queue: &DeviceQueue) -> Self {
         Self::resource(queue.0.clone())
     }

@@ -83,6 +83,7 @@ impl CommandQueue {
     /// The caller orders each such command with every other that uses the same memory, unless both
     /// only read. No such command is enqueued or pending while its memory is mapped, or when its
     /// shared virtual memory or pooled buffer is dropped.
+    #[doc(hidden)]
     pub unsafe fn without_ordering(&self) -> Self {
         Self(Arc::new(Owner { lane: self.lane().clone(), ordered: false }))
     }
@@ -94,6 +95,7 @@ impl CommandQueue {
 
     /// The queue's context, borrowed.
     #[inline]
+    #[doc(hidden)]
     pub fn as_context(&self) -> &Context {
         self.lane().context()
     }
@@ -109,6 +111,7 @@ impl CommandQueue {
     }
 
     /// The queue's device. This makes no driver call.
+    #[doc(hidden)]
     pub fn device_id(&self) -> DeviceId {
         self.lane().device()
     }

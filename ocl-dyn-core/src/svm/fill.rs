@@ -1,23 +1,14 @@
 //! Filling shared memory with one value.
 
 use std::ffi::c_void;
-use std::mem::MaybeUninit;
 
 use super::Svm;
 use super::api::Api;
 use crate::enqueue::Call;
-use crate::mem::Pattern;
+use crate::mem::{BEST_PATTERN, MAX_PATTERN, Pattern};
 use crate::{Event, OclPrm, Result, Submission};
 
-/// The widest pattern that drivers take.
-const MAX_PATTERN: usize = 128;
-/// The width that a narrower pattern is repeated to, where it can be.
-const BEST_PATTERN: usize = 8;
-
-/// A pattern as drivers read it: they load it as a vector of its size.
-#[repr(C, align(128))]
-struct Aligned([MaybeUninit<u8>; MAX_PATTERN]);
-
+#[doc(hidden)]
 impl Svm {
     /// Sets the `len` elements at `offset` to `value`, whatever its size.
     pub fn fill_with<T: OclPrm>(
@@ -48,25 +39,23 @@ impl Api {
         pattern: Pattern<'_>,
         size: usize,
     ) -> Result<()> {
-        let pattern = pattern.bytes();
+        let element = pattern.bytes().len();
         let lowest_bit = |bits: usize| 1 << bits.trailing_zeros();
         let fill = |call: &mut Call<'_>, offset: usize, width: usize, size| {
-            let mut wide = Aligned([MaybeUninit::uninit(); MAX_PATTERN]);
-            let bytes = pattern.iter().cycle().skip(offset);
-            wide.0[..width].iter_mut().zip(bytes).for_each(|(place, byte)| *place = *byte);
+            let wide = pattern.piece(offset, width);
             // SAFETY: both uses below stay inside the memory, with a width that divides both ends.
             unsafe { self.fill(call, start.byte_add(offset), wide.0.as_ptr().cast(), width, size) }
         };
         let widest = lowest_bit(start.addr() | size | MAX_PATTERN);
-        if pattern.len().is_power_of_two() && pattern.len() <= widest {
-            return fill(call, 0, pattern.len().max(widest.min(BEST_PATTERN)), size);
+        if element.is_power_of_two() && element <= widest {
+            return fill(call, 0, element.max(widest.min(BEST_PATTERN)), size);
         }
 
         // The first element is written in pieces that drivers take, and then doubled.
         call.expect_several();
         let mut done = 0;
-        while done < pattern.len() {
-            let fitting = 1 << (pattern.len() - done).ilog2();
+        while done < element {
+            let fitting = 1 << (element - done).ilog2();
             let width = lowest_bit((start.addr() + done) | fitting | MAX_PATTERN);
             fill(call, done, width, width)?;
             done += width;

@@ -38,6 +38,7 @@ impl Svm {
     ///
     /// `device` is one of the context's, and owns device and shared USM. The other kinds need the
     /// support of every device of the context.
+    #[doc(hidden)]
     pub fn zeroed<T: OclPrm>(
         context: &Context,
         device: DeviceId,
@@ -67,6 +68,7 @@ impl Svm {
     }
 
     /// The `len` elements `T` at `offset`, as a handle of their own.
+    #[doc(hidden)]
     pub fn part<T: OclPrm>(&self, offset: usize, len: usize) -> Result<Self> {
         let bytes = self.bytes_of::<T>("a part of shared memory", offset, len)?;
         Ok(Self(Arc::new(Part { whole: self.0.whole.clone(), bytes })))
@@ -83,14 +85,14 @@ impl Svm {
     }
 
     /// The context that it belongs to.
+    #[doc(hidden)]
     pub fn context(&self) -> &Context {
         &self.0.whole.block.context
     }
 
     /// The address of its first byte, which is the same for the host and for kernels.
     ///
-    /// A kernel that finds it in memory needs the allocation
-    /// [declared](crate::KernelGuard::set_indirect_memory).
+    /// A kernel that finds it in memory needs the allocation declared with `set_indirect_memory`.
     pub fn address(&self) -> u64 {
         self.raw().expose_provenance() as u64
     }
@@ -107,6 +109,7 @@ impl Svm {
     /// the memory leaks; dropping the handle has no such risk.
     ///
     /// It is an error unless this is the last handle, counting parts, maps and kernels' arguments.
+    #[doc(hidden)]
     pub fn free(self, on: Submission<'_>) -> Result<Event> {
         const CALL: &str = "clEnqueueSVMFree";
         if !on.queue().is_ordered() {
@@ -145,16 +148,15 @@ impl Svm {
         offset: usize,
         len: usize,
     ) -> Result<Range<usize>> {
-        let (start, size) = (self.0.bytes.start, size_of::<T>());
-        let capacity = self.size().checked_div(size).unwrap_or(0);
-        match offset.checked_add(len) {
-            _ if len == 0 => Err(Error::invalid(call, "the length is 0")),
-            Some(end) if end <= capacity => Ok(start + offset * size..start + end * size),
-            _ => Err(Error::invalid(
-                call,
-                format!("{len} elements at offset {offset} do not fit shared memory of {capacity}"),
-            )),
-        }
+        let (start, capacity) = (self.0.bytes.start, self.size().checked_div(size_of::<T>()));
+        let bytes = crate::elements::bytes_of::<T>(
+            call,
+            "shared memory",
+            capacity.unwrap_or(0),
+            offset,
+            len,
+        )?;
+        Ok(start + bytes.start..start + bytes.end)
     }
 
     /// Like [`bytes_of`](Self::bytes_of), for a command whose device must have access to them.
@@ -189,7 +191,7 @@ fn checked_size<T>(
     for user in users {
         if !user.has_svm_kind(kind)? {
             let version = user.effective_version();
-            let why = format!("a device of the context does not offer it at OpenCL {version}");
+            let why = format!("a device of the context does not offer it (OpenCL {version})");
             return Err(Error::unsupported(call, why));
         }
         limit = limit.min(user.max_mem_alloc_size()?);

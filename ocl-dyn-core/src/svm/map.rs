@@ -13,6 +13,7 @@ use crate::{Error, MapMode, MemFlags, OclPrm, PendingMap, Result, Submission, ff
 
 const CALL: &str = "mapping shared memory";
 
+#[doc(hidden)]
 impl Svm {
     /// Enqueues a map of the `len` elements at `offset`. Every kind but device USM can be mapped.
     ///

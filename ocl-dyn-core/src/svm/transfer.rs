@@ -8,6 +8,7 @@ use crate::enqueue::Effect;
 use crate::enqueue::overlap;
 use crate::{Error, Event, MemMigrationFlags, OclPrm, Result, Submission};
 
+#[doc(hidden)]
 impl Svm {
     /// Reads the elements at `offset` into `data`, and blocks until they are there.
     pub fn read_into<T: OclPrm>(

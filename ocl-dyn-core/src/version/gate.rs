@@ -73,6 +73,14 @@ impl OpenclVersion {
 
 /// The gate's methods, for a type that has `effective_version`.
 macro_rules! gate_methods {
+    (with its own extensions) => {
+        gate_methods!();
+
+        /// Whether it lists the extension `name`. Names are compared whole.
+        pub fn has_extension(&self, name: &str) -> bool {
+            self.facts().extensions.split_whitespace().any(|listed| listed == name)
+        }
+    };
     () => {
         /// Whether `function` may be called: the library has it, and so has the
         /// [version in effect](Self::effective_version). The function of an extension needs that

@@ -5,6 +5,7 @@ use std::ptr;
 use super::Buffer;
 use crate::core::{self, Mem};
 use crate::event::ClNullEventPtrEnum;
+use crate::queue::context_of;
 use crate::{Context, Error, MemFlags, OclPrm, Queue, Result, SpatialDims};
 
 const CALL: &str = "BufferBuilder::build";
@@ -90,7 +91,7 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
     ///
     /// # Safety
     /// `data` stays valid, and nothing else uses it, until the buffer, its clones, its sub-buffers
-    /// and their commands are gone; [`on_destroy`](Mem::on_destroy) tells when. If any command
+    /// and their commands are gone; [`on_destroy`](Buffer::on_destroy) tells when. If any command
     /// writes to the buffer, `data` is memory that may be written.
     pub unsafe fn use_host_slice<'d: 'a>(self, data: &'d [T]) -> Self {
         self.contents(Contents::InPlace(data))
@@ -135,7 +136,7 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
 
     /// Makes the buffer.
     pub fn build(self) -> Result<Buffer<T>> {
-        let context = self.chosen_context()?;
+        let context = context_of(CALL, self.context, self.queue.as_ref())?;
         let buffer = Buffer::from_core(self.allocate(context)?, self.queue.clone())?;
         if let Contents::Filled(value) = self.contents
             && (self.fill_event.is_wanted() || !is_zero(&value) || !self.properties.is_empty())
@@ -147,17 +148,6 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
             buffer.cmd().queue(&queue).fill(value, None).enew(self.fill_event).enq()?;
         }
         Ok(buffer)
-    }
-
-    fn chosen_context(&self) -> Result<&core::Context> {
-        let of_queue = self.queue.as_ref().map(|queue| queue.as_context());
-        match (self.context.map(Context::as_core), of_queue) {
-            (None, None) => Err(Error::invalid(CALL, "give it a `queue` or a `context`")),
-            (Some(given), Some(own)) if given != own => {
-                Err(Error::invalid(CALL, "the queue is of another context"))
-            }
-            (Some(context), _) | (_, Some(context)) => Ok(context),
-        }
     }
 
     fn allocate(&self, context: &core::Context) -> Result<Mem> {

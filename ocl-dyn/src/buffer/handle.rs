@@ -7,9 +7,9 @@ use std::ops::Deref;
 use super::{BufferBuilder, BufferCmd, BufferReadCmd, BufferWriteCmd, ReadDst, WriteSrc};
 use crate::core::{self, AsMem, Mem, MemInfo, MemInfoResult};
 use crate::ffi::cl_mem;
-use crate::platform::show_fields;
 use crate::queue::QueCtx;
-use crate::{Error, MemFlags, OclPrm, Queue, Result, SpatialDims};
+use crate::wrapper::{forward, show_fields};
+use crate::{MemFlags, OclPrm, Queue, Result, SpatialDims, host};
 
 /// Elements `T` in a device's memory. Clones share them.
 ///
@@ -86,7 +86,7 @@ impl<T: OclPrm> Buffer<T> {
     ///
     /// # Safety
     /// As for [`Mem::from_raw_copied_ptr`].
-    pub unsafe fn from_raw(raw: cl_mem, default_queue: Option<Queue>) -> Result<Self> {
+    pub unsafe fn retain_raw(raw: cl_mem, default_queue: Option<Queue>) -> Result<Self> {
         // SAFETY: the caller makes the same promise.
         Self::from_core(unsafe { Mem::from_raw_copied_ptr(raw) }?, default_queue)
     }
@@ -127,19 +127,31 @@ impl<T: OclPrm> Buffer<T> {
 
     /// Reads the whole buffer on its default queue.
     pub fn to_vec(&self) -> Result<Vec<T>> {
-        let mut data = Vec::new();
-        data.try_reserve_exact(self.len())
-            .map_err(|error| Error::invalid("Buffer::to_vec", error))?;
-        data.resize(self.len(), T::default());
-        self.read(&mut data).enq()?;
-        Ok(data)
+        let mut data = host::allocate("Buffer::to_vec", self.len())?;
+        self.read(&mut data).enq().map(|()| data)
+    }
+
+    /// The same memory as elements `U`, such as `f32` as `Float4`. Its size must be a whole number
+    /// of them.
+    pub fn cast<U: OclPrm>(&self) -> Result<Buffer<U>> {
+        let (size, element) = (self.len() * size_of::<T>(), size_of::<U>());
+        let start = self.offset.map(|offset| offset * size_of::<T>());
+        if !size.is_multiple_of(element) || !start.unwrap_or(0).is_multiple_of(element) {
+            let problem = format!(
+                "{size} bytes at byte {} are no whole elements of {element} bytes",
+                start.unwrap_or(0)
+            );
+            return Err(crate::Error::invalid("Buffer::cast", problem));
+        }
+        let buffer = Buffer::from_core(self.mem.clone(), self.queue.clone())?;
+        Ok(Buffer { offset: start.map(|start| start / element), ..buffer })
     }
 
     /// A buffer that is `len` elements of this one at `offset`, with the same default queue. Access
     /// flags that are not given are inherited.
     ///
     /// Counted from the start of the outermost buffer, it must begin at a multiple of
-    /// [`sub_buffer_alignment`](Mem::sub_buffer_alignment) bytes. Commands on sub-buffers that do
+    /// [`sub_buffer_alignment`](Self::sub_buffer_alignment) bytes. Commands on sub-buffers that do
     /// not overlap may run at the same time.
     pub fn create_sub_buffer<O: Into<SpatialDims>, L: Into<SpatialDims>>(
         &self,
@@ -150,6 +162,19 @@ impl<T: OclPrm> Buffer<T> {
         let (offset, len) = (offset.into().to_len(), len.into().to_len());
         let mem = self.mem.sub_buffer::<T>(flags.unwrap_or(MemFlags::empty()), offset, len)?;
         Ok(Self { mem, queue: self.queue.clone(), offset: Some(offset), element: PhantomData })
+    }
+
+    forward! {
+        /// The alignment in bytes that every device of the context accepts for a sub-buffer.
+        fn sub_buffer_alignment(&self) -> usize;
+    }
+
+    /// Runs `closure` on the library's callback thread once the driver has destroyed the buffer,
+    /// and so no longer uses its host memory. Several run in the reverse order of these calls.
+    ///
+    /// A closure that holds the buffer never runs.
+    pub fn on_destroy(&self, closure: impl FnOnce() + Send + 'static) -> Result<()> {
+        Ok(self.mem.on_destroy(closure)?)
     }
 
     /// The number of elements, which is never 0 for a buffer that was built.
@@ -183,6 +208,11 @@ impl<T: OclPrm> Buffer<T> {
     /// Asks the driver one query.
     pub fn mem_info(&self, info: MemInfo) -> core::Result<MemInfoResult> {
         self.mem.mem_info(info)
+    }
+
+    /// The context that it belongs to.
+    pub fn context(&self) -> crate::Context {
+        self.as_core().context().clone().into()
     }
 
     /// The queue that its commands use unless they are given another.

@@ -47,6 +47,12 @@ macro_rules! transfer_cmd {
             }
         }
 
+        impl<'d, T: OclPrm> From<&'d $($mutability)? Box<[T]>> for $Host<'d, T> {
+            fn from(data: &'d $($mutability)? Box<[T]>) -> Self {
+                Self::Slice(data)
+            }
+        }
+
         impl<'d, T: OclPrm, const N: usize> From<&'d $($mutability)? [T; N]> for $Host<'d, T> {
             fn from(data: &'d $($mutability)? [T; N]) -> Self {
                 Self::Slice(data)
@@ -186,6 +192,7 @@ fn host_part(
 ) -> Result<Range<usize>> {
     let len = len.unwrap_or(capacity.saturating_sub(start));
     match start.checked_add(len) {
+        _ if capacity == 0 => Err(Error::invalid(call, "the host slice is empty: its length is 0")),
         Some(end) if end <= capacity => Ok(start..end),
         _ => Err(Error::invalid(
             call,

@@ -9,7 +9,7 @@ use crate::core::{
     DeviceInfo, DeviceInfoResult, OpenclVersion, PlatformInfo, PlatformInfoResult, UserDataPtr,
 };
 use crate::ffi::cl_context;
-use crate::platform::{show_fields, wraps_core};
+use crate::wrapper::{show_fields, wraps_core};
 use crate::{Device, DeviceSpecifier, Error, Platform, Result};
 
 /// Devices of one platform that share memory, programs and events.
@@ -68,7 +68,7 @@ impl Context {
     ///
     /// # Safety
     /// `raw` is null, which is an error, or a live context of the library that this crate uses.
-    pub unsafe fn from_raw(raw: cl_context) -> Result<Self> {
+    pub unsafe fn retain_raw(raw: cl_context) -> Result<Self> {
         // SAFETY: the caller makes the same promise.
         Ok(Self(unsafe { core::Context::from_raw_copied_ptr(raw) }?))
     }

@@ -11,7 +11,7 @@ use crate::core::{
     NumericVersion, OpenclVersion,
 };
 use crate::ffi::cl_device_id;
-use crate::platform::{forward_getters, wraps_core};
+use crate::wrapper::{forward_getters, wraps_core};
 use crate::{Error, Platform, Result};
 
 /// A GPU, processor or accelerator, or a part of one.
@@ -25,7 +25,7 @@ use crate::{Error, Platform, Result};
 /// assert!(device.max_work_group_size()? >= 1);
 /// # Ok::<(), ocl_dyn::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Device(DeviceId);
 
 wraps_core!(Device(DeviceId), ClDeviceIdPtr for Device, &Device => cl_device_id);
@@ -34,8 +34,8 @@ impl Device {
     /// The device that is used when the program names none: the first GPU of any platform, else the
     /// first accelerator, else the first device.
     ///
-    /// `OCL_DYN_DEVICE` overrides this by index, type or part of a name: see
-    /// [`core::default_device`].
+    /// `OCL_DYN_DEVICE` overrides this, with any value that [`find`](Self::find) takes. Without it,
+    /// `OCL_DEFAULT_PLATFORM_IDX` and `OCL_DEFAULT_DEVICE_TYPE` narrow the choice.
     pub fn try_default() -> Result<Self> {
         Ok(Self(core::default_device()?))
     }

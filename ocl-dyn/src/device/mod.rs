@@ -3,6 +3,6 @@
 mod handle;
 mod specifier;
 
-pub use crate::core::Partition;
 pub use handle::Device;
+pub use ocl_dyn_core::Partition;
 pub use specifier::DeviceSpecifier;

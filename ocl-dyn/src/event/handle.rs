@@ -7,12 +7,12 @@ use crate::core::{
     ProfilingInfo, ProfilingInfoResult,
 };
 use crate::ffi::{CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, cl_event};
-use crate::platform::{show_fields, wraps_core};
+use crate::wrapper::{forward, show_fields, wraps_core};
 use crate::{Error, Result};
 
 /// The outcome of a command, or a signal that the host sets. Clones share it.
 ///
-/// Await it, block in [`wait_for`](core::Event::wait_for), or give it a closure with
+/// Await it, block in [`wait`](Self::wait), or give it a closure with
 /// [`on_complete`](Self::on_complete). Each gives an error if the command failed.
 ///
 /// ```
@@ -26,7 +26,7 @@ use crate::{Error, Result};
 /// buffer.cmd().fill(1.0, None).ewait(&start).enew(&mut filled).enq()?;
 /// assert!(!filled.is_complete()?);
 /// start.set_complete()?;
-/// filled.wait_for()?;
+/// filled.wait()?;
 /// # Ok::<(), ocl_dyn::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -49,6 +49,14 @@ impl Event {
     /// While a command waits on it, the context keeps every object that is dropped.
     pub fn user<C: ClContextPtr>(context: C) -> Result<Self> {
         Ok(Self(core::Event::user(context)?))
+    }
+
+    /// Blocks until the command has ended, and gives what awaiting would. If it failed, the error's
+    /// kind is [`CommandFailed`](crate::ErrorKind::CommandFailed).
+    ///
+    /// [`wait_for`](core::Event::wait_for) is the spelling of `ocl`, with the error of [`core`].
+    pub fn wait(&self) -> Result<()> {
+        Ok(self.0.wait_for()?)
     }
 
     /// Whether no command has put its event here.
@@ -97,6 +105,11 @@ impl Event {
         self.on_complete(relay)
     }
 
+    forward! {
+        /// The kind of its command.
+        fn command_type(&self) -> CommandType;
+    }
+
     /// Asks the driver one query.
     pub fn info(&self, info: EventInfo) -> Result<EventInfoResult> {
         Ok(self.0.info(info)?)
@@ -124,24 +137,24 @@ impl Event {
         self.0.into_raw()
     }
 
-    /// Like [`try_from_raw`](Self::try_from_raw), except that an error releases the reference and
+    /// Takes over a reference to an event that other code made. An error releases the reference, and
     /// gives an empty event.
     ///
     /// # Safety
-    /// As for that function.
+    /// As for [`retain_raw`](Self::retain_raw), and the caller owns a reference.
     pub unsafe fn from_raw(raw: cl_event) -> Self {
         // SAFETY: the caller makes the same promise.
         Self(unsafe { core::Event::from_raw(raw) })
     }
 
-    /// Takes over a reference to an event that other code made.
+    /// Shares an event that other code made, by adding a reference.
     ///
     /// # Safety
-    /// `raw` is null, which is an error, or a live event to which the caller owns a reference. If it
-    /// is a command's, that code flushes the command's queue.
-    pub unsafe fn try_from_raw(raw: cl_event) -> Result<Self> {
+    /// `raw` is null, which is an error, or a live event. If it is a command's, that code flushes
+    /// the command's queue.
+    pub unsafe fn retain_raw(raw: cl_event) -> Result<Self> {
         // SAFETY: the caller makes the same promise.
-        Ok(Self(unsafe { core::Event::from_raw_create_ptr(raw) }?))
+        Ok(Self(unsafe { core::Event::from_raw_copied_ptr(raw) }?))
     }
 
     pub(crate) fn as_core_mut(&mut self) -> &mut core::Event {

@@ -18,7 +18,7 @@ use crate::{Queue, Result, core};
 /// for index in 0..4 {
 ///     buffer.cmd().fill(index as u32, Some(1)).offset(index).enew(&mut events).enq()?;
 /// }
-/// events.wait_for()?;
+/// events.wait()?;
 /// assert_eq!(buffer.to_vec()?, [0, 1, 2, 3]);
 /// # Ok::<(), ocl_dyn::Error>(())
 /// ```
@@ -72,11 +72,16 @@ impl EventList {
     }
 
     /// Blocks until every event has ended, and gives the first failure among them.
-    pub fn wait_for(&self) -> Result<()> {
+    pub fn wait(&self) -> Result<()> {
         // Every queue starts before the first wait.
         let events = || self.0.iter().filter(|event| event.is_valid());
         events().skip(1).for_each(|event| drop(event.is_complete()));
         Ok(events().map(|event| event.wait_for()).fold(Ok(()), core::Result::and)?)
+    }
+
+    /// The same as [`wait`](Self::wait).
+    pub fn wait_for(&self) -> Result<()> {
+        self.wait()
     }
 
     /// Enqueues a marker that ends when all of these events have.

@@ -10,4 +10,4 @@ pub use array::EventArray;
 pub use handle::Event;
 pub use list::EventList;
 pub use place::ClNullEventPtrEnum;
-pub use wait_list::{ClWaitListPtrEnum, IntoMarker};
+pub use wait_list::{ClWaitListPtrEnum, IntoMarker, IntoRawEventArray};

@@ -82,6 +82,7 @@ wait_lists! {
     &'a Vec<Event>: events => Self::EventSlice(events);
     &'a [core::Event]: events => Self::EventCoreSlice(events);
     &'a [Event; N] where [const N: usize]: events => Self::EventSlice(events);
+    &'a [&'a Event; N] where [const N: usize]: events => Self::EventListOwned((*events).into());
     [E; N] where [E: MaybeEvent, const N: usize]: events => Self::EventListOwned(events.into());
     Option<W> where [W: Into<Self>]: events => events.map_or(Self::Null, Into::into);
 }
@@ -102,6 +103,18 @@ impl<E: MaybeEvent> IntoMarker for &[E] {
 impl<E: MaybeEvent, const N: usize> IntoMarker for [E; N] {
     fn into_marker(self, queue: &Queue) -> Result<Option<Event>> {
         self.as_slice().into_marker(queue)
+    }
+}
+
+/// Gathers a slice or array of events, or of optional ones, into a wait list.
+pub trait IntoRawEventArray {
+    /// The events that are there.
+    fn into_raw_array(self) -> EventList;
+}
+
+impl<L: IntoMarker + Into<EventList>> IntoRawEventArray for L {
+    fn into_raw_array(self) -> EventList {
+        self.into()
     }
 }
 

@@ -22,6 +22,11 @@ impl<T> TransferError<T> {
         self.error.kind()
     }
 
+    /// The error, without the memory.
+    pub fn error(&self) -> &Error {
+        &self.error
+    }
+
     /// The error and the memory. After a failed read, the contents are unspecified.
     ///
     /// There is no memory only if the driver would not say whether the command has ended. It is

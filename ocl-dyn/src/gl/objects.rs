@@ -15,7 +15,12 @@ macro_rules! shared {
         #[doc = concat!("Shares ", $what, ".")]
         ///
         /// # Safety
-        #[doc = concat!("As for [`core::", stringify!($Core), "::", stringify!($name), "`].")]
+        /// - The context was made with the graphics context or device that owns the object.
+        /// - The object has initialised storage, which the graphics API neither deletes nor redefines
+        ///   while the result or its commands live.
+        /// - OpenCL uses it only between an acquire and a release, the graphics API only outside them,
+        ///   and each has finished its work on it before the other starts.
+        /// - It is shared with this context only once at a time.
         pub unsafe fn $name<'o, Q: Into<QueCtx<'o>>>(
             source: Q,
             $flags: $Flags,

@@ -6,6 +6,7 @@ use crate::core::{
     self, ImageChannelDataType, ImageChannelOrder, ImageDescriptor, ImageFormat, Mem, MemFlags,
     MemObjectType, OclPrm,
 };
+use crate::queue::context_of;
 use crate::{Context, Error, Image, Queue, Result, SpatialDims};
 
 const CALL: &str = "ImageBuilder::build";
@@ -175,11 +176,7 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
 
     /// Makes the image.
     pub fn build(self) -> Result<Image<T>> {
-        let context = match (self.context, self.queue.as_ref().map(Queue::context)) {
-            (Some(given), Some(own)) if *given != own => Err("the queue is of another context"),
-            (given, own) => own.or(given.cloned()).ok_or("give it a `queue` or a `context`"),
-        };
-        let context = context.map_err(|problem| Error::invalid(CALL, problem))?;
+        let context = context_of(CALL, self.context, self.queue.as_ref())?;
         if (self.flags - self.host_flag).contains(MemFlags::USE_HOST_PTR) {
             return Err(Error::invalid(
                 CALL,
@@ -201,7 +198,7 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
             // SAFETY: `use_host_slice`, `uninitialized` and `property` took the promises.
             unsafe {
                 core::Image::with_host_ptr(
-                    &context,
+                    context,
                     &self.properties,
                     flags,
                     format,
@@ -210,7 +207,7 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
                 )
             }
         } else {
-            core::Image::new(&context, flags, format, &descriptor, self.host)
+            core::Image::new(context, flags, format, &descriptor, self.host)
         };
         Image::from_core(image?, self.queue)
     }

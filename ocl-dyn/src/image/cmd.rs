@@ -152,6 +152,10 @@ impl<'c, T: OclPrm> ImageCmd<'c, T> {
         Self { pitches: [row_pitch_bytes, slc_pitch_bytes], ..self }
     }
 
+    pub(crate) fn borrows_host(&self) -> bool {
+        matches!(self.kind, ImageCmdKind::Read { .. } | ImageCmdKind::Write { .. })
+    }
+
     /// The pixels that the command covers, or what is wrong with the calls that built it.
     pub(crate) fn checked_region(&self, call: &str) -> Result<ImageRegion> {
         if self.conflict {

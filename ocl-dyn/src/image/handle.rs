@@ -11,8 +11,8 @@ use crate::core::{
 };
 use crate::ffi::cl_mem;
 use crate::kernel::ArgValConverter;
-use crate::platform::show_fields;
 use crate::queue::QueCtx;
+use crate::wrapper::show_fields;
 use crate::{Context, MemFlags, OclPrm, Queue, Result, SpatialDims};
 
 /// Pixels in a device's memory, which the host sees as elements `T`. Clones share them.
@@ -91,7 +91,7 @@ impl<T: OclPrm> Image<T> {
     }
 
     /// An image of `core`, whose pixel is a whole number of elements `T`.
-    pub fn from_core(image: core::Image, default_queue: Option<Queue>) -> Result<Self> {
+    pub(crate) fn from_core(image: core::Image, default_queue: Option<Queue>) -> Result<Self> {
         image.pixel_len::<T>("Image::from_core")?;
         let [width, height, depth] = image.extent();
         let dims = SpatialDims::Three(width, height, depth);
@@ -103,7 +103,7 @@ impl<T: OclPrm> Image<T> {
     ///
     /// # Safety
     /// As for [`Mem::from_raw_copied_ptr`].
-    pub unsafe fn from_raw(raw: cl_mem, default_queue: Option<Queue>) -> Result<Self> {
+    pub unsafe fn retain_raw(raw: cl_mem, default_queue: Option<Queue>) -> Result<Self> {
         // SAFETY: the caller makes the same promise.
         Self::from_core(unsafe { core::Image::from_raw_copied_ptr(raw) }?, default_queue)
     }
@@ -125,12 +125,13 @@ impl<T: OclPrm> Image<T> {
 
     /// Reads the whole image on its default queue.
     pub fn to_vec(&self) -> Result<Vec<T>> {
-        let mut data = Vec::new();
-        let len = self.element_count();
-        data.try_reserve_exact(len)
-            .map_err(|error| crate::Error::invalid("Image::to_vec", error))?;
-        data.resize(len, T::default());
+        let mut data = crate::host::allocate("Image::to_vec", self.element_count())?;
         self.read(&mut data).enq().map(|()| data)
+    }
+
+    /// The context that it belongs to.
+    pub fn context(&self) -> Context {
+        self.as_core().context().clone().into()
     }
 
     /// The queue that its commands use unless they are given another.
@@ -142,6 +143,11 @@ impl<T: OclPrm> Image<T> {
     pub fn set_default_queue(&mut self, queue: Queue) -> &mut Self {
         self.queue = Some(queue);
         self
+    }
+
+    /// As [`Buffer::on_destroy`](crate::Buffer::on_destroy).
+    pub fn on_destroy(&self, closure: impl FnOnce() + Send + 'static) -> Result<()> {
+        Ok(self.image.on_destroy(closure)?)
     }
 
     /// Its type.
@@ -191,7 +197,7 @@ impl<T: OclPrm> Image<T> {
     }
 
     /// The image of [`core`] that this wraps.
-    pub fn as_core_image(&self) -> &core::Image {
+    pub(crate) fn as_core_image(&self) -> &core::Image {
         &self.image
     }
 }

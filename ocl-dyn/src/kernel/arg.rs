@@ -100,10 +100,3 @@ arguments! {
     Option<&'b Buffer<T>>: buffer => buffer.map_or_else(|| Self::borrowed(ArgVal::mem_null_of::<T>()), Self::from);
     LocalMem<T>: local => Self::borrowed(ArgVal::local::<T>(&local.0));
 }
-
-#[cfg(feature = "opencl_version_2_0")]
-impl From<&crate::DeviceQueue> for ArgValConverter<'_, u8> {
-    fn from(queue: &crate::DeviceQueue) -> Self {
-        Self::borrowed(ArgVal::queue(queue))
-    }
-}

@@ -79,13 +79,7 @@ impl<'k> KernelCmd<'k> {
     /// As for [`Kernel::enq`].
     #[inline(always)]
     pub unsafe fn launch<Elements, Args: KernelArgs<Elements>>(self, args: Args) -> Result<()> {
-        if Args::COUNT != self.kernel.arg_count {
-            return Err(wrong_count(
-                self.kernel.function_name(),
-                self.kernel.arg_count,
-                Args::COUNT,
-            ));
-        }
+        self.kernel.check_count(Args::COUNT)?;
         // SAFETY: the caller makes the same promise.
         unsafe { self.enqueue(args) }
     }
@@ -97,10 +91,11 @@ impl<'k> KernelCmd<'k> {
     #[inline(always)]
     unsafe fn enqueue<Elements>(self, args: impl KernelArgs<Elements>) -> Result<()> {
         let Self { kernel, schedule, sizes } = self;
-        let (mut own_range, name) = (MaybeUninit::uninit(), || kernel.function_name());
+        let mut own_range = MaybeUninit::uninit();
         if !schedule.is_plain() {
+            schedule.queue.ok_or_else(|| kernel.no_queue())?;
             let range = kernel.range_of(sizes, &mut own_range)?;
-            return schedule.run(name(), |on| {
+            return schedule.run(kernel.function_name(), |on| {
                 let mut guard = kernel.lock();
                 args.set_all(&mut guard)?;
                 // SAFETY: the caller makes the same promise.
@@ -108,7 +103,7 @@ impl<'k> KernelCmd<'k> {
             });
         }
         // It owns nothing, and with no drop to come it can stay in registers.
-        let Some(queue) = ManuallyDrop::new(schedule).queue else { return Err(no_queue(name())) };
+        let Some(queue) = ManuallyDrop::new(schedule).queue else { return Err(kernel.no_queue()) };
         let range = kernel.range_of(sizes, &mut own_range)?;
         let mut guard = kernel.lock();
         args.set_all(&mut guard)?;
@@ -119,6 +114,19 @@ impl<'k> KernelCmd<'k> {
 }
 
 impl Kernel {
+    #[inline(always)]
+    pub(super) fn check_count(&self, given: usize) -> Result<()> {
+        if given == self.arg_count {
+            return Ok(());
+        }
+        Err(wrong_count(self.function_name(), self.arg_count, given))
+    }
+
+    #[cold]
+    pub(super) fn no_queue(&self) -> Error {
+        no_queue(&format!("the kernel `{}`", self.function_name()))
+    }
+
     /// The range of the default sizes, or else that of `sizes`, which is kept in `place`.
     #[inline(always)]
     fn range_of<'a>(

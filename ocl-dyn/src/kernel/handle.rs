@@ -1,23 +1,20 @@
 //! A kernel.
 
 use std::borrow::Cow;
-use std::fmt;
+
 use std::ops::Deref;
 
 use super::sizes::WorkSizes;
 use super::{ArgIdxSpecifier, ArgValConverter, KernelArgs, KernelBuilder, KernelCmd};
-use crate::core::{
-    self, ArgVal, KernelArgInfo, KernelArgInfoResult, KernelInfo, KernelInfoResult,
-    KernelWorkGroupInfo, KernelWorkGroupInfoResult, NdRange,
-};
-use crate::platform::show_fields;
-use crate::{Device, Error, OclPrm, Queue, Result, SpatialDims};
+use crate::core::{self, ArgVal, NdRange};
+use crate::{Error, OclPrm, Queue, Result, SpatialDims};
 
 /// A kernel, its arguments, and the queue and sizes that it is launched with by default.
 ///
 /// It keeps its arguments alive, and checks each against its parameter wherever a
 /// [signature](core::Kernel::signature) is known. Threads can share it: [`launch`](Self::launch) sets
-/// the arguments and enqueues in one step.
+/// the arguments and enqueues in one step. It is not `Clone`: put it in an `Arc` to share its
+/// arguments, or call [`try_clone`](Self::try_clone) for separate ones.
 ///
 /// ```
 /// let source = "kernel void add(global int* data, int step) { data[get_global_id(0)] += step; }";
@@ -62,7 +59,7 @@ impl Kernel {
     ///
     /// # Safety
     /// As for [`core::Kernel::from_raw_copied_ptr`].
-    pub unsafe fn from_raw(raw: crate::ffi::cl_kernel) -> Result<Self> {
+    pub unsafe fn retain_raw(raw: crate::ffi::cl_kernel) -> Result<Self> {
         // SAFETY: the caller makes the same promise.
         Ok(unsafe { core::Kernel::from_raw_copied_ptr(raw) }?.into())
     }
@@ -75,10 +72,10 @@ impl Kernel {
 
     /// Sets one argument, by position or by name. After an error the old one stays.
     #[inline(always)]
-    pub fn set_arg<'a, T, I, A>(&self, index: I, arg: A) -> Result<()>
+    pub fn set_arg<'a, 'n, T, I, A>(&self, index: I, arg: A) -> Result<()>
     where
         T: OclPrm,
-        I: Into<ArgIdxSpecifier>,
+        I: Into<ArgIdxSpecifier<'n>>,
         A: Into<ArgValConverter<'a, T>>,
     {
         let index = match index.into() {
@@ -92,6 +89,12 @@ impl Kernel {
             || self.core.lock(),
             index,
         )?)
+    }
+
+    /// Sets all arguments from a tuple, as [`launch`](Self::launch) does, and enqueues nothing.
+    pub fn set_args<Elements, Args: KernelArgs<Elements>>(&self, args: Args) -> Result<()> {
+        self.check_count(Args::COUNT)?;
+        Ok(args.set_all(&mut self.core.lock())?)
     }
 
     /// Hands one argument to the driver, whatever the signature says.
@@ -199,55 +202,9 @@ impl Kernel {
         self
     }
 
-    /// The local size that the driver would choose for the default queue and sizes. Needs OpenCL 3.1
-    /// or `cl_khr_suggested_local_work_size`.
-    #[cfg(feature = "opencl_version_3_0")]
-    pub fn suggested_local_work_size(&self) -> Result<SpatialDims> {
-        let queue =
-            self.default_queue().ok_or_else(|| crate::schedule::no_queue(self.function_name()))?;
-        let sizes = self.core.suggested_local_size(queue, &self.cmd().range()?)?;
-        let [x, y, z] = [0, 1, 2]
-            .map(|axis| (axis < self.sizes.global.dim_count()).then_some(sizes[axis as usize]));
-        SpatialDims::new(x, y, z)
-    }
-
-    /// The name that its source or SPIR-V module gives it.
-    pub fn name(&self) -> Result<String> {
-        Ok(self.function_name().to_owned())
-    }
-
-    /// How many parameters it has.
-    pub fn num_args(&self) -> Result<u32> {
-        Ok(self.arg_count as u32)
-    }
-
-    /// Asks the driver one query.
-    pub fn info(&self, info: KernelInfo) -> Result<KernelInfoResult> {
-        Ok(self.core.info(info)?)
-    }
-
-    /// Asks the driver about the kernel on one device.
-    pub fn wg_info(
-        &self,
-        device: Device,
-        info: KernelWorkGroupInfo,
-    ) -> Result<KernelWorkGroupInfoResult> {
-        self.core.work_group_info(device.into(), info).or_else(|error| {
-            match (error.api_status(), info) {
-                (Some(core::Status::CL_INVALID_VALUE), KernelWorkGroupInfo::GlobalWorkSize) => {
-                    Ok(KernelWorkGroupInfoResult::CustomBuiltinOnly)
-                }
-                (Some(status @ core::Status::CL_INVALID_DEVICE), _) => {
-                    Ok(KernelWorkGroupInfoResult::Unavailable(status))
-                }
-                _ => Err(error.into()),
-            }
-        })
-    }
-
-    /// Asks the driver about one parameter.
-    pub fn arg_info(&self, index: u32, info: KernelArgInfo) -> Result<KernelArgInfoResult> {
-        Ok(self.core.arg_info(index, info)?)
+    /// The context that it belongs to.
+    pub fn context(&self) -> crate::Context {
+        self.as_core().context().clone().into()
     }
 
     /// The handle of [`core`] that this wraps.
@@ -278,11 +235,5 @@ impl Deref for Kernel {
     #[inline(always)]
     fn deref(&self) -> &core::Kernel {
         &self.core
-    }
-}
-
-impl fmt::Display for Kernel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        show_fields(f, "Kernel", KernelInfo::ALL, |it| self.info(it))
     }
 }

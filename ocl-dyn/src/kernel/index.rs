@@ -4,17 +4,18 @@ use std::borrow::Cow;
 
 /// A parameter of a kernel, by position or by name.
 #[derive(Clone, Debug)]
-pub enum ArgIdxSpecifier {
+#[non_exhaustive]
+pub enum ArgIdxSpecifier<'n> {
     /// By position, from 0.
     Uint(u32),
     /// By the name that [`arg_named`](super::KernelBuilder::arg_named) gave it, or else by its name
     /// in the kernel's signature.
-    Str(Cow<'static, str>),
+    Str(Cow<'n, str>),
 }
 
 macro_rules! specifiers {
     ($($Source:ty: $source:ident => $specifier:expr;)*) => {$(
-        impl From<$Source> for ArgIdxSpecifier {
+        impl<'n> From<$Source> for ArgIdxSpecifier<'n> {
             #[inline(always)]
             fn from($source: $Source) -> Self {
                 $specifier
@@ -28,6 +29,7 @@ specifiers! {
     u32: index => Self::Uint(index);
     i32: index => Self::Uint(index.try_into().unwrap_or(u32::MAX));
     usize: index => Self::Uint(index.try_into().unwrap_or(u32::MAX));
-    &'static str: name => Self::Str(name.into());
+    &'n str: name => Self::Str(name.into());
+    &'n String: name => Self::Str(name.into());
     String: name => Self::Str(name.into());
 }

@@ -6,8 +6,13 @@ use crate::core::{self, KernelGuard};
 
 /// A tuple of up to 24 arguments, for [`Kernel::launch`](super::Kernel::launch). `Elements` is
 /// inferred. Only this crate implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tuple of kernel arguments",
+    note = "a single argument needs a comma, as in `(&buffer,)`"
+)]
 pub trait KernelArgs<Elements>: sealed::SetAll<Elements> {}
 
+#[diagnostic::do_not_recommend]
 impl<Elements, Args: sealed::SetAll<Elements>> KernelArgs<Elements> for Args {}
 
 pub(super) mod sealed {

@@ -81,8 +81,7 @@ impl<'c, T: OclPrm> BufferMapCmd<'c, T> {
     /// As for [`enq`](Self::enq), also if the future is dropped.
     pub unsafe fn enq_async(self) -> Result<MapFuture<T, MemMap<T>>> {
         let (buffer, offset, mode) = (self.cmd.buffer, self.cmd.map_offset(CALL)?, self.mode()?);
-        // Past the end this is 1, so that the error names the offset.
-        let len = self.len.unwrap_or(buffer.len().saturating_sub(offset).max(1));
+        let len = buffer.len_or_rest(self.len, offset);
         let queue = self.cmd.schedule.queue.ok_or_else(|| no_queue(CALL))?.clone();
         let mem = buffer.as_core().clone();
         // SAFETY: the caller promises to write what it has invalidated.

@@ -4,6 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use crate::OclPrm;
 use crate::core::Mapping;
+use crate::host::holds_slice;
 
 /// Defines guards over a [`Mapping`], with what they all have.
 macro_rules! guards {
@@ -79,12 +80,6 @@ macro_rules! slices {
                 self.0.row(0, 0).unwrap_or_default()
             }
         }
-
-        impl<T: OclPrm> AsRef<[T]> for $Guard<T> {
-            fn as_ref(&self) -> &[T] {
-                self
-            }
-        }
     )*};
 }
 slices!(ReadMap, WriteMap);
@@ -96,8 +91,5 @@ impl<T: OclPrm> DerefMut for WriteMap<T> {
     }
 }
 
-impl<T: OclPrm> AsMut<[T]> for WriteMap<T> {
-    fn as_mut(&mut self) -> &mut [T] {
-        self
-    }
-}
+holds_slice!(ReadMap);
+holds_slice!(mut WriteMap);

@@ -1,11 +1,11 @@
 //! A platform.
 
-use super::{forward_getters, wraps_core};
 use crate::Result;
 use crate::core::{
     self, DeviceType, NameVersion, NumericVersion, PlatformId, PlatformInfo, PlatformInfoResult,
 };
 use crate::ffi::cl_platform_id;
+use crate::wrapper::{forward, forward_getters, wraps_core};
 
 /// One OpenCL driver, with its devices.
 ///
@@ -17,7 +17,7 @@ use crate::ffi::cl_platform_id;
 /// }
 /// # Ok::<(), ocl_dyn::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Platform(PlatformId);
 
 wraps_core!(Platform(PlatformId), ClPlatformIdPtr for Platform, &Platform => cl_platform_id);
@@ -67,6 +67,14 @@ impl Platform {
     pub unsafe fn from_raw(raw: cl_platform_id) -> Self {
         // SAFETY: the caller makes the same promise.
         Self(unsafe { PlatformId::from_raw(raw) })
+    }
+
+    forward! {
+        /// Lets the driver free its compiler, which it loads again when a program is built. This is
+        /// a hint, and does nothing before OpenCL 1.2.
+        fn unload_compiler(&self) -> ();
+        /// The address of the extension function `name` on this platform, which is never null.
+        fn extension_address(&self, name: &std::ffi::CStr) -> *mut std::ffi::c_void;
     }
 
     /// The OpenCL version and the vendor's own, as text.

@@ -104,7 +104,7 @@ impl Build<'_> {
         let inputs = [
             (has_source, "source"),
             #[cfg(feature = "opencl_version_2_1")]
-            (recipe.il.is_given(), "SPIR-V"),
+            (recipe.il.is_given(), "SPIR-V or its specialization constants"),
             (recipe.binaries.is_some(), "binaries"),
             (recipe.container.is_some(), "a container"),
             (!recipe.built_in.is_empty(), "built-in kernels"),

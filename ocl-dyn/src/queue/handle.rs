@@ -8,7 +8,7 @@ use crate::core::{
 };
 
 use crate::ffi::{cl_command_queue, cl_context};
-use crate::platform::{show_fields, wraps_core};
+use crate::wrapper::{forward, show_fields, wraps_core};
 use crate::{CommandQueueProperties, Context, Device, Event, Result};
 
 /// A queue of commands for one device. Clones share it.
@@ -50,7 +50,7 @@ impl Queue {
     ///
     /// # Safety
     /// `raw` is null, which is an error, or a live queue of the library that this crate uses.
-    pub unsafe fn from_raw(raw: cl_command_queue) -> Result<Self> {
+    pub unsafe fn retain_raw(raw: cl_command_queue) -> Result<Self> {
         // SAFETY: the caller makes the same promise.
         Ok(Self(unsafe { CommandQueue::from_raw_copied_ptr(raw) }?))
     }
@@ -67,7 +67,9 @@ impl Queue {
     /// queue, or with memory that several queues use, that saves an event for each command.
     ///
     /// # Safety
-    /// As for [`CommandQueue::without_ordering`].
+    /// The caller orders each such command with every other that uses the same memory, unless both
+    /// only read. No such command is enqueued or pending while its memory is mapped, or when its
+    /// shared virtual memory or pooled buffer is dropped.
     pub unsafe fn without_ordering(&self) -> Self {
         // SAFETY: the caller makes the same promise.
         Self(unsafe { self.0.without_ordering() })
@@ -95,6 +97,25 @@ impl Queue {
         Ok(Submission::on(self).after(&gather(&events)).barrier()?.into())
     }
 
+    /// Enqueues `body` as a command that waits for `events`, on a device with native kernels. It gets
+    /// the address of each of `buffers`, and counts as writing them. A panic in it is contained. If
+    /// the command never runs, `body` is leaked.
+    ///
+    /// # Safety
+    /// `body` runs on a thread of the driver, perhaps inside this call, so it makes no OpenCL call
+    /// and drops nothing that does. It stays inside the buffers.
+    pub unsafe fn enqueue_native_kernel<W: ClWaitListPtr>(
+        &self,
+        buffers: &[&core::Mem],
+        events: Option<W>,
+        body: impl FnOnce(&[*mut std::ffi::c_void]) + Send + 'static,
+    ) -> Result<Event> {
+        let events = gather(&events);
+        let on = Submission::on(self).after(&events).with_event(true);
+        // SAFETY: the caller makes the same promise.
+        Ok(unsafe { on.native_kernel(buffers, body) }?.into())
+    }
+
     /// The queue's context.
     pub fn context(&self) -> Context {
         self.0.as_context().clone().into()
@@ -109,6 +130,11 @@ impl Queue {
     pub fn device_version(&self) -> OpenclVersion {
         let device = self.0.device_id();
         device.version().unwrap_or_else(|_| device.effective_version())
+    }
+
+    forward! {
+        /// Whether it is out of order, and whether it profiles.
+        fn properties(&self) -> CommandQueueProperties;
     }
 
     /// Asks the driver one query.

@@ -1,6 +1,21 @@
 //! What new memory is made from.
 
-use crate::{Context, Queue};
+use crate::{Context, Error, Queue, Result, core};
+
+/// The context of a builder that was given one, or a queue, or both.
+pub(crate) fn context_of<'a>(
+    call: &str,
+    context: Option<&'a Context>,
+    queue: Option<&'a Queue>,
+) -> Result<&'a core::Context> {
+    match (context.map(Context::as_core), queue.map(|queue| queue.as_context())) {
+        (None, None) => Err(Error::invalid(call, "give it a `queue` or a `context`")),
+        (Some(given), Some(own)) if given != own => {
+            Err(Error::invalid(call, "the queue is of another context"))
+        }
+        (Some(context), _) | (_, Some(context)) => Ok(context),
+    }
+}
 
 /// The context of new memory, or a queue, which also becomes its default queue.
 #[derive(Clone, Debug)]

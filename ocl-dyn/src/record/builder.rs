@@ -29,7 +29,7 @@ impl SequenceBuilder {
 
     /// Ends the recording.
     pub fn build(self) -> Result<Sequence> {
-        Ok(Sequence(self.recorder.finish(self.native)))
+        Ok(Sequence(self.recorder.finish(self.native).into()))
     }
 
     fn recorder_for(&mut self, schedule: &Schedule<'_>) -> Result<&mut Recorder> {

@@ -1,5 +1,7 @@
 //! Replaying recorded commands.
 
+use std::sync::Arc;
+
 use super::SequenceBuilder;
 use crate::schedule::{Schedule, schedule_methods};
 use crate::{Queue, Result, core};
@@ -8,7 +10,7 @@ use crate::{Queue, Result, core};
 ///
 /// It is a command buffer where the driver has `cl_khr_command_buffer` in a known revision. Elsewhere
 /// the host replays it, with no check and no argument that has not changed. It keeps its memory
-/// alive, and is ordered with other commands as one command that uses all of it.
+/// alive, and is ordered with other commands as one command that uses all of it. Clones share it.
 ///
 /// ```
 /// use ocl_dyn::{ProQue, Sequence};
@@ -32,8 +34,8 @@ use crate::{Queue, Result, core};
 /// assert_eq!(data.to_vec()?, [30, 30]);
 /// # Ok::<(), ocl_dyn::Error>(())
 /// ```
-#[derive(Debug)]
-pub struct Sequence(pub(super) core::Sequence);
+#[derive(Clone, Debug)]
+pub struct Sequence(pub(super) Arc<core::Sequence>);
 
 impl Sequence {
     /// Starts a recording for `queue`.

@@ -54,7 +54,7 @@ impl<'b> KernelBuilder<'b> {
 impl Kernel {
     /// Sets a sampler argument, by name or position. After `None`, a launch is an error until one
     /// is set.
-    pub fn set_arg_sampler_named<I: Into<ArgIdxSpecifier>>(
+    pub fn set_arg_sampler_named<'n, I: Into<ArgIdxSpecifier<'n>>>(
         &self,
         index: I,
         sampler: Option<&Sampler>,

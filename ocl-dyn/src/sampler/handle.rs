@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::core::{self, AddressingMode, FilterMode, SamplerInfo};
 use crate::ffi::cl_sampler;
-use crate::platform::{show_fields, wraps_core};
+use crate::wrapper::{forward, show_fields, wraps_core};
 use crate::{Context, Result};
 
 /// How a kernel reads an image: its coordinates, its edges and its filter.
@@ -47,9 +47,23 @@ impl Sampler {
     ///
     /// # Safety
     /// `raw` is null, which is an error, or a live sampler of the library that this crate uses.
-    pub unsafe fn from_raw(raw: cl_sampler) -> Result<Self> {
+    pub unsafe fn retain_raw(raw: cl_sampler) -> Result<Self> {
         // SAFETY: the caller makes the same promise.
         Ok(Self(unsafe { core::Sampler::from_raw_copied_ptr(raw) }?))
+    }
+
+    /// The context that it belongs to.
+    pub fn context(&self) -> Context {
+        self.as_core().context().clone().into()
+    }
+
+    forward! {
+        /// Whether coordinates run from 0 to 1, and not in pixels.
+        fn normalized_coords(&self) -> bool;
+        /// What it does with a coordinate outside the image.
+        fn addressing_mode(&self) -> AddressingMode;
+        /// How it reads between pixel centres.
+        fn filter_mode(&self) -> FilterMode;
     }
 
     /// Asks the driver one query.

@@ -6,6 +6,7 @@ use std::{fmt, mem};
 
 use super::shelf::{Block, Shelf};
 use crate::OclPrm;
+use crate::host::holds_slice;
 
 /// What a [`Pipeline`](super::Pipeline) made of one chunk: a slice, in the memory that it was
 /// downloaded to.
@@ -42,11 +43,7 @@ impl<T: OclPrm> DerefMut for Chunk<T> {
     }
 }
 
-impl<T: OclPrm> AsRef<[T]> for Chunk<T> {
-    fn as_ref(&self) -> &[T] {
-        self
-    }
-}
+holds_slice!(mut Chunk);
 
 impl<T: OclPrm> Drop for Chunk<T> {
     fn drop(&mut self) {

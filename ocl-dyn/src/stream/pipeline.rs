@@ -12,7 +12,8 @@ use futures_core::Stream;
 use super::Chunk;
 use super::shelf::Block;
 use super::station::{Job, Station};
-use crate::{Buffer, Error, Event, OclPrm, Queue, Result};
+use crate::kernel::KernelCmd;
+use crate::{Buffer, Error, Event, Kernel, OclPrm, Queue, Result};
 
 /// One for each of uploading, computing, downloading, and the host's own work.
 const IN_FLIGHT: usize = 4;
@@ -31,6 +32,13 @@ pub struct Step<'s, I: OclPrm, O: OclPrm> {
     pub input: &'s Buffer<I>,
     /// Zeros, which the step turns into the result.
     pub output: &'s Buffer<O>,
+}
+
+impl<'s, I: OclPrm, O: OclPrm> Step<'s, I, O> {
+    /// A launch of `kernel` on the step's queue, with one work-item for each element of the input.
+    pub fn cmd(&self, kernel: &'s Kernel) -> KernelCmd<'s> {
+        kernel.cmd().queue(self.queue).global_work_size(self.input.len())
+    }
 }
 
 type StepFn<'a, I, O> = dyn FnMut(Step<'_, I, O>) -> Result<Event> + Send + 'a;
@@ -53,9 +61,8 @@ type StepFn<'a, I, O> = dyn FnMut(Step<'_, I, O>) -> Result<Event> + Send + 'a;
 /// let kernel = pro_que.kernel_builder("square").defer_args().build()?;
 ///
 /// let pipeline = Pipeline::new([pro_que.queue()], |step: Step<i32, i64>| {
-///     let cmd = kernel.cmd().queue(step.queue).global_work_size(step.input.len());
 ///     // SAFETY: there is one work-item for each element of both buffers.
-///     unsafe { cmd.launch_async((step.input, step.output)) }
+///     unsafe { step.cmd(&kernel).launch_async((step.input, step.output)) }
 /// })?;
 ///
 /// let mut squares = Vec::new();
@@ -123,7 +130,7 @@ impl<'a, I: OclPrm, O: OclPrm> Pipeline<'a, I, O> {
         iter::from_fn(move || {
             chunks.by_ref().take(self.room()).for_each(|chunk| self.start(chunk.as_ref()));
             let ended = match self.window.front()? {
-                Ok(Some(job)) => job.events.wait_for(),
+                Ok(Some(job)) => job.events.wait(),
                 _ => Ok(()),
             };
             self.give(ended)

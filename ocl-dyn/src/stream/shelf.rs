@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 
 use super::Chunk;
 use crate::core::PinnedMem;
-use crate::{Error, OclPrm, Queue, Result};
+use crate::{OclPrm, Queue, Result, host};
 
 enum Memory<T: OclPrm> {
     Pinned(PinnedMem<T>),
@@ -90,10 +90,7 @@ impl<T: OclPrm> Shelf<T> {
         if let Some(memory) = self.pins.then(pin).flatten() {
             return Ok(Block { memory: Memory::Pinned(memory), len });
         }
-        let mut elements = Vec::new();
-        elements.try_reserve_exact(len).map_err(|error| Error::invalid("Pipeline", error))?;
-        elements.resize(len, T::default());
-        Ok(elements.into())
+        Ok(host::allocate("Pipeline", len)?.into())
     }
 
     pub(super) fn put_back(&self, block: Block<T>) {

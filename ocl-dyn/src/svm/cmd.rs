@@ -147,6 +147,10 @@ impl<'c, T: OclPrm> SvmCmd<'c, T> {
         )
     }
 
+    pub(crate) fn borrows_host(&self) -> bool {
+        matches!(self.job, Job::Read(_) | Job::Write(_))
+    }
+
     /// The offset, for a command that is its own job.
     fn sole_offset(&self, call: &str) -> Result<usize> {
         match self.job {

@@ -5,9 +5,7 @@ use std::ops::{Deref, RangeBounds};
 
 use super::{SvmCmd, SvmKind};
 use crate::map::{elements, forward_maps};
-use crate::{
-    Error, Event, InFlight, OclPrm, Queue, ReadMap, Result, TransferError, WriteMap, core,
-};
+use crate::{Event, InFlight, OclPrm, Queue, ReadMap, Result, TransferError, WriteMap, core};
 
 /// Elements `T` that have one address for the host and for kernels: SVM or Intel's USM, as its
 /// [`SvmKind`] says. Clones share them.
@@ -109,9 +107,7 @@ impl<T: OclPrm> Svm<T> {
 
     /// Reads all elements on the default queue.
     pub fn to_vec(&self) -> Result<Vec<T>> {
-        let mut data = Vec::new();
-        data.try_reserve_exact(self.len()).map_err(|error| Error::invalid("Svm::to_vec", error))?;
-        data.resize(self.len(), T::default());
+        let mut data = crate::host::allocate("Svm::to_vec", self.len())?;
         self.read(&mut data).enq().map(|()| data)
     }
 
@@ -138,6 +134,11 @@ impl<T: OclPrm> Svm<T> {
     /// It is an error unless this is the last handle, counting slices, guards and kernels' arguments.
     pub fn free(self) -> Result<Event> {
         Ok(self.memory.free(core::Submission::on(&self.queue).with_event(true))?.into())
+    }
+
+    /// The context that it belongs to.
+    pub fn context(&self) -> crate::Context {
+        self.as_core().context().clone().into()
     }
 
     /// The queue that its commands use unless they are given another.

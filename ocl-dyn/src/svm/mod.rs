@@ -4,6 +4,6 @@ mod arg;
 mod cmd;
 mod handle;
 
-pub use crate::core::SvmKind;
 pub use cmd::SvmCmd;
 pub use handle::Svm;
+pub use ocl_dyn_core::SvmKind;

@@ -61,7 +61,7 @@ fn a_device_is_found_by_index_type_or_name() {
             assert_eq!(Device::find(wanted).unwrap().name().unwrap(), name, "{wanted}");
         }
         for wanted in ["4", "9", "-1", "custom", "hollow"] {
-            let words = [wanted, "3: Model 4090 (Cards)"];
+            let words = [wanted, "[3] Model 4090 (Cards)"];
             assert_error(Device::find(wanted), ErrorKind::Unavailable, &words);
         }
     });

@@ -38,7 +38,7 @@ pub fn contexts(queue: &Queue) -> Result<()> {
         if raw.is_null() {
             return Ok(());
         }
-        let shared = (|| Result::Ok(step!(Context::from_raw(raw))))();
+        let shared = (|| Result::Ok(step!(Context::retain_raw(raw))))();
         ffi::clReleaseContext(raw);
         shared?
     };
@@ -57,7 +57,7 @@ pub fn newer_calls(queue: &Queue) -> Result<()> {
         let sender = sender.clone();
         context.on_destroy(move || _ = sender.send(()))
     });
-    let on_device = step!(DeviceQueue::new(&context, *device, CommandQueueProperties::new(), None));
+    let on_device = step!(DeviceQueue::new(&context, device, CommandQueueProperties::new(), None));
     step!(on_device.make_default());
     drop((on_device, context, sender));
     same(receiver.recv(), Ok(()))?;

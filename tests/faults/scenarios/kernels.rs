@@ -1,7 +1,7 @@
 //! Kernels, their arguments and their launches.
 
 use futures::executor::block_on;
-use ocl_dyn::core::Submission;
+
 use ocl_dyn::enums::{KernelArgInfo, KernelWorkGroupInfo};
 use ocl_dyn::{ErrorKind, Kernel, LocalMem, ProQue, Queue, Result, Sampler, Sequence, SpatialDims};
 
@@ -32,10 +32,9 @@ pub fn launches(queue: &Queue) -> Result<()> {
         step!(kernel.enq());
         step!(kernel.launch((&second, 2_u32)));
         step!(twin.cmd().queue(queue).enq_async().and_then(block_on));
-        step!(
-            Submission::on(queue)
-                .native_kernel(&[&second], |it| it[0].cast::<u32>().write_unaligned(5))
-        );
+        step!(queue.enqueue_native_kernel(&[&second], None::<()>, |it| {
+            it[0].cast::<u32>().write_unaligned(5)
+        }));
     }
     same(step!(second.to_vec()), [5, 0])
 }
@@ -70,7 +69,7 @@ pub fn suggested_size(queue: &Queue) -> Result<()> {
 
 pub fn work_sizes(queue: &Queue) -> Result<()> {
     let (kernel, device) = (step!(add(queue)), queue.device());
-    same(step!(kernel.sub_group_count(*device, &[64])), 2)?;
+    same(step!(kernel.sub_group_count(device, &[64])), 2)?;
     same(step!(kernel.wg_info(device, KernelWorkGroupInfo::LocalMemSize)).to_string(), "0")
 }
 

@@ -21,14 +21,14 @@ pub fn raw_handles(queue: &Queue) -> Result<()> {
     let marker = step!(queue.enqueue_marker(None::<()>));
     // SAFETY: each object is live, and is used through only one handle from here on.
     unsafe {
-        let queue = step!(Queue::from_raw(queue.as_ptr()));
+        let queue = step!(Queue::retain_raw(queue.as_ptr()));
         same(
-            step!(step!(Buffer::<u32>::from_raw(buffer.as_ptr(), Some(queue.clone()))).to_vec()),
+            step!(step!(Buffer::<u32>::retain_raw(buffer.as_ptr(), Some(queue.clone()))).to_vec()),
             [1, 2],
         )?;
-        same(step!(Kernel::from_raw(kernel.as_ptr())).function_name(), "add")?;
-        step!(Program::from_raw(kernel.program()?.as_ptr()));
-        step!(Sampler::from_raw(sampler.as_ptr()));
+        same(step!(Kernel::retain_raw(kernel.as_ptr())).function_name(), "add")?;
+        step!(Program::retain_raw(kernel.program()?.as_ptr()));
+        step!(Sampler::retain_raw(sampler.as_ptr()));
         // With no `Result`, a failure on either way is an empty event.
         let event = Event::from_raw(marker.into_raw());
         if !event.is_empty() {

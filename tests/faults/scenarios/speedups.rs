@@ -22,7 +22,7 @@ pub fn pool(queue: &Queue) -> Result<()> {
         same(step!(buffer.to_vec()), [1, 0, 0])?;
         step!(buffer.cmd().fill(7, None).enq());
     }
-    let kept = step!(pool.create_buffer_from(&[4_u32, 5]));
+    let kept = step!(pool.create_buffer_from_slice(&[4_u32, 5]));
     pool.trim(0);
     drop(pool);
     same(step!(kept.to_vec()), [4, 5])

@@ -19,9 +19,9 @@ fn reuse_on_one_queue_allocates_nothing_and_zeroes_only_what_could_be_seen() {
         assert_eq!([FILL, "clCreateBuffer", MARKER].map(|call| fake.count(call)), [200, 1, 0]);
 
         fake.reset_calls();
-        drop(pool.create_buffer_from(&[1u32; 1000]).unwrap());
+        drop(pool.create_buffer_from_slice(&[1u32; 1000]).unwrap());
         // SAFETY: nothing reads the buffer.
-        let arbitrary = unsafe { pool.create_uninitialized::<u32>(1000) }.unwrap();
+        let arbitrary = unsafe { pool.create_buffer_uninitialized::<u32>(1000) }.unwrap();
         arbitrary.write(&[1]).enq().unwrap();
         assert_eq!([FILL, "clCreateBuffer"].map(|call| fake.count(call)), [0, 0]);
         drop((arbitrary, pool));

@@ -1,6 +1,7 @@
 //! Builds a case by one route and runs its trials, in this process.
 
-use ocl_dyn::core::{ArgVal, IlRoute};
+use ocl_dyn::IlRoute;
+use ocl_dyn::core::ArgVal;
 use ocl_dyn::enums::MemObjectType;
 use ocl_dyn::enums::{AddressingMode, FilterMode, ImageChannelDataType, ImageChannelOrder};
 use ocl_dyn::{

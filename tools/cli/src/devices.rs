@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use ocl_dyn::core::{DeviceId, DeviceInfo, DeviceType};
-use ocl_dyn::{Device, ErrorKind, Platform};
+use ocl_dyn::{Device, ErrorKind, Platform, SvmKind};
 use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Result};
@@ -18,8 +18,8 @@ const CAPABILITIES: &[(&str, Question)] = &[
     ("fp64", DeviceId::supports_fp64),
     ("images", DeviceId::supports_images),
     ("svm", DeviceId::supports_svm),
-    ("fine-grained-svm", DeviceId::supports_fine_grained_svm),
-    ("usm", DeviceId::supports_usm),
+    ("fine-grained-svm", |device| device.supports_svm_kind(SvmKind::Fine)),
+    ("usm", |device| device.supports_svm_kind(SvmKind::UsmDevice)),
     ("pipes", DeviceId::supports_pipes),
     ("sub-groups", DeviceId::supports_sub_groups),
     ("sub-devices", DeviceId::supports_partitioning),

@@ -45,7 +45,7 @@ fn fake_choices_that_cannot_be_met_are_errors() {
         tool.file("k.cl", "kernel void k(int n) {}").file("m.spv", assemble(SCALE))
     };
     build("k.cl --device gpu").exits(0).prints(&["Fake device", "kernel void k(int n);"]);
-    build("k.cl --device radeon").exits(3).complains(&["radeon", "0: Fake device"]);
+    build("k.cl --device radeon").exits(3).complains(&["radeon", "[0] Fake device"]);
     build("k.cl m.spv").exits(2).complains(&["k.cl", "SPIR-V"]);
     build("absent.cl").exits(4).complains(&["absent.cl"]);
     build("empty.cl").file("empty.cl", "").exits(1).complains(&["empty"]);

@@ -1,8 +1,7 @@
 //! A pool of buffers.
 
-use super::PoolStats;
 use crate::core::{Mem, MemPool};
-use crate::{Buffer, OclPrm, Queue, Result, SpatialDims};
+use crate::{Buffer, OclPrm, PoolStats, Queue, Result, SpatialDims};
 
 /// Makes buffers whose memory it keeps when they are dropped, for later ones. Clones share it.
 ///
@@ -19,7 +18,7 @@ use crate::{Buffer, OclPrm, Queue, Result, SpatialDims};
 /// let context = Context::builder().build()?;
 /// let pool = BufferPool::new(&Queue::new(&context, context.devices()[0], None)?)?;
 ///
-/// drop(pool.create_buffer_from(&[7u32; 1000])?);
+/// drop(pool.create_buffer_from_slice(&[7u32; 1000])?);
 /// let again = pool.create_buffer::<f32>(990)?;
 /// assert_eq!(again.to_vec()?, [0.0; 990]);
 /// assert_eq!((pool.stats().misses, pool.stats().hits), (1, 1));
@@ -51,7 +50,7 @@ impl BufferPool {
     }
 
     /// A buffer that holds a copy of `data`, from a blocking write on the pool's queue.
-    pub fn create_buffer_from<T: OclPrm>(&self, data: &[T]) -> Result<Buffer<T>> {
+    pub fn create_buffer_from_slice<T: OclPrm>(&self, data: &[T]) -> Result<Buffer<T>> {
         let buffer = self.create_buffer(data.len())?;
         buffer.write(data).enq().map(|()| buffer)
     }
@@ -60,7 +59,7 @@ impl BufferPool {
     ///
     /// # Safety
     /// No element is read before it has been written.
-    pub unsafe fn create_uninitialized<T: OclPrm>(
+    pub unsafe fn create_buffer_uninitialized<T: OclPrm>(
         &self,
         len: impl Into<SpatialDims>,
     ) -> Result<Buffer<T>> {
@@ -83,11 +82,6 @@ impl BufferPool {
     /// What it holds now, and has done so far.
     pub fn stats(&self) -> PoolStats {
         self.pool.stats()
-    }
-
-    /// The handle of [`core`](crate::core) that this wraps.
-    pub fn as_core(&self) -> &MemPool {
-        &self.pool
     }
 
     fn wrap<T: OclPrm>(&self, mem: Mem) -> Result<Buffer<T>> {

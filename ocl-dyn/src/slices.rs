@@ -9,7 +9,7 @@ use crate::OclScl;
 /// overflow.
 ///
 /// ```
-/// assert_eq!(ocl_dyn_core::util::padded_len(100, 64), 128);
+/// assert_eq!(ocl_dyn::util::padded_len(100, 64), 128);
 /// ```
 pub fn padded_len(len: usize, incr: usize) -> usize {
     len.checked_next_multiple_of(incr.max(1)).unwrap_or(usize::MAX)

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use crate::core::{self};
+use crate::core::{self, Mem, PipeInfo, PipeInfoResult};
 use crate::kernel::ArgValConverter;
 use crate::{Context, OclPrm, Result};
 
@@ -31,23 +31,43 @@ impl<T: OclPrm> Pipe<T> {
         Ok(Self(core::Pipe::new(context, size_of::<T>(), max_packets)?, PhantomData))
     }
 
-    /// The handle of [`core`] that this wraps.
-    pub fn as_core(&self) -> &core::Pipe {
+    /// The size of a packet in bytes.
+    pub fn packet_size(&self) -> Result<u32> {
+        Ok(self.0.packet_size()?)
+    }
+
+    /// How many packets it has room for.
+    pub fn max_packets(&self) -> Result<u32> {
+        Ok(self.0.max_packets()?)
+    }
+
+    /// Asks the driver one query.
+    pub fn info(&self, info: PipeInfo) -> Result<PipeInfoResult> {
+        Ok(self.0.info(info)?)
+    }
+
+    /// The context that it belongs to.
+    pub fn context(&self) -> Context {
+        self.as_core().context().clone().into()
+    }
+
+    /// Its memory object.
+    pub fn as_core(&self) -> &Mem {
         &self.0
     }
 }
 
 impl<T: OclPrm> Deref for Pipe<T> {
-    type Target = core::Pipe;
+    type Target = Mem;
 
-    fn deref(&self) -> &core::Pipe {
+    fn deref(&self) -> &Mem {
         &self.0
     }
 }
 
 impl<T: OclPrm> From<Pipe<T>> for ArgValConverter<'_, T> {
     fn from(pipe: Pipe<T>) -> Self {
-        Self::owned(core::Mem::clone(&pipe))
+        Self::owned(Mem::clone(&pipe))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
-use crate::buffer::{ReadDst, WriteSrc};
 use crate::core::PinnedMem;
+use crate::host::holds_slice;
 use crate::{OclPrm, Queue, Result};
 
 /// A slice of page-locked host memory, which reads and writes take like any other.
@@ -59,26 +59,4 @@ impl<T: OclPrm> DerefMut for PinnedBuffer<T> {
     }
 }
 
-impl<T: OclPrm> AsRef<[T]> for PinnedBuffer<T> {
-    fn as_ref(&self) -> &[T] {
-        self
-    }
-}
-
-impl<T: OclPrm> AsMut<[T]> for PinnedBuffer<T> {
-    fn as_mut(&mut self) -> &mut [T] {
-        self
-    }
-}
-
-impl<'d, T: OclPrm> From<&'d mut PinnedBuffer<T>> for ReadDst<'d, T> {
-    fn from(pinned: &'d mut PinnedBuffer<T>) -> Self {
-        Self::Slice(pinned)
-    }
-}
-
-impl<'d, T: OclPrm> From<&'d PinnedBuffer<T>> for WriteSrc<'d, T> {
-    fn from(pinned: &'d PinnedBuffer<T>) -> Self {
-        Self::Slice(pinned)
-    }
-}
+holds_slice!(mut PinnedBuffer);

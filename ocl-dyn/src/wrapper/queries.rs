@@ -1,76 +1,6 @@
-//! What `Platform`, `Device` and `Context` have in common as wrappers of their core types.
+//! A wrapper's typed queries, and its `Display` as the list of their answers.
 
 use std::fmt;
-
-/// Implements `as_core`, `Deref`, `AsRef` and `From` both ways for a one-field wrapper, and on
-/// request the traits that give its raw handle and its versions.
-macro_rules! wraps_core {
-    ($Wrapper:ident($Core:ty), $Pointer:ident for $($Owner:ty),+ => $Raw:ty) => {
-        $crate::platform::wraps_core!($Wrapper($Core));
-
-        $(
-            // SAFETY: the wrapped handle keeps the raw one valid.
-            unsafe impl $crate::core::$Pointer for $Owner {
-                fn as_ptr(&self) -> $Raw {
-                    self.0.as_ptr()
-                }
-            }
-        )+
-
-        impl $crate::core::ClVersions for $Wrapper {
-            fn device_versions(&self) -> $crate::core::Result<Vec<$crate::core::OpenclVersion>> {
-                self.0.device_versions()
-            }
-
-            fn platform_version(&self) -> $crate::core::Result<$crate::core::OpenclVersion> {
-                self.0.platform_version()
-            }
-        }
-    };
-    ($Wrapper:ident($Core:ty)) => {
-        impl $Wrapper {
-            /// The handle of [`core`](crate::core) that this wraps.
-            #[inline]
-            pub fn as_core(&self) -> &$Core {
-                &self.0
-            }
-        }
-
-        impl std::ops::Deref for $Wrapper {
-            type Target = $Core;
-
-            #[inline]
-            fn deref(&self) -> &$Core {
-                &self.0
-            }
-        }
-
-        impl AsRef<$Wrapper> for $Wrapper {
-            fn as_ref(&self) -> &Self {
-                self
-            }
-        }
-
-        impl From<$Core> for $Wrapper {
-            fn from(core: $Core) -> Self {
-                Self(core)
-            }
-        }
-
-        impl From<$Wrapper> for $Core {
-            fn from(wrapper: $Wrapper) -> Self {
-                wrapper.0
-            }
-        }
-
-        impl From<&$Wrapper> for $Core {
-            fn from(wrapper: &$Wrapper) -> Self {
-                Clone::clone(&wrapper.0)
-            }
-        }
-    };
-}
-pub(crate) use wraps_core;
 
 /// Gives a wrapper the typed getters of one of core's query tables, with this crate's error.
 macro_rules! forward_getters {
@@ -111,7 +41,7 @@ macro_rules! forward_getters {
                 Ok($crate::Extensions::new(self.as_core().extensions()?))
             }
 
-            $($crate::platform::forward_getters!(
+            $($crate::wrapper::forward_getters!(
                 @row $Info [$(#[$meta])*] $Variant($Value) $($getter)?
             );)*
         }
@@ -119,7 +49,15 @@ macro_rules! forward_getters {
         /// Lists the answer to every query that the version in effect has.
         impl std::fmt::Display for $Wrapper {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                $crate::platform::show_fields(f, stringify!($Wrapper), $Info::ALL, |it| self.info(it))
+                $crate::wrapper::show_fields(f, stringify!($Wrapper), $Info::ALL, |it| self.info(it))
+            }
+        }
+
+        /// Its name and its handle, for a line in a log.
+        impl std::fmt::Debug for $Wrapper {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                let (name, raw) = (self.name().unwrap_or_default(), self.as_core().as_ptr());
+                write!(f, "{}({name:?}, {raw:p})", stringify!($Wrapper))
             }
         }
 

@@ -19,6 +19,7 @@ identity_by_pointer!(Sampler, as_ptr);
 
 impl Sampler {
     /// Makes a sampler, with the function that the version in effect prefers.
+    #[doc(hidden)]
     pub fn new(
         context: &Context,
         normalized_coords: bool,
@@ -78,6 +79,7 @@ impl Sampler {
 
     /// Its context. This makes no driver call.
     #[inline]
+    #[doc(hidden)]
     pub fn context(&self) -> &Context {
         self.0.context()
     }

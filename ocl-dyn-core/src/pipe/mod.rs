@@ -1,5 +1,0 @@
-//! Pipes.
-
-mod handle;
-
-pub use handle::{Pipe, PipeInfo, PipeInfoResult};

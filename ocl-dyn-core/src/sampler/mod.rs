@@ -1,5 +1,0 @@
-//! Samplers.
-
-mod handle;
-
-pub use handle::{Sampler, SamplerInfo, SamplerInfoResult};

@@ -1,0 +1,63 @@
+//! The untyped handles that this crate's types wrap and dereference to, with the queries, codes and
+//! values that they use.
+//!
+//! Most programs need nothing from here. Its methods give [`core::Error`](Error), which `?` turns
+//! into [`ocl_dyn::Error`](crate::Error).
+
+#[cfg(feature = "opencl_version_2_0")]
+pub use ocl_dyn_core::Svm;
+#[doc(no_inline)]
+pub use ocl_dyn_core::ffi;
+pub use ocl_dyn_core::{
+    ApiError, AsMem, ClContextPtr, ClDeviceIdPtr, ClNullEventPtr, ClPlatformIdPtr, ClVersions,
+    ClWaitListPtr, CommandQueue, Context, CreateContextCallbackFn, DataType, DeviceId,
+    DotProductAcceleration, DotProductCapabilities, Error, Event, EventCallbackFn,
+    ImageFormatParseError, ImageFormatParseResult, Kernel, Mem, NameVersion, NumericVersion,
+    OclNum, OpenclVersion, PlatformId, Program, ProgramBuildError, Result, Sampler, ScalarType,
+    Timestamps, UserDataPtr, default_device_type, default_platform, default_platform_idx,
+};
+
+// What has its home elsewhere, and is found here too by code that was written for `ocl`.
+#[doc(hidden)]
+pub use ocl_dyn_core::{
+    ContextProperties, ImageDescriptor, ImageFormat, OclPrm, OclScl, OclVec, error, flag_sets::*,
+    vectors::*,
+};
+
+#[doc(hidden)]
+pub use crate::{enums::of_core::*, util};
+
+// The commands, which only this crate's builders call.
+#[cfg(all(feature = "opencl_version_2_1", feature = "spirv-lowering"))]
+pub(crate) use ocl_dyn_core::if_offered;
+pub(crate) use ocl_dyn_core::{
+    CompilerOptions, DeclaredKernel, ErrorCallback, ErrorKind, Handover, IlRoute, Image,
+    ImageRegion, KernelGuard, KernelSignature, MapMode, Mapping, MemPool, NdRange, OwnedArg, Param,
+    ParamKind, PendingMap, PinnedMem, Profile, Provenance, Recorder, Rect, Sequence, Submission,
+    UnbuiltProgram, default_device, default_devices, device_info_rows, find_device,
+    no_device_error, platform_info_rows,
+};
+#[cfg(feature = "opencl_version_2_0")]
+pub(crate) use ocl_dyn_core::{DeviceQueue, Pipe};
+
+#[doc(hidden)]
+pub mod types {
+    pub mod abs {
+        pub use crate::core::{
+            AsMem, ClContextPtr, ClDeviceIdPtr, ClNullEventPtr, ClPlatformIdPtr, ClVersions,
+            ClWaitListPtr, CommandQueue, Context, DeviceId, Event, Kernel, Mem, PlatformId,
+            Program, Sampler,
+        };
+    }
+
+    pub mod enums {
+        pub use crate::enums::of_core::*;
+    }
+
+    pub mod structs {
+        pub use crate::core::{
+            ArgVal, ContextProperties, ContextPropertyValue, ImageDescriptor, ImageFormat,
+            ImageFormatParseError, ImageFormatParseResult, OpenclVersion,
+        };
+    }
+}
