@@ -4,7 +4,9 @@ use std::env;
 
 fn variable(name: &str) -> Option<String> {
     println!("cargo::rerun-if-env-changed={name}");
-    env::var(name).ok().filter(|value| !value.is_empty())
+    let value = env::var_os(name).filter(|value| !value.is_empty())?;
+    let complain = |value: &_| println!("cargo::error={name} is {value:?}, which is not Unicode");
+    value.into_string().inspect_err(complain).ok()
 }
 
 fn main() {
@@ -15,7 +17,13 @@ fn main() {
     let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
     let folder = variable("OCL_DYN_LIB_DIR");
     let name = variable("OCL_DYN_LIB_NAME").unwrap_or_else(|| "OpenCL".to_owned());
-    let archive = variable("OCL_DYN_LIB_ARCHIVE").is_some_and(|value| value != "0");
+    let archive = match variable("OCL_DYN_LIB_ARCHIVE").as_deref() {
+        None | Some("0") => false,
+        Some("1") => true,
+        Some(other) => {
+            return println!("cargo::error=OCL_DYN_LIB_ARCHIVE is {other:?}: use 0 or 1");
+        }
+    };
 
     if let Some(folder) = &folder {
         println!("cargo::rustc-link-search=native={folder}");

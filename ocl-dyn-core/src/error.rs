@@ -105,7 +105,7 @@ impl Error {
         if code != ffi::CL_DYN_FUNCTION_MISSING {
             return Self::Api(ApiError { call, code, detail: None });
         }
-        match ffi::library() {
+        match ffi::loading::library() {
             Ok(_) => Self::unsupported(call, "the OpenCL library does not have this function"),
             Err(error) => error.into(),
         }
@@ -153,8 +153,8 @@ impl fmt::Debug for Error {
     }
 }
 
-impl From<&ffi::LoadError> for Error {
-    fn from(error: &ffi::LoadError) -> Self {
+impl From<&ffi::loading::LoadError> for Error {
+    fn from(error: &ffi::loading::LoadError) -> Self {
         Self::Unavailable(error.to_string())
     }
 }

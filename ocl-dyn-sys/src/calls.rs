@@ -11,11 +11,11 @@ use crate::failure::fail;
 use crate::*;
 
 static ACTIVE: [AtomicPtr<c_void>; Dispatch::SLOTS] = {
-    let stubs = stubs::<FirstUse>().to_icd();
+    let stubs = stubs::<FirstUse>();
     let mut slots = [const { AtomicPtr::new(ptr::null_mut()) }; Dispatch::SLOTS];
     let mut slot = 0;
     while slot < Dispatch::SLOTS {
-        slots[slot] = AtomicPtr::new(stubs[slot]);
+        slots[slot] = AtomicPtr::new(stubs.as_icd()[slot]);
         slot += 1;
     }
     slots
@@ -23,7 +23,7 @@ static ACTIVE: [AtomicPtr<c_void>; Dispatch::SLOTS] = {
 
 /// Sends later calls straight to the functions of `table`.
 pub(crate) fn activate(table: &Dispatch) {
-    for (slot, address) in ACTIVE.iter().zip(table.to_icd()) {
+    for (slot, &address) in ACTIVE.iter().zip(table.as_icd()) {
         if !address.is_null() {
             slot.store(address, Ordering::Release);
         }
@@ -44,7 +44,7 @@ struct FirstUse;
 
 impl Resolver for FirstUse {
     unsafe fn resolve(function: Function, _: *const Address) -> Result<Address, cl_int> {
-        let address = library().ok().map(|library| library.entry().address(function));
+        let address = loading::library().ok().map(|library| library.entry.address(function));
         address.filter(|address| !address.is_null()).ok_or(CL_DYN_FUNCTION_MISSING)
     }
 }

@@ -1,16 +1,14 @@
 //! The dispatch table.
 
-use std::{fmt, mem, ptr};
+use std::{fmt, iter, mem, ptr, slice};
 
 use crate::{Dispatch, Function, c_void, cl_icd_dispatch};
 
 /// The address of a function, or null.
 pub(crate) type Address = *mut c_void;
 
-const VERSIONS: [(u16, u16); 8] = [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (3, 0), (3, 1)];
-
 impl Dispatch {
-    /// The number of slots.
+    /// The number of slots. It grows with OpenCL.
     pub const SLOTS: usize = size_of::<Self>() / size_of::<Address>();
 
     /// A table with no function.
@@ -29,9 +27,9 @@ impl Dispatch {
     }
 
     /// The slots of the ICD table, in the order of `cl_icd.h`. An absent function is null.
-    pub const fn to_icd(&self) -> [*mut c_void; Self::SLOTS] {
+    pub const fn as_icd(&self) -> &[*mut c_void] {
         // SAFETY: the struct is `repr(C)`, and each field is a nullable function pointer.
-        unsafe { mem::transmute(*self) }
+        unsafe { slice::from_raw_parts(ptr::from_ref(self).cast(), Self::SLOTS) }
     }
 
     /// Whether the function's slot is filled.
@@ -47,7 +45,7 @@ impl Dispatch {
             core_functions(*version)
                 .all(|f| self.has(f) || f == Function::clSetCommandQueueProperty)
         };
-        VERSIONS.into_iter().take_while(complete).last()
+        versions().take_while(complete).last()
     }
 
     /// The table of the addresses that `find` gives, which must be null or of the right signature.
@@ -56,15 +54,21 @@ impl Dispatch {
     }
 
     pub(crate) const fn from_slots(slots: [Address; Self::SLOTS]) -> Self {
-        // SAFETY: as in `to_icd`. Any address is a valid value, and calling a slot is `unsafe`.
+        // SAFETY: as in `as_icd`. Any address is a valid value, and calling a slot is `unsafe`.
         unsafe { mem::transmute(slots) }
     }
 
     pub(crate) fn address(&self, function: Function) -> Address {
-        // SAFETY: as in `to_icd`, the two types have one layout.
-        let slots = unsafe { &*ptr::from_ref(self).cast::<[Address; Self::SLOTS]>() };
-        slots.get(function as usize).copied().unwrap_or_default()
+        self.as_icd().get(function as usize).copied().unwrap_or_default()
     }
+}
+
+/// The versions that brought core functions, the oldest first.
+fn versions() -> impl Iterator<Item = (u16, u16)> {
+    iter::successors(Some((1, 0)), |last| {
+        let core = Function::ALL.iter().filter(|function| function.extension().is_none());
+        core.map(|function| function.since()).filter(|version| version > last).min()
+    })
 }
 
 fn core_functions(version: (u16, u16)) -> impl Iterator<Item = Function> {
@@ -80,7 +84,7 @@ impl Default for Dispatch {
 
 impl fmt::Display for Dispatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for version in VERSIONS {
+        for version in versions() {
             let all = core_functions(version).count();
             let absent = core_functions(version).filter(|function| !self.has(*function));
             let absent: Vec<_> = absent.map(Function::name).collect();
@@ -96,6 +100,6 @@ impl fmt::Display for Dispatch {
 
 impl fmt::Debug for Dispatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(Function::ALL.iter().zip(self.to_icd())).finish()
+        f.debug_map().entries(Function::ALL.iter().zip(self.as_icd())).finish()
     }
 }

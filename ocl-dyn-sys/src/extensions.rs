@@ -6,14 +6,14 @@ use std::{fmt, mem, ptr};
 use crate::dispatch::Address;
 use crate::*;
 
-const FIELDS: usize = size_of::<Extensions>() / size_of::<Address>();
+const FIELDS: usize = size_of::<ExtensionFunctions>() / size_of::<Address>();
 
 /// In the order of the fields.
 fn extension_functions() -> impl Iterator<Item = Function> {
     Function::ALL.iter().copied().filter(|function| function.extension().is_some())
 }
 
-impl Extensions {
+impl ExtensionFunctions {
     /// A table with no function.
     pub const EMPTY: Self = Self::from_fields([ptr::null_mut(); FIELDS]);
 
@@ -21,6 +21,19 @@ impl Extensions {
     ///
     /// Loaders answer for some functions whatever the driver has, so call one only where the
     /// platform or device also lists its extension.
+    ///
+    /// ```
+    /// use ocl_dyn_sys::*;
+    ///
+    /// let mut platform = std::ptr::null_mut();
+    /// // SAFETY: there is room for one platform.
+    /// if unsafe { clGetPlatformIDs(1, &mut platform, std::ptr::null_mut()) } == CL_SUCCESS {
+    ///     // SAFETY: it was just listed.
+    ///     let functions = unsafe { ExtensionFunctions::load(platform) };
+    ///     let takes_il = functions.clCreateProgramWithILKHR.is_some();
+    ///     assert_eq!(takes_il, functions.has(Function::clCreateProgramWithILKHR));
+    /// }
+    /// ```
     ///
     /// # Safety
     ///
@@ -61,13 +74,13 @@ impl Extensions {
     }
 }
 
-impl Default for Extensions {
+impl Default for ExtensionFunctions {
     fn default() -> Self {
         Self::EMPTY
     }
 }
 
-impl fmt::Debug for Extensions {
+impl fmt::Debug for ExtensionFunctions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.present()).finish()
     }
@@ -85,7 +98,8 @@ unsafe fn lookup(platform: cl_platform_id) -> impl Fn(&CStr) -> Address {
         clGetPlatformInfo(platform, CL_PLATFORM_VERSION, size, value, size_ret)
     });
     let per_platform = version.is_some_and(|version| version >= (1, 2))
-        && library().is_ok_and(|l| l.has(Function::clGetExtensionFunctionAddressForPlatform));
+        && loading::library()
+            .is_ok_and(|library| library.has(Function::clGetExtensionFunctionAddressForPlatform));
     // SAFETY: the platform is valid and has the function that is called; the name ends in NUL.
     move |name| unsafe {
         match per_platform {

@@ -52,6 +52,13 @@ impl Function {
     pub const ALL: &[Function] = ALL;
 
     /// The function with this C name.
+    ///
+    /// ```
+    /// use ocl_dyn_sys::Function;
+    ///
+    /// let function = Function::from_name("clCloneKernel").unwrap();
+    /// assert_eq!((function.since(), function.extension()), ((2, 1), None));
+    /// ```
     pub fn from_name(name: &str) -> Option<Self> {
         ALL.iter().copied().find(|function| function.name() == name)
     }

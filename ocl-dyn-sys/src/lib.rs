@@ -10,16 +10,21 @@
 //! let mut count = 0;
 //! // SAFETY: only the count is asked for.
 //! let status = unsafe { clGetPlatformIDs(0, std::ptr::null_mut(), &mut count) };
-//! assert_eq!(is_available(), status == CL_SUCCESS && count > 0);
+//! assert_eq!(loading::has_platform(), status == CL_SUCCESS && count > 0);
 //! ```
 //!
 //! | To | Use |
 //! |---|---|
-//! | Learn what was loaded, or why nothing was | [`library`], [`attempts`], [`probe_drivers`] |
-//! | Choose what is loaded | `OCL_DYN_LIBRARY`, [`set_library`], [`set_table`] |
-//! | Call an extension function | [`Extensions`] |
+//! | Choose what is loaded, or learn what was, or why nothing was | [`loading`] |
+//! | Call an extension function | [`ExtensionFunctions`] |
 //! | Observe or override calls | the `layer` module, with the `layers` feature |
 //! | Bind at link time | the `static` feature, with an `opencl_version_*` feature |
+//!
+//! # Newer registries
+//!
+//! A release may add functions, types and constants. [`Dispatch::SLOTS`] then grows, and the order
+//! and numbers of [`Function`]'s variants change. What belongs to an extension that Khronos calls
+//! experimental is marked so, and changes when that extension does.
 #![allow(non_camel_case_types, non_snake_case, clippy::too_many_arguments)]
 // What only the search for a library uses.
 #![cfg_attr(feature = "static", allow(dead_code))]
@@ -39,7 +44,7 @@ mod function;
 mod info;
 #[cfg(feature = "layers")]
 pub mod layer;
-mod load;
+pub mod loading;
 
 pub use std::ffi::{
     c_char, c_double, c_float, c_int, c_longlong, c_short, c_uchar, c_uint, c_ulonglong, c_ushort,
@@ -53,7 +58,3 @@ pub use generated::constants::*;
 pub use generated::pointers::*;
 pub use generated::tables::*;
 pub use generated::types::*;
-pub use load::{
-    Attempt, Library, LoadError, Origin, SetupError, Source, attempts, driver_sources,
-    is_available, library, probe_drivers, set_library, set_table,
-};

@@ -11,7 +11,4 @@
 //! }
 //! ```
 
-pub use crate::ffi::{
-    Attempt, Library, LoadError, Origin, SetupError, Source, attempts, library, probe_drivers,
-    set_library,
-};
+pub use crate::ffi::loading::*;

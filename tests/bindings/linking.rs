@@ -9,7 +9,7 @@ use testkit::{compile_c, repository, scratch};
 
 use crate::output;
 
-const MAIN: &str = r#"use ocl_dyn_sys::*;
+const MAIN: &str = r#"use ocl_dyn_sys::{loading::*, *};
 
 fn main() {
     let library = library().unwrap();
@@ -49,10 +49,14 @@ fn once_a_static_build_links_a_1_2_library_or_archive_and_opens_nothing() {
     fs::copy(repository().join("Cargo.lock"), project.join("Cargo.lock")).unwrap();
     make_old_library(&project);
 
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--offline", "--target-dir", "target"]).current_dir(&project);
+    cargo.env("OCL_DYN_LIB_DIR", &project).env("OCL_DYN_LIB_NAME", "Old");
+    let refusal = cargo.env("OCL_DYN_LIB_ARCHIVE", "false").output().unwrap();
+    let message = String::from_utf8_lossy(&refusal.stderr);
+    assert!(!refusal.status.success() && message.contains("use 0 or 1"), "{message}");
+
     for is_archive in [false, true] {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--offline", "--target-dir", "target"]).current_dir(&project);
-        cargo.env("OCL_DYN_LIB_DIR", &project).env("OCL_DYN_LIB_NAME", "Old");
         output(cargo.env("OCL_DYN_LIB_ARCHIVE", u8::from(is_archive).to_string()));
 
         let program = project.join("target/debug/linked");

@@ -23,7 +23,7 @@ fn once_a_table_converts_to_and_from_the_icd_table() {
         // SAFETY: there are that many slots, and none is called.
         let table = unsafe { Dispatch::from_icd(slots.as_ptr().cast(), entries) };
         let expected = (0..150).map(|slot| if slot < entries { slot + 1 } else { 0 });
-        assert!(table.to_icd().iter().map(|address| address.addr()).eq(expected));
+        assert!(table.as_icd().iter().map(|address| address.addr()).eq(expected));
         assert_eq!(table.clFinish.map(|finish| finish as usize), (entries > 0).then_some(48));
     }
 }

@@ -3,6 +3,7 @@
 use std::{env, fs};
 
 use ocl_dyn::ffi::*;
+use ocl_dyn::loading::*;
 use tempfile::TempDir;
 use testkit::fake_library;
 

@@ -6,6 +6,7 @@ use std::process::Command;
 use std::ptr::{null, null_mut};
 
 use ocl_dyn::ffi::*;
+use ocl_dyn::loading::*;
 use tempfile::TempDir;
 use testkit::{fake_library, repository, skip};
 
@@ -66,9 +67,11 @@ fn once_pocl_and_intel_work_together() {
             assert_eq!(platform_names(), ["Intel(R) OpenCL", "Portable Computing Language"]);
             run_a_kernel_on_each_platform();
             // SAFETY: the platforms were just listed.
-            let [intel, pocl] = [0, 1].map(|index| unsafe { Extensions::load(platforms()[index]) });
-            let address =
-                |extensions: Extensions| extensions.clCreateCommandBufferKHR.unwrap() as usize;
+            let [intel, pocl] =
+                [0, 1].map(|index| unsafe { ExtensionFunctions::load(platforms()[index]) });
+            let address = |extensions: ExtensionFunctions| {
+                extensions.clCreateCommandBufferKHR.unwrap() as usize
+            };
             assert_ne!(address(intel), address(pocl));
         });
     outcome.assert_success();
@@ -103,8 +106,8 @@ fn once_a_broken_driver_does_not_hide_the_others() {
             &["7.icd", "loaded"],
         ]);
         assert_eq!(probe_drivers(), attempts()[3..]);
-        let sources = driver_sources();
-        assert!(sources.len() == 7 && sources[6].ends_with("7.icd"), "{sources:?}");
+        let paths = installed_drivers();
+        assert!(paths.len() == 7 && paths[6].ends_with("7.icd"), "{paths:?}");
     });
     outcome.assert_success();
 }

@@ -5,6 +5,7 @@ use std::sync::Barrier;
 use std::{fs, thread};
 
 use ocl_dyn::ffi::*;
+use ocl_dyn::loading::*;
 use testkit::{compile_c_library, fake_library, scratch};
 
 use crate::raw::{platform_names, platforms};
@@ -15,7 +16,7 @@ fn once_with_no_library_the_error_has_each_name_and_calls_fail() {
     let folder = usual_names(&[]);
     let child = child_with_path(&folder).env("OCL_ICD_VENDORS", scratch("no-vendors"));
     let outcome = child.run(|| {
-        assert!(!is_available());
+        assert!(!has_platform());
         assert_attempts(&[
             &["libOpenCL.so.1: ", "too short"],
             &["libOpenCL.so: ", "too short"],

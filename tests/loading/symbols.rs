@@ -3,6 +3,7 @@
 use std::ptr::null_mut;
 
 use ocl_dyn::ffi::*;
+use ocl_dyn::loading::*;
 use testkit::{Config, Platform, on_fake};
 
 use crate::raw::platforms;
@@ -39,7 +40,7 @@ fn fake_extension_functions_are_looked_up_for_each_platform() {
     let with_il = Platform::new().extensions("cl_khr_il_program");
     on_fake(Config::new().platform(with_il).platform(Platform::new()), |_| {
         // SAFETY: the platforms were just listed.
-        let load = |platform| unsafe { Extensions::load(platform) };
+        let load = |platform| unsafe { ExtensionFunctions::load(platform) };
         let has_il =
             platforms().into_iter().map(|id| load(id).has(Function::clCreateProgramWithILKHR));
         assert_eq!(has_il.collect::<Vec<_>>(), [true, false]);
@@ -53,7 +54,7 @@ fn fake_1_1_driver_under_a_new_loader_is_not_asked_through_its_null_slot() {
     on_fake(Config::new().version("1.1").through_loader(true), |fake| {
         assert!(library().unwrap().has(Function::clGetExtensionFunctionAddressForPlatform));
         // SAFETY: the platform was just listed.
-        let extensions = unsafe { Extensions::load(platforms()[0]) };
+        let extensions = unsafe { ExtensionFunctions::load(platforms()[0]) };
         assert!(extensions.clHostMemAllocINTEL.is_none());
         assert_eq!(fake.count("clGetExtensionFunctionAddressForPlatform"), 0);
     });
@@ -64,7 +65,7 @@ fn once_an_extension_function_comes_from_the_look_up_and_never_from_a_symbol() {
     let outcome = child().env("OCL_DYN_LIBRARY", small_driver(&[])).run(|| {
         // SAFETY: the platform was just listed, and its function ignores the arguments.
         unsafe {
-            let extensions = Extensions::load(platforms()[0]);
+            let extensions = ExtensionFunctions::load(platforms()[0]);
             assert_eq!(extensions.clSetContentSizeBufferPoCL.unwrap()(null_mut(), null_mut()), 77);
             assert!(extensions.clTerminateContextKHR.is_none());
         }

@@ -130,7 +130,7 @@ impl Context {
     }
 
     /// [Its platform's](PlatformId::extension_functions) extension functions.
-    pub fn extension_functions(&self) -> &'static ffi::Extensions {
+    pub fn extension_functions(&self) -> &'static ffi::ExtensionFunctions {
         self.platform_id().extension_functions()
     }
 

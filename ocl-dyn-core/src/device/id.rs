@@ -91,7 +91,7 @@ impl DeviceId {
     gate_methods!(with its own extensions);
 
     /// [Its platform's](PlatformId::extension_functions) extension functions.
-    pub fn extension_functions(&self) -> &'static ffi::Extensions {
+    pub fn extension_functions(&self) -> &'static ffi::ExtensionFunctions {
         self.platform_id().extension_functions()
     }
 
@@ -104,7 +104,7 @@ impl DeviceId {
     /// partitions. In doubt it says yes, since retaining a root device does nothing.
     fn is_sub_device(&self) -> bool {
         let ask_version = || self.platform_id().version();
-        ffi::library().is_ok_and(|library| library.has(Function::clRetainDevice))
+        ffi::loading::library().is_ok_and(|library| library.has(Function::clRetainDevice))
             && ask_version().or_else(|_| ask_version()).is_ok_and(|it| it >= OpenclVersion::V1_2)
             && self.is_nonzero(DeviceInfo::ParentDevice).unwrap_or(true)
     }

@@ -5,18 +5,18 @@ use std::ptr;
 use std::sync::OnceLock;
 
 use super::ownership::share;
-use crate::ffi::{self, Extensions, Function};
+use crate::ffi::{self, ExtensionFunctions, Function};
 use crate::{Context, Error, Image, Mem, MemFlags, Result};
 
 /// The functions of `cl_nv_d3d11_sharing`, in the fields of their twins from Khronos.
 #[derive(Default)]
-struct NvidiaFunctions(OnceLock<Extensions>);
+struct NvidiaFunctions(OnceLock<ExtensionFunctions>);
 
 /// The Direct3D 11 `function`, which `field` picks, as the context's driver has it.
 pub(super) fn find<F>(
     context: &Context,
     function: Function,
-    field: fn(&Extensions) -> Option<F>,
+    field: fn(&ExtensionFunctions) -> Option<F>,
 ) -> Result<F> {
     let functions = if context.has_extension("cl_nv_d3d11_sharing") {
         let look_up = |name: &CStr| {
@@ -25,8 +25,9 @@ pub(super) fn find<F>(
             context.platform_id().extension_address(&CString::new(format!("{stem}NV")).ok()?).ok()
         };
         // SAFETY: each function of NVIDIA's extension has the signature of its twin.
-        let load =
-            || unsafe { Extensions::from_lookup(|name| look_up(name).unwrap_or(ptr::null_mut())) };
+        let load = || unsafe {
+            ExtensionFunctions::from_lookup(|name| look_up(name).unwrap_or(ptr::null_mut()))
+        };
         context.slot::<NvidiaFunctions>().0.get_or_init(load)
     } else {
         context.require(function)?;

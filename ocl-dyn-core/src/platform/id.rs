@@ -19,7 +19,7 @@ struct Facts {
     version: OpenclVersion,
     driver: Driver,
     extensions: String,
-    functions: OnceLock<ffi::Extensions>,
+    functions: OnceLock<ffi::ExtensionFunctions>,
 }
 
 static PLATFORMS: Interner<Facts> = Interner::new();
@@ -69,12 +69,12 @@ impl PlatformId {
     /// This platform's extension functions. Those that it lacks are `None`.
     ///
     /// A loader may offer a function that the driver lacks, so check for the extension as well.
-    pub fn extension_functions(&self) -> &'static ffi::Extensions {
+    pub fn extension_functions(&self) -> &'static ffi::ExtensionFunctions {
         // The stand-in's facts must not come to hold this platform's functions.
         let Ok(facts) = self.try_facts() else { return Self::null().extension_functions() };
         let look_up = |name: &CStr| self.extension_address(name).unwrap_or(ptr::null_mut());
         // SAFETY: each address is null or what the driver gives for the function of that name.
-        facts.functions.get_or_init(|| unsafe { ffi::Extensions::from_lookup(look_up) })
+        facts.functions.get_or_init(|| unsafe { ffi::ExtensionFunctions::from_lookup(look_up) })
     }
 
     /// The address of the extension function `name` on this platform, which is never null.

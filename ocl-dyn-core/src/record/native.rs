@@ -63,7 +63,7 @@ impl CommandBuffer {
 /// `buffer` is being recorded, and `functions` are its platform's with the signatures that `step`
 /// needs. A launch is checked, and prepared in its turn.
 unsafe fn append(
-    functions: &ffi::Extensions,
+    functions: &ffi::ExtensionFunctions,
     buffer: cl_command_buffer_khr,
     step: &Step,
     after: Option<cl_sync_point_khr>,

@@ -14,7 +14,7 @@ use crate::{Context, DeviceId, Error, Result};
 #[derive(Clone, Copy)]
 pub(super) enum Api {
     Svm,
-    Usm(&'static ffi::Extensions),
+    Usm(&'static ffi::ExtensionFunctions),
 }
 
 /// An extension function, or a return with the error of its absence.

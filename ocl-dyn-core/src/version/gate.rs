@@ -37,9 +37,9 @@ impl OpenclVersion {
         self,
         function: Function,
         has_extension: impl Fn(&str) -> bool,
-        extension_functions: impl Fn() -> &'static ffi::Extensions,
+        extension_functions: impl Fn() -> &'static ffi::ExtensionFunctions,
     ) -> bool {
-        let is_exported = || ffi::library().is_ok_and(|library| library.has(function));
+        let is_exported = || ffi::loading::library().is_ok_and(|library| library.has(function));
         self >= Self::of(function)
             && match function.extension() {
                 None => is_exported(),
@@ -56,7 +56,7 @@ impl OpenclVersion {
         let needed = Self::of(function);
         if self >= needed {
             return match function.extension() {
-                Some(name) if ffi::library().is_ok() => {
+                Some(name) if ffi::loading::library().is_ok() => {
                     Error::unsupported(function.name(), format!("the driver does not offer {name}"))
                 }
                 _ => Error::api(function.name(), ffi::CL_DYN_FUNCTION_MISSING),

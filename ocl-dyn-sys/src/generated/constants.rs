@@ -403,13 +403,13 @@ pub const CL_SAFETY_FAULT_IMG: cl_int = -1128;
 pub const CL_GENERAL_FAULT_IMG: cl_int = -1129;
 /// From `cl_img_safety_mechanisms`.
 pub const CL_ECC_UNRECOVERED_IMG: cl_int = -1130;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_INVALID_COMMAND_BUFFER_KHR: cl_int = -1138;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_INVALID_SYNC_POINT_WAIT_LIST_KHR: cl_int = -1139;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_INCOMPATIBLE_COMMAND_QUEUE_KHR: cl_int = -1140;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_INVALID_MUTABLE_COMMAND_KHR: cl_int = -1141;
 /// From `cl_khr_semaphore`.
 pub const CL_INVALID_SEMAPHORE_KHR: cl_int = -1142;
@@ -999,35 +999,35 @@ pub const CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL: cl_device_unified_shared
 pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL: cl_device_unified_shared_memory_capabilities_intel = 1 << 2;
 /// From `cl_intel_unified_shared_memory`.
 pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL: cl_device_unified_shared_memory_capabilities_intel = 1 << 3;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR: cl_svm_capabilities_khr = 1 << 0;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR: cl_svm_capabilities_khr = 1 << 1;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_DEVICE_OWNED_KHR: cl_svm_capabilities_khr = 1 << 2;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR: cl_svm_capabilities_khr = 1 << 3;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR: cl_svm_capabilities_khr = 1 << 4;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_HOST_OWNED_KHR: cl_svm_capabilities_khr = 1 << 5;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_HOST_READ_KHR: cl_svm_capabilities_khr = 1 << 6;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_HOST_WRITE_KHR: cl_svm_capabilities_khr = 1 << 7;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_HOST_MAP_KHR: cl_svm_capabilities_khr = 1 << 8;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_DEVICE_READ_KHR: cl_svm_capabilities_khr = 1 << 9;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_DEVICE_WRITE_KHR: cl_svm_capabilities_khr = 1 << 10;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR: cl_svm_capabilities_khr = 1 << 11;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_CONCURRENT_ACCESS_KHR: cl_svm_capabilities_khr = 1 << 12;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_CONCURRENT_ATOMIC_ACCESS_KHR: cl_svm_capabilities_khr = 1 << 13;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR: cl_svm_capabilities_khr = 1 << 14;
 /// From `cl_intel_unified_shared_memory`.
 pub const CL_MEM_ALLOC_WRITE_COMBINED_INTEL: cl_mem_alloc_flags_intel = 1 << 0;
@@ -1035,13 +1035,13 @@ pub const CL_MEM_ALLOC_WRITE_COMBINED_INTEL: cl_mem_alloc_flags_intel = 1 << 0;
 pub const CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL: cl_mem_alloc_flags_intel = 1 << 1;
 /// From `cl_intel_unified_shared_memory`.
 pub const CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL: cl_mem_alloc_flags_intel = 1 << 2;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_ALLOC_ACCESS_HOST_NOREAD_KHR: cl_svm_alloc_access_flags_khr = 1 << 0;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_ALLOC_ACCESS_HOST_NOWRITE_KHR: cl_svm_alloc_access_flags_khr = 1 << 1;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR: cl_svm_alloc_access_flags_khr = 1 << 8;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR: cl_svm_alloc_access_flags_khr = 1 << 9;
 /// From `cl_img_generate_mipmap`.
 pub const CL_MIPMAP_FILTER_ANY_IMG: cl_mipmap_filter_mode_img = 0x0;
@@ -1153,45 +1153,45 @@ pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR: cl_device_integ
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR: cl_device_integer_dot_product_capabilities_khr = 1 << 1;
 /// From `cl_khr_semaphore`.
 pub const CL_SEMAPHORE_TYPE_BINARY_KHR: cl_semaphore_type_khr = 1;
-/// From `cl_khr_command_buffer_multi_device`.
+/// From `cl_khr_command_buffer_multi_device`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR: cl_platform_command_buffer_capabilities_khr = 1 << 0;
-/// From `cl_khr_command_buffer_multi_device`.
+/// From `cl_khr_command_buffer_multi_device`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR: cl_platform_command_buffer_capabilities_khr = 1 << 1;
-/// From `cl_khr_command_buffer_multi_device`.
+/// From `cl_khr_command_buffer_multi_device`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR: cl_platform_command_buffer_capabilities_khr = 1 << 2;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR: cl_device_command_buffer_capabilities_khr = 1 << 0;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR: cl_device_command_buffer_capabilities_khr = 1 << 1;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR: cl_device_command_buffer_capabilities_khr = 1 << 2;
-/// From `cl_khr_command_buffer_multi_device`.
+/// From `cl_khr_command_buffer_multi_device`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR: cl_device_command_buffer_capabilities_khr = 1 << 4;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR: cl_command_buffer_flags_khr = 1 << 0;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_MUTABLE_KHR: cl_command_buffer_flags_khr = 1 << 1;
-/// From `cl_khr_command_buffer_multi_device`.
+/// From `cl_khr_command_buffer_multi_device`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_DEVICE_SIDE_SYNC_KHR: cl_command_buffer_flags_khr = 1 << 2;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_STATE_RECORDING_KHR: cl_command_buffer_state_khr = 0;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR: cl_command_buffer_state_khr = 1;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_STATE_FINALIZED_KHR: cl_command_buffer_state_khr = 2;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR: cl_mutable_dispatch_fields_khr = 1 << 0;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR: cl_mutable_dispatch_fields_khr = 1 << 1;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR: cl_mutable_dispatch_fields_khr = 1 << 2;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_DISPATCH_ARGUMENTS_KHR: cl_mutable_dispatch_fields_khr = 1 << 3;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_DISPATCH_EXEC_INFO_KHR: cl_mutable_dispatch_fields_khr = 1 << 4;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR: cl_mutable_dispatch_asserts_khr = 1 << 0;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR: cl_command_buffer_update_type_khr = 0;
 /// From `cl_ext_float_atomics`.
 pub const CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT: cl_device_fp_atomic_capabilities_ext = 1 << 0;
@@ -1235,9 +1235,9 @@ pub const CL_PLATFORM_NUMERIC_VERSION: cl_platform_info = 0x0906;
 pub const CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR: cl_platform_info = 0x0907;
 /// Since OpenCL 3.0.
 pub const CL_PLATFORM_EXTENSIONS_WITH_VERSION: cl_platform_info = 0x0907;
-/// From `cl_khr_command_buffer_multi_device`.
+/// From `cl_khr_command_buffer_multi_device`. Experimental: it may change.
 pub const CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR: cl_platform_info = 0x0908;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR: cl_platform_info = 0x0909;
 /// From `cl_khr_icd`.
 pub const CL_PLATFORM_ICD_SUFFIX_KHR: cl_platform_info = 0x0920;
@@ -1515,7 +1515,7 @@ pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KH
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED: cl_device_info = 0x1075;
 /// From `cl_khr_kernel_clock`.
 pub const CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR: cl_device_info = 0x1076;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR: cl_device_info = 0x1077;
 /// Since OpenCL 1.0.
 pub const CL_CONTEXT_REFERENCE_COUNT: cl_context_info = 0x1080;
@@ -1845,7 +1845,7 @@ pub const CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: cl_kernel_sub_group_info = 0
 pub const CL_KERNEL_MAX_NUM_SUB_GROUPS: cl_kernel_sub_group_info = 0x11B9;
 /// Since OpenCL 2.1.
 pub const CL_KERNEL_COMPILE_NUM_SUB_GROUPS: cl_kernel_sub_group_info = 0x11BA;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS_KHR: cl_kernel_exec_info = 0x11BB;
 /// Since OpenCL 1.0.
 pub const CL_EVENT_COMMAND_QUEUE: cl_event_info = 0x11D0;
@@ -1937,53 +1937,53 @@ pub const CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT: cl_image_requirements_i
 pub const CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT: cl_image_requirements_info_ext = 0x1291;
 /// From `cl_ext_image_requirements_info`.
 pub const CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT: cl_image_requirements_info_ext = 0x1292;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_FLAGS_KHR: cl_uint = 0x1293;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_QUEUES_KHR: cl_command_buffer_info_khr = 0x1294;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_NUM_QUEUES_KHR: cl_command_buffer_info_khr = 0x1295;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR: cl_command_buffer_info_khr = 0x1296;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_STATE_KHR: cl_command_buffer_info_khr = 0x1297;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR: cl_command_buffer_info_khr = 0x1298;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_CONTEXT_KHR: cl_command_buffer_info_khr = 0x1299;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR: cl_device_info = 0x129A;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR: cl_mutable_command_info_khr = 0x12A0;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR: cl_mutable_command_info_khr = 0x12A1;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR: cl_mutable_command_info_khr = 0x12A2;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_DISPATCH_KERNEL_KHR: cl_mutable_command_info_khr = 0x12A3;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_DISPATCH_DIMENSIONS_KHR: cl_mutable_command_info_khr = 0x12A4;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR: cl_mutable_command_info_khr = 0x12A5;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR: cl_mutable_command_info_khr = 0x12A6;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR: cl_mutable_command_info_khr = 0x12A7;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_COMMAND_COMMAND_BUFFER_KHR: cl_command_type = 0x12A8;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR: cl_device_info = 0x12A9;
-/// From `cl_khr_command_buffer`.
+/// From `cl_khr_command_buffer`. Experimental: it may change.
 pub const CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR: cl_device_info = 0x12AA;
-/// From `cl_khr_command_buffer_multi_device`.
+/// From `cl_khr_command_buffer_multi_device`. Experimental: it may change.
 pub const CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR: cl_device_info = 0x12AB;
-/// From `cl_khr_command_buffer_multi_device`.
+/// From `cl_khr_command_buffer_multi_device`. Experimental: it may change.
 pub const CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR: cl_device_info = 0x12AC;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR: cl_mutable_command_info_khr = 0x12AD;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR: cl_device_info = 0x12B0;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: cl_uint = 0x12B1;
 /// From `cl_ext_image_requirements_info`.
 pub const CL_IMAGE_REQUIREMENTS_SIZE_EXT: cl_image_requirements_info_ext = 0x12B2;
@@ -1995,9 +1995,9 @@ pub const CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT: cl_image_requirements_info_ext =
 pub const CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT: cl_image_requirements_info_ext = 0x12B5;
 /// From `cl_ext_image_requirements_info`.
 pub const CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT: cl_image_requirements_info_ext = 0x12B6;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR: cl_uint = 0x12B7;
-/// From `cl_khr_command_buffer_mutable_dispatch`.
+/// From `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
 pub const CL_MUTABLE_DISPATCH_ASSERTS_KHR: cl_uint = 0x12B8;
 /// From `cl_khr_spirv_queries`.
 pub const CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR: cl_device_info = 0x12B9;
@@ -2143,13 +2143,13 @@ pub const CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR: cl_semaphore_info_khr = 0x2053;
 pub const CL_SEMAPHORE_EXPORTABLE_KHR: cl_semaphore_info_khr = 0x2054;
 /// From `cl_khr_external_semaphore_opaque_fd`.
 pub const CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR: cl_external_semaphore_handle_type_khr = 0x2055;
-/// From `cl_khr_external_semaphore_win32`.
+/// From `cl_khr_external_semaphore_win32`. Experimental: it may change.
 pub const CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR: cl_external_semaphore_handle_type_khr = 0x2056;
-/// From `cl_khr_external_semaphore_win32`.
+/// From `cl_khr_external_semaphore_win32`. Experimental: it may change.
 pub const CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR: cl_external_semaphore_handle_type_khr = 0x2057;
 /// From `cl_khr_external_semaphore_sync_fd`.
 pub const CL_SEMAPHORE_HANDLE_SYNC_FD_KHR: cl_external_semaphore_handle_type_khr = 0x2058;
-/// From `cl_khr_external_semaphore_dx_fence`.
+/// From `cl_khr_external_semaphore_dx_fence`. Experimental: it may change.
 pub const CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR: cl_external_semaphore_handle_type_khr = 0x2059;
 /// From `cl_khr_external_memory_opaque_fd`.
 pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR: cl_external_memory_handle_type_khr = 0x2060;
@@ -2159,25 +2159,25 @@ pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR: cl_external_memory_handle_
 pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR: cl_external_memory_handle_type_khr = 0x2062;
 /// From `cl_khr_external_memory_dma_buf`.
 pub const CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR: cl_external_memory_handle_type_khr = 0x2067;
-/// From `cl_khr_external_semaphore_win32`.
+/// From `cl_khr_external_semaphore_win32`. Experimental: it may change.
 pub const CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR: cl_external_semaphore_handle_type_khr = 0x2068;
 /// From `cl_khr_external_memory_win32`.
 pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR: cl_external_memory_handle_type_khr = 0x2069;
-/// From `cl_khr_external_memory_android_hardware_buffer`.
+/// From `cl_khr_external_memory_android_hardware_buffer`. Experimental: it may change.
 pub const CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR: cl_external_memory_handle_type_khr = 0x2070;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR: cl_uint = 0x2078;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_ALLOC_ACCESS_FLAGS_KHR: cl_uint = 0x2079;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_ALLOC_ALIGNMENT_KHR: cl_uint = 0x207A;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_INFO_TYPE_INDEX_KHR: cl_svm_pointer_info_khr = 0x2088;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_INFO_CAPABILITIES_KHR: cl_svm_pointer_info_khr = 0x2089;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_INFO_PROPERTIES_KHR: cl_svm_pointer_info_khr = 0x208A;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_INFO_ACCESS_FLAGS_KHR: cl_svm_pointer_info_khr = 0x208B;
 /// From `cl_nv_device_attribute_query`.
 pub const CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV: cl_device_info = 0x4000;
@@ -2517,15 +2517,15 @@ pub const CL_MEM_TYPE_SHARED_INTEL: cl_unified_shared_memory_type_intel = 0x4199
 pub const CL_MEM_ALLOC_TYPE_INTEL: cl_uint = 0x419A;
 /// From `cl_intel_unified_shared_memory`.
 pub const CL_MEM_ALLOC_BASE_PTR_INTEL: cl_uint = 0x419B;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_INFO_BASE_PTR_KHR: cl_svm_pointer_info_khr = 0x419B;
 /// From `cl_intel_unified_shared_memory`.
 pub const CL_MEM_ALLOC_SIZE_INTEL: cl_uint = 0x419C;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_INFO_SIZE_KHR: cl_svm_pointer_info_khr = 0x419C;
 /// From `cl_intel_unified_shared_memory`.
 pub const CL_MEM_ALLOC_DEVICE_INTEL: cl_uint = 0x419D;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR: cl_svm_pointer_info_khr = 0x419D;
 /// From `cl_intel_mem_alloc_buffer_location`.
 pub const CL_MEM_ALLOC_BUFFER_LOCATION_INTEL: cl_uint = 0x419E;
@@ -2603,9 +2603,9 @@ pub const CL_PROGRAM_HOST_PIPE_NAMES_INTEL: cl_uint = 0x4217;
 pub const CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL: cl_uint = 0x4218;
 /// From `cl_intel_create_mem_object_properties`.
 pub const CL_MEM_DEVICE_ID_INTEL: cl_uint = 0x4219;
-/// From `cl_img_unified_svm_external_memory_dma_buf`.
+/// From `cl_img_unified_svm_external_memory_dma_buf`. Experimental: it may change.
 pub const CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG: cl_uint = 0x4220;
-/// From `cl_img_unified_svm_external_memory_dma_buf`.
+/// From `cl_img_unified_svm_external_memory_dma_buf`. Experimental: it may change.
 pub const CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG: cl_uint = 0x4221;
 /// From `cl_img_scheduling_controls`.
 pub const CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG: cl_device_info = 0x4222;
@@ -2681,15 +2681,15 @@ pub const CL_VERSION_MAJOR_MASK_KHR: cl_uint = (1 << CL_VERSION_MAJOR_BITS_KHR) 
 pub const CL_VERSION_MINOR_MASK_KHR: cl_uint = (1 << CL_VERSION_MINOR_BITS_KHR) - 1;
 /// From `cl_khr_extended_versioning`.
 pub const CL_VERSION_PATCH_MASK_KHR: cl_uint = (1 << CL_VERSION_PATCH_BITS_KHR) - 1;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_TYPE_MACRO_COARSE_GRAIN_BUFFER_KHR: cl_svm_capabilities_khr = CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR | CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR | CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR | CL_SVM_CAPABILITY_HOST_MAP_KHR | CL_SVM_CAPABILITY_DEVICE_READ_KHR | CL_SVM_CAPABILITY_DEVICE_WRITE_KHR | CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_TYPE_MACRO_FINE_GRAIN_BUFFER_KHR: cl_svm_capabilities_khr = CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR | CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR | CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR | CL_SVM_CAPABILITY_HOST_READ_KHR | CL_SVM_CAPABILITY_HOST_WRITE_KHR | CL_SVM_CAPABILITY_HOST_MAP_KHR | CL_SVM_CAPABILITY_DEVICE_READ_KHR | CL_SVM_CAPABILITY_DEVICE_WRITE_KHR | CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR | CL_SVM_CAPABILITY_CONCURRENT_ACCESS_KHR;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_TYPE_MACRO_DEVICE_KHR: cl_svm_capabilities_khr = CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR | CL_SVM_CAPABILITY_DEVICE_OWNED_KHR | CL_SVM_CAPABILITY_DEVICE_READ_KHR | CL_SVM_CAPABILITY_DEVICE_WRITE_KHR | CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR | CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_TYPE_MACRO_HOST_KHR: cl_svm_capabilities_khr = CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR | CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR | CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR | CL_SVM_CAPABILITY_HOST_OWNED_KHR | CL_SVM_CAPABILITY_HOST_READ_KHR | CL_SVM_CAPABILITY_HOST_WRITE_KHR | CL_SVM_CAPABILITY_DEVICE_READ_KHR | CL_SVM_CAPABILITY_DEVICE_WRITE_KHR | CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_TYPE_MACRO_SINGLE_DEVICE_SHARED_KHR: cl_svm_capabilities_khr = CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR | CL_SVM_CAPABILITY_HOST_READ_KHR | CL_SVM_CAPABILITY_HOST_WRITE_KHR | CL_SVM_CAPABILITY_DEVICE_READ_KHR | CL_SVM_CAPABILITY_DEVICE_WRITE_KHR | CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR;
-/// From `cl_khr_unified_svm`.
+/// From `cl_khr_unified_svm`. Experimental: it may change.
 pub const CL_SVM_TYPE_MACRO_SYSTEM_KHR: cl_svm_capabilities_khr = CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR | CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR | CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR | CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR | CL_SVM_CAPABILITY_HOST_READ_KHR | CL_SVM_CAPABILITY_HOST_WRITE_KHR | CL_SVM_CAPABILITY_HOST_MAP_KHR | CL_SVM_CAPABILITY_DEVICE_READ_KHR | CL_SVM_CAPABILITY_DEVICE_WRITE_KHR | CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR | CL_SVM_CAPABILITY_CONCURRENT_ACCESS_KHR | CL_SVM_CAPABILITY_CONCURRENT_ATOMIC_ACCESS_KHR | CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR;

@@ -423,55 +423,55 @@ pub type clEnqueueMigrateMemINTEL_fn = unsafe extern "system" fn(command_queue: 
 pub type clEnqueueMemAdviseINTEL_fn = unsafe extern "system" fn(command_queue: cl_command_queue, ptr: *const c_void, size: usize, advice: cl_mem_advice_intel, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
 /// A pointer to `clCreateBufferWithPropertiesINTEL`.
 pub type clCreateBufferWithPropertiesINTEL_fn = unsafe extern "system" fn(context: cl_context, properties: *const cl_mem_properties_intel, flags: cl_mem_flags, size: usize, host_ptr: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem;
-/// A pointer to `clCreateCommandBufferKHR`.
+/// A pointer to `clCreateCommandBufferKHR`. Experimental: it may change.
 pub type clCreateCommandBufferKHR_fn = unsafe extern "system" fn(num_queues: cl_uint, queues: *const cl_command_queue, properties: *const cl_command_buffer_properties_khr, errcode_ret: *mut cl_int) -> cl_command_buffer_khr;
-/// A pointer to `clFinalizeCommandBufferKHR`.
+/// A pointer to `clFinalizeCommandBufferKHR`. Experimental: it may change.
 pub type clFinalizeCommandBufferKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr) -> cl_int;
-/// A pointer to `clRetainCommandBufferKHR`.
+/// A pointer to `clRetainCommandBufferKHR`. Experimental: it may change.
 pub type clRetainCommandBufferKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr) -> cl_int;
-/// A pointer to `clReleaseCommandBufferKHR`.
+/// A pointer to `clReleaseCommandBufferKHR`. Experimental: it may change.
 pub type clReleaseCommandBufferKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr) -> cl_int;
-/// A pointer to `clEnqueueCommandBufferKHR`.
+/// A pointer to `clEnqueueCommandBufferKHR`. Experimental: it may change.
 pub type clEnqueueCommandBufferKHR_fn = unsafe extern "system" fn(num_queues: cl_uint, queues: *mut cl_command_queue, command_buffer: cl_command_buffer_khr, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
-/// A pointer to `clCommandBarrierWithWaitListKHR`.
+/// A pointer to `clCommandBarrierWithWaitListKHR`. Experimental: it may change.
 pub type clCommandBarrierWithWaitListKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
-/// A pointer to `clCommandCopyBufferKHR`.
+/// A pointer to `clCommandCopyBufferKHR`. Experimental: it may change.
 pub type clCommandCopyBufferKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_buffer: cl_mem, dst_buffer: cl_mem, src_offset: usize, dst_offset: usize, size: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
-/// A pointer to `clCommandCopyBufferRectKHR`.
+/// A pointer to `clCommandCopyBufferRectKHR`. Experimental: it may change.
 pub type clCommandCopyBufferRectKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_buffer: cl_mem, dst_buffer: cl_mem, src_origin: *const usize, dst_origin: *const usize, region: *const usize, src_row_pitch: usize, src_slice_pitch: usize, dst_row_pitch: usize, dst_slice_pitch: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
-/// A pointer to `clCommandCopyBufferToImageKHR`.
+/// A pointer to `clCommandCopyBufferToImageKHR`. Experimental: it may change.
 pub type clCommandCopyBufferToImageKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_buffer: cl_mem, dst_image: cl_mem, src_offset: usize, dst_origin: *const usize, region: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
-/// A pointer to `clCommandCopyImageKHR`.
+/// A pointer to `clCommandCopyImageKHR`. Experimental: it may change.
 pub type clCommandCopyImageKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_image: cl_mem, dst_image: cl_mem, src_origin: *const usize, dst_origin: *const usize, region: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
-/// A pointer to `clCommandCopyImageToBufferKHR`.
+/// A pointer to `clCommandCopyImageToBufferKHR`. Experimental: it may change.
 pub type clCommandCopyImageToBufferKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_image: cl_mem, dst_buffer: cl_mem, src_origin: *const usize, region: *const usize, dst_offset: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
-/// A pointer to `clCommandFillBufferKHR`.
+/// A pointer to `clCommandFillBufferKHR`. Experimental: it may change.
 pub type clCommandFillBufferKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, buffer: cl_mem, pattern: *const c_void, pattern_size: usize, offset: usize, size: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
-/// A pointer to `clCommandFillImageKHR`.
+/// A pointer to `clCommandFillImageKHR`. Experimental: it may change.
 pub type clCommandFillImageKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, image: cl_mem, fill_color: *const c_void, origin: *const usize, region: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
-/// A pointer to `clCommandNDRangeKernelKHR`.
+/// A pointer to `clCommandNDRangeKernelKHR`. Experimental: it may change.
 pub type clCommandNDRangeKernelKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, kernel: cl_kernel, work_dim: cl_uint, global_work_offset: *const usize, global_work_size: *const usize, local_work_size: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
-/// A pointer to `clCommandSVMMemcpyKHR`.
+/// A pointer to `clCommandSVMMemcpyKHR`. Experimental: it may change.
 pub type clCommandSVMMemcpyKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, dst_ptr: *mut c_void, src_ptr: *const c_void, size: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
-/// A pointer to `clCommandSVMMemFillKHR`.
+/// A pointer to `clCommandSVMMemFillKHR`. Experimental: it may change.
 pub type clCommandSVMMemFillKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, svm_ptr: *mut c_void, pattern: *const c_void, pattern_size: usize, size: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
-/// A pointer to `clGetCommandBufferInfoKHR`.
+/// A pointer to `clGetCommandBufferInfoKHR`. Experimental: it may change.
 pub type clGetCommandBufferInfoKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, param_name: cl_command_buffer_info_khr, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
-/// A pointer to `clUpdateMutableCommandsKHR`.
+/// A pointer to `clUpdateMutableCommandsKHR`. Experimental: it may change.
 pub type clUpdateMutableCommandsKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, num_configs: cl_uint, config_types: *const cl_command_buffer_update_type_khr, configs: *const *const c_void) -> cl_int;
-/// A pointer to `clGetMutableCommandInfoKHR`.
+/// A pointer to `clGetMutableCommandInfoKHR`. Experimental: it may change.
 pub type clGetMutableCommandInfoKHR_fn = unsafe extern "system" fn(command: cl_mutable_command_khr, param_name: cl_mutable_command_info_khr, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
-/// A pointer to `clRemapCommandBufferKHR`.
+/// A pointer to `clRemapCommandBufferKHR`. Experimental: it may change.
 pub type clRemapCommandBufferKHR_fn = unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, automatic: cl_bool, num_queues: cl_uint, queues: *const cl_command_queue, num_handles: cl_uint, handles: *const cl_mutable_command_khr, handles_ret: *mut cl_mutable_command_khr, errcode_ret: *mut cl_int) -> cl_command_buffer_khr;
 /// A pointer to `clSetContentSizeBufferPoCL`.
 pub type clSetContentSizeBufferPoCL_fn = unsafe extern "system" fn(buffer: cl_mem, content_size_buffer: cl_mem) -> cl_int;
-/// A pointer to `clSVMAllocWithPropertiesKHR`.
+/// A pointer to `clSVMAllocWithPropertiesKHR`. Experimental: it may change.
 pub type clSVMAllocWithPropertiesKHR_fn = unsafe extern "system" fn(context: cl_context, properties: *const cl_svm_alloc_properties_khr, svm_type_index: cl_uint, size: usize, errcode_ret: *mut cl_int) -> *mut c_void;
-/// A pointer to `clSVMFreeWithPropertiesKHR`.
+/// A pointer to `clSVMFreeWithPropertiesKHR`. Experimental: it may change.
 pub type clSVMFreeWithPropertiesKHR_fn = unsafe extern "system" fn(context: cl_context, properties: *const cl_svm_free_properties_khr, flags: cl_svm_free_flags_khr, ptr: *mut c_void) -> cl_int;
-/// A pointer to `clGetSVMPointerInfoKHR`.
+/// A pointer to `clGetSVMPointerInfoKHR`. Experimental: it may change.
 pub type clGetSVMPointerInfoKHR_fn = unsafe extern "system" fn(context: cl_context, device: cl_device_id, ptr: *const c_void, param_name: cl_svm_pointer_info_khr, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
-/// A pointer to `clGetSVMSuggestedTypeIndexKHR`.
+/// A pointer to `clGetSVMSuggestedTypeIndexKHR`. Experimental: it may change.
 pub type clGetSVMSuggestedTypeIndexKHR_fn = unsafe extern "system" fn(context: cl_context, required_capabilities: cl_svm_capabilities_khr, desired_capabilities: cl_svm_capabilities_khr, properties: *const cl_svm_alloc_properties_khr, size: usize, suggested_svm_type_index: *mut cl_uint) -> cl_int;
 /// A pointer to `clSetMemObjectDestructorAPPLE`.
 pub type clSetMemObjectDestructorAPPLE_fn = unsafe extern "system" fn(memobj: cl_mem, pfn_notify: Option<unsafe extern "system" fn(cl_mem, *mut c_void)>, user_data: *mut c_void) -> cl_int;

@@ -4,6 +4,8 @@
 use crate::*;
 
 /// Names one core or extension function.
+///
+/// The order and numbers of the variants change as OpenCL grows. [`Self::name`] does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Function {
@@ -427,55 +429,55 @@ pub enum Function {
     clEnqueueMemAdviseINTEL,
     /// `clCreateBufferWithPropertiesINTEL`, from `cl_intel_create_buffer_with_properties`.
     clCreateBufferWithPropertiesINTEL,
-    /// `clCreateCommandBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clCreateCommandBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clCreateCommandBufferKHR,
-    /// `clFinalizeCommandBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clFinalizeCommandBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clFinalizeCommandBufferKHR,
-    /// `clRetainCommandBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clRetainCommandBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clRetainCommandBufferKHR,
-    /// `clReleaseCommandBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clReleaseCommandBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clReleaseCommandBufferKHR,
-    /// `clEnqueueCommandBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clEnqueueCommandBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clEnqueueCommandBufferKHR,
-    /// `clCommandBarrierWithWaitListKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandBarrierWithWaitListKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clCommandBarrierWithWaitListKHR,
-    /// `clCommandCopyBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandCopyBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clCommandCopyBufferKHR,
-    /// `clCommandCopyBufferRectKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandCopyBufferRectKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clCommandCopyBufferRectKHR,
-    /// `clCommandCopyBufferToImageKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandCopyBufferToImageKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clCommandCopyBufferToImageKHR,
-    /// `clCommandCopyImageKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandCopyImageKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clCommandCopyImageKHR,
-    /// `clCommandCopyImageToBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandCopyImageToBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clCommandCopyImageToBufferKHR,
-    /// `clCommandFillBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandFillBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clCommandFillBufferKHR,
-    /// `clCommandFillImageKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandFillImageKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clCommandFillImageKHR,
-    /// `clCommandNDRangeKernelKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandNDRangeKernelKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clCommandNDRangeKernelKHR,
-    /// `clCommandSVMMemcpyKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandSVMMemcpyKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clCommandSVMMemcpyKHR,
-    /// `clCommandSVMMemFillKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandSVMMemFillKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clCommandSVMMemFillKHR,
-    /// `clGetCommandBufferInfoKHR`, from `cl_khr_command_buffer`.
+    /// `clGetCommandBufferInfoKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     clGetCommandBufferInfoKHR,
-    /// `clUpdateMutableCommandsKHR`, from `cl_khr_command_buffer_mutable_dispatch`.
+    /// `clUpdateMutableCommandsKHR`, from `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
     clUpdateMutableCommandsKHR,
-    /// `clGetMutableCommandInfoKHR`, from `cl_khr_command_buffer_mutable_dispatch`.
+    /// `clGetMutableCommandInfoKHR`, from `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
     clGetMutableCommandInfoKHR,
-    /// `clRemapCommandBufferKHR`, from `cl_khr_command_buffer_multi_device`.
+    /// `clRemapCommandBufferKHR`, from `cl_khr_command_buffer_multi_device`. Experimental: it may change.
     clRemapCommandBufferKHR,
     /// `clSetContentSizeBufferPoCL`, from `cl_pocl_content_size`.
     clSetContentSizeBufferPoCL,
-    /// `clSVMAllocWithPropertiesKHR`, from `cl_khr_unified_svm`.
+    /// `clSVMAllocWithPropertiesKHR`, from `cl_khr_unified_svm`. Experimental: it may change.
     clSVMAllocWithPropertiesKHR,
-    /// `clSVMFreeWithPropertiesKHR`, from `cl_khr_unified_svm`.
+    /// `clSVMFreeWithPropertiesKHR`, from `cl_khr_unified_svm`. Experimental: it may change.
     clSVMFreeWithPropertiesKHR,
-    /// `clGetSVMPointerInfoKHR`, from `cl_khr_unified_svm`.
+    /// `clGetSVMPointerInfoKHR`, from `cl_khr_unified_svm`. Experimental: it may change.
     clGetSVMPointerInfoKHR,
-    /// `clGetSVMSuggestedTypeIndexKHR`, from `cl_khr_unified_svm`.
+    /// `clGetSVMSuggestedTypeIndexKHR`, from `cl_khr_unified_svm`. Experimental: it may change.
     clGetSVMSuggestedTypeIndexKHR,
     /// `clSetMemObjectDestructorAPPLE`, from `cl_APPLE_SetMemObjectDestructor`.
     clSetMemObjectDestructorAPPLE,
@@ -516,6 +518,14 @@ pub enum Function {
 /// A table of functions, laid out as the `cl_icd_dispatch` of C. An absent function is `None`.
 ///
 /// It displays as one line for each version, with the functions that are absent.
+///
+/// ```
+/// use ocl_dyn_sys::{Dispatch, Function, loading};
+///
+/// let table = loading::library().map_or(Dispatch::EMPTY, |library| *library.table());
+/// assert_eq!(table.has(Function::clFinish), table.clFinish.is_some());
+/// print!("{table}");
+/// ```
 #[repr(C)]
 #[derive(Clone, Copy)]
 #[non_exhaustive]
@@ -826,7 +836,7 @@ pub struct Dispatch {
 #[repr(C)]
 #[derive(Clone, Copy)]
 #[non_exhaustive]
-pub struct Extensions {
+pub struct ExtensionFunctions {
     /// `clCreateFromGLBuffer`, from `cl_khr_gl_sharing`.
     pub clCreateFromGLBuffer: Option<clCreateFromGLBuffer_fn>,
     /// `clCreateFromGLTexture2D`, from `cl_khr_gl_sharing`.
@@ -1017,55 +1027,55 @@ pub struct Extensions {
     pub clEnqueueMemAdviseINTEL: Option<clEnqueueMemAdviseINTEL_fn>,
     /// `clCreateBufferWithPropertiesINTEL`, from `cl_intel_create_buffer_with_properties`.
     pub clCreateBufferWithPropertiesINTEL: Option<clCreateBufferWithPropertiesINTEL_fn>,
-    /// `clCreateCommandBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clCreateCommandBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clCreateCommandBufferKHR: Option<clCreateCommandBufferKHR_fn>,
-    /// `clFinalizeCommandBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clFinalizeCommandBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clFinalizeCommandBufferKHR: Option<clFinalizeCommandBufferKHR_fn>,
-    /// `clRetainCommandBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clRetainCommandBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clRetainCommandBufferKHR: Option<clRetainCommandBufferKHR_fn>,
-    /// `clReleaseCommandBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clReleaseCommandBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clReleaseCommandBufferKHR: Option<clReleaseCommandBufferKHR_fn>,
-    /// `clEnqueueCommandBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clEnqueueCommandBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clEnqueueCommandBufferKHR: Option<clEnqueueCommandBufferKHR_fn>,
-    /// `clCommandBarrierWithWaitListKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandBarrierWithWaitListKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clCommandBarrierWithWaitListKHR: Option<clCommandBarrierWithWaitListKHR_fn>,
-    /// `clCommandCopyBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandCopyBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clCommandCopyBufferKHR: Option<clCommandCopyBufferKHR_fn>,
-    /// `clCommandCopyBufferRectKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandCopyBufferRectKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clCommandCopyBufferRectKHR: Option<clCommandCopyBufferRectKHR_fn>,
-    /// `clCommandCopyBufferToImageKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandCopyBufferToImageKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clCommandCopyBufferToImageKHR: Option<clCommandCopyBufferToImageKHR_fn>,
-    /// `clCommandCopyImageKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandCopyImageKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clCommandCopyImageKHR: Option<clCommandCopyImageKHR_fn>,
-    /// `clCommandCopyImageToBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandCopyImageToBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clCommandCopyImageToBufferKHR: Option<clCommandCopyImageToBufferKHR_fn>,
-    /// `clCommandFillBufferKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandFillBufferKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clCommandFillBufferKHR: Option<clCommandFillBufferKHR_fn>,
-    /// `clCommandFillImageKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandFillImageKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clCommandFillImageKHR: Option<clCommandFillImageKHR_fn>,
-    /// `clCommandNDRangeKernelKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandNDRangeKernelKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clCommandNDRangeKernelKHR: Option<clCommandNDRangeKernelKHR_fn>,
-    /// `clCommandSVMMemcpyKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandSVMMemcpyKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clCommandSVMMemcpyKHR: Option<clCommandSVMMemcpyKHR_fn>,
-    /// `clCommandSVMMemFillKHR`, from `cl_khr_command_buffer`.
+    /// `clCommandSVMMemFillKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clCommandSVMMemFillKHR: Option<clCommandSVMMemFillKHR_fn>,
-    /// `clGetCommandBufferInfoKHR`, from `cl_khr_command_buffer`.
+    /// `clGetCommandBufferInfoKHR`, from `cl_khr_command_buffer`. Experimental: it may change.
     pub clGetCommandBufferInfoKHR: Option<clGetCommandBufferInfoKHR_fn>,
-    /// `clUpdateMutableCommandsKHR`, from `cl_khr_command_buffer_mutable_dispatch`.
+    /// `clUpdateMutableCommandsKHR`, from `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
     pub clUpdateMutableCommandsKHR: Option<clUpdateMutableCommandsKHR_fn>,
-    /// `clGetMutableCommandInfoKHR`, from `cl_khr_command_buffer_mutable_dispatch`.
+    /// `clGetMutableCommandInfoKHR`, from `cl_khr_command_buffer_mutable_dispatch`. Experimental: it may change.
     pub clGetMutableCommandInfoKHR: Option<clGetMutableCommandInfoKHR_fn>,
-    /// `clRemapCommandBufferKHR`, from `cl_khr_command_buffer_multi_device`.
+    /// `clRemapCommandBufferKHR`, from `cl_khr_command_buffer_multi_device`. Experimental: it may change.
     pub clRemapCommandBufferKHR: Option<clRemapCommandBufferKHR_fn>,
     /// `clSetContentSizeBufferPoCL`, from `cl_pocl_content_size`.
     pub clSetContentSizeBufferPoCL: Option<clSetContentSizeBufferPoCL_fn>,
-    /// `clSVMAllocWithPropertiesKHR`, from `cl_khr_unified_svm`.
+    /// `clSVMAllocWithPropertiesKHR`, from `cl_khr_unified_svm`. Experimental: it may change.
     pub clSVMAllocWithPropertiesKHR: Option<clSVMAllocWithPropertiesKHR_fn>,
-    /// `clSVMFreeWithPropertiesKHR`, from `cl_khr_unified_svm`.
+    /// `clSVMFreeWithPropertiesKHR`, from `cl_khr_unified_svm`. Experimental: it may change.
     pub clSVMFreeWithPropertiesKHR: Option<clSVMFreeWithPropertiesKHR_fn>,
-    /// `clGetSVMPointerInfoKHR`, from `cl_khr_unified_svm`.
+    /// `clGetSVMPointerInfoKHR`, from `cl_khr_unified_svm`. Experimental: it may change.
     pub clGetSVMPointerInfoKHR: Option<clGetSVMPointerInfoKHR_fn>,
-    /// `clGetSVMSuggestedTypeIndexKHR`, from `cl_khr_unified_svm`.
+    /// `clGetSVMSuggestedTypeIndexKHR`, from `cl_khr_unified_svm`. Experimental: it may change.
     pub clGetSVMSuggestedTypeIndexKHR: Option<clGetSVMSuggestedTypeIndexKHR_fn>,
     /// `clSetMemObjectDestructorAPPLE`, from `cl_APPLE_SetMemObjectDestructor`.
     pub clSetMemObjectDestructorAPPLE: Option<clSetMemObjectDestructorAPPLE_fn>,

@@ -285,37 +285,37 @@ pub type cl_semaphore_payload_khr = cl_ulong;
 pub type cl_external_semaphore_handle_type_khr = cl_uint;
 /// The C type `cl_external_memory_handle_type_khr`.
 pub type cl_external_memory_handle_type_khr = cl_uint;
-/// The C type `cl_device_command_buffer_capabilities_khr`.
+/// The C type `cl_device_command_buffer_capabilities_khr`. Experimental: it may change.
 pub type cl_device_command_buffer_capabilities_khr = cl_bitfield;
-/// The C type `cl_command_buffer_khr`.
+/// The C type `cl_command_buffer_khr`. Experimental: it may change.
 pub type cl_command_buffer_khr = *mut c_void;
-/// The C type `cl_sync_point_khr`.
+/// The C type `cl_sync_point_khr`. Experimental: it may change.
 pub type cl_sync_point_khr = cl_uint;
-/// The C type `cl_command_buffer_info_khr`.
+/// The C type `cl_command_buffer_info_khr`. Experimental: it may change.
 pub type cl_command_buffer_info_khr = cl_uint;
-/// The C type `cl_command_buffer_state_khr`.
+/// The C type `cl_command_buffer_state_khr`. Experimental: it may change.
 pub type cl_command_buffer_state_khr = cl_uint;
-/// The C type `cl_command_buffer_properties_khr`.
+/// The C type `cl_command_buffer_properties_khr`. Experimental: it may change.
 pub type cl_command_buffer_properties_khr = cl_properties;
-/// The C type `cl_command_buffer_flags_khr`.
+/// The C type `cl_command_buffer_flags_khr`. Experimental: it may change.
 pub type cl_command_buffer_flags_khr = cl_bitfield;
-/// The C type `cl_command_properties_khr`.
+/// The C type `cl_command_properties_khr`. Experimental: it may change.
 pub type cl_command_properties_khr = cl_properties;
-/// The C type `cl_mutable_command_khr`.
+/// The C type `cl_mutable_command_khr`. Experimental: it may change.
 pub type cl_mutable_command_khr = *mut c_void;
-/// The C type `cl_mutable_dispatch_fields_khr`.
+/// The C type `cl_mutable_dispatch_fields_khr`. Experimental: it may change.
 pub type cl_mutable_dispatch_fields_khr = cl_bitfield;
-/// The C type `cl_mutable_command_info_khr`.
+/// The C type `cl_mutable_command_info_khr`. Experimental: it may change.
 pub type cl_mutable_command_info_khr = cl_uint;
-/// The C type `cl_command_buffer_update_type_khr`.
+/// The C type `cl_command_buffer_update_type_khr`. Experimental: it may change.
 pub type cl_command_buffer_update_type_khr = cl_uint;
 /// The C type `cl_device_fp_atomic_capabilities_ext`.
 pub type cl_device_fp_atomic_capabilities_ext = cl_bitfield;
 /// The C type `cl_image_requirements_info_ext`.
 pub type cl_image_requirements_info_ext = cl_uint;
-/// The C type `cl_platform_command_buffer_capabilities_khr`.
+/// The C type `cl_platform_command_buffer_capabilities_khr`. Experimental: it may change.
 pub type cl_platform_command_buffer_capabilities_khr = cl_bitfield;
-/// The C type `cl_mutable_dispatch_asserts_khr`.
+/// The C type `cl_mutable_dispatch_asserts_khr`. Experimental: it may change.
 pub type cl_mutable_dispatch_asserts_khr = cl_bitfield;
 /// The C type `cl_device_kernel_clock_capabilities_khr`.
 pub type cl_device_kernel_clock_capabilities_khr = cl_bitfield;
@@ -323,17 +323,17 @@ pub type cl_device_kernel_clock_capabilities_khr = cl_bitfield;
 pub type cl_mem_device_address_ext = cl_ulong;
 /// The C type `cl_perf_hint_qcom`.
 pub type cl_perf_hint_qcom = cl_uint;
-/// The C type `cl_svm_capabilities_khr`.
+/// The C type `cl_svm_capabilities_khr`. Experimental: it may change.
 pub type cl_svm_capabilities_khr = cl_bitfield;
-/// The C type `cl_svm_alloc_properties_khr`.
+/// The C type `cl_svm_alloc_properties_khr`. Experimental: it may change.
 pub type cl_svm_alloc_properties_khr = cl_properties;
-/// The C type `cl_svm_alloc_access_flags_khr`.
+/// The C type `cl_svm_alloc_access_flags_khr`. Experimental: it may change.
 pub type cl_svm_alloc_access_flags_khr = cl_bitfield;
-/// The C type `cl_svm_free_properties_khr`.
+/// The C type `cl_svm_free_properties_khr`. Experimental: it may change.
 pub type cl_svm_free_properties_khr = cl_properties;
-/// The C type `cl_svm_free_flags_khr`.
+/// The C type `cl_svm_free_flags_khr`. Experimental: it may change.
 pub type cl_svm_free_flags_khr = cl_bitfield;
-/// The C type `cl_svm_pointer_info_khr`.
+/// The C type `cl_svm_pointer_info_khr`. Experimental: it may change.
 pub type cl_svm_pointer_info_khr = cl_uint;
 
 /// The C struct `cl_dx9_surface_info_khr`.
@@ -536,54 +536,54 @@ pub struct cl_device_integer_dot_product_acceleration_properties_khr {
     pub accumulating_saturating_mixed_signedness_accelerated: cl_bool,
 }
 
-/// The C struct `cl_mutable_dispatch_arg_khr`.
+/// The C struct `cl_mutable_dispatch_arg_khr`. Experimental: it may change.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct cl_mutable_dispatch_arg_khr {
-    /// The C field `arg_index`.
+    /// The C field `arg_index`. Experimental: it may change.
     pub arg_index: cl_uint,
-    /// The C field `arg_size`.
+    /// The C field `arg_size`. Experimental: it may change.
     pub arg_size: usize,
-    /// The C field `arg_value`.
+    /// The C field `arg_value`. Experimental: it may change.
     pub arg_value: *const c_void,
 }
 
-/// The C struct `cl_mutable_dispatch_exec_info_khr`.
+/// The C struct `cl_mutable_dispatch_exec_info_khr`. Experimental: it may change.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct cl_mutable_dispatch_exec_info_khr {
-    /// The C field `param_name`.
+    /// The C field `param_name`. Experimental: it may change.
     pub param_name: cl_uint,
-    /// The C field `param_value_size`.
+    /// The C field `param_value_size`. Experimental: it may change.
     pub param_value_size: usize,
-    /// The C field `param_value`.
+    /// The C field `param_value`. Experimental: it may change.
     pub param_value: *const c_void,
 }
 
-/// The C struct `cl_mutable_dispatch_config_khr`.
+/// The C struct `cl_mutable_dispatch_config_khr`. Experimental: it may change.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct cl_mutable_dispatch_config_khr {
-    /// The C field `command`.
+    /// The C field `command`. Experimental: it may change.
     pub command: cl_mutable_command_khr,
-    /// The C field `num_args`.
+    /// The C field `num_args`. Experimental: it may change.
     pub num_args: cl_uint,
-    /// The C field `num_svm_args`.
+    /// The C field `num_svm_args`. Experimental: it may change.
     pub num_svm_args: cl_uint,
-    /// The C field `num_exec_infos`.
+    /// The C field `num_exec_infos`. Experimental: it may change.
     pub num_exec_infos: cl_uint,
-    /// The C field `work_dim`.
+    /// The C field `work_dim`. Experimental: it may change.
     pub work_dim: cl_uint,
-    /// The C field `arg_list`.
+    /// The C field `arg_list`. Experimental: it may change.
     pub arg_list: *const cl_mutable_dispatch_arg_khr,
-    /// The C field `arg_svm_list`.
+    /// The C field `arg_svm_list`. Experimental: it may change.
     pub arg_svm_list: *const cl_mutable_dispatch_arg_khr,
-    /// The C field `exec_info_list`.
+    /// The C field `exec_info_list`. Experimental: it may change.
     pub exec_info_list: *const cl_mutable_dispatch_exec_info_khr,
-    /// The C field `global_work_offset`.
+    /// The C field `global_work_offset`. Experimental: it may change.
     pub global_work_offset: *const usize,
-    /// The C field `global_work_size`.
+    /// The C field `global_work_size`. Experimental: it may change.
     pub global_work_size: *const usize,
-    /// The C field `local_work_size`.
+    /// The C field `local_work_size`. Experimental: it may change.
     pub local_work_size: *const usize,
 }

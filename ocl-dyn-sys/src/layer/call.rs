@@ -8,6 +8,27 @@ use super::signature::{Parameter, Place, Reply, Signature, Type, replacing};
 use crate::*;
 
 /// A call in progress. It displays as its name with the decoded arguments.
+///
+/// ```standalone_crate
+/// use ocl_dyn_sys::layer::{self, Call, Layer};
+/// use ocl_dyn_sys::{Function, loading};
+/// use std::sync::atomic::{AtomicU64, Ordering};
+///
+/// static ALLOCATED: AtomicU64 = AtomicU64::new(0);
+///
+/// struct Bytes;
+///
+/// impl Layer for Bytes {
+///     fn before(&self, call: &Call) {
+///         if let (Function::clCreateBuffer, Some(size)) = (call.function(), call.argument("size")) {
+///             ALLOCATED.fetch_add(size.value(), Ordering::Relaxed);
+///         }
+///     }
+/// }
+///
+/// layer::install(Bytes)?;
+/// # Ok::<(), loading::SetupError>(())
+/// ```
 pub struct Call<'a> {
     pub(super) function: Function,
     pub(super) places: &'a [Place],

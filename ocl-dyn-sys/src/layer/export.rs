@@ -7,7 +7,8 @@
 use std::panic::catch_unwind;
 use std::ptr;
 
-use super::{Layer, stack};
+use super::{Layer, Named, stack};
+use crate::loading::{self, Library};
 use crate::*;
 
 /// Exports layers from a `cdylib`, for the `OPENCL_LAYERS` variable of any program.
@@ -139,7 +140,6 @@ pub unsafe fn init(
     }
     // SAFETY: the loader gives that many entries.
     let target = unsafe { Dispatch::from_icd(target, entries as usize) };
-    stack::set_exported();
     // One library cannot serve two loaders: the second is refused.
     let Some(library) = catch_unwind(|| start(layers, target)).ok().flatten() else {
         return CL_INVALID_OPERATION;
@@ -151,17 +151,18 @@ pub unsafe fn init(
     // SAFETY: the loader gives places for both.
     unsafe {
         entries_ret.write(entries.min(Dispatch::SLOTS as cl_uint));
-        table_ret.write(library.entry());
+        table_ret.write(&library.entry);
     }
     CL_SUCCESS
 }
 
 fn start(layers: Layers, target: Dispatch) -> Option<&'static Library> {
     // Making the layers may open files, so first learn whether they can be used.
-    load::configure(|setup| setup.table = Some(target)).ok()?;
-    let layers = layers();
-    load::configure(|setup| setup.layers = layers).ok()?;
-    library().ok()
+    loading::configure(|setup| setup.table = Some(target)).ok()?;
+    stack::set_exported();
+    let layers = layers().into_iter().map(Named::new).collect();
+    loading::configure(|setup| setup.layers = layers).ok()?;
+    loading::library().ok()
 }
 
 /// `clDeinitLayer`.

@@ -20,10 +20,10 @@
 //! }
 //!
 //! layer::install(Log)?;
-//! if ocl_dyn_sys::is_available() {
+//! if ocl_dyn_sys::loading::has_platform() {
 //!     assert!(LOG.lock().unwrap()[0].starts_with("clGetPlatformIDs(num_entries=0"));
 //! }
-//! # Ok::<(), ocl_dyn_sys::SetupError>(())
+//! # Ok::<(), ocl_dyn_sys::loading::SetupError>(())
 //! ```
 //!
 //! # Order
@@ -54,14 +54,15 @@ pub use call::{Argument, Call, Outcome};
 pub use leaks::Leaks;
 pub use next::Next;
 pub use overrides::Overrides;
+#[doc(hidden)]
 pub use select::from_env;
-pub(crate) use stack::cover;
+pub(crate) use stack::{Named, cover};
 pub use timeline::Timeline;
 pub use trace::Trace;
 
 #[doc(inline)]
 pub use crate::__export_layer as export_layer;
-use crate::{SetupError, load};
+use crate::loading::{self, SetupError};
 
 /// Sees every call, extension functions included, on the thread that makes it.
 ///
@@ -70,7 +71,8 @@ use crate::{SetupError, load};
 /// should use the raw functions.
 #[allow(unused_variables)]
 pub trait Layer: Send + Sync + 'static {
-    /// Its name in [`Library::layers`](crate::Library::layers).
+    /// Its name in [`Library::layers`](crate::loading::Library::layers). It is asked for once, when
+    /// the layer is installed.
     fn name(&self) -> &str {
         std::any::type_name::<Self>()
     }
@@ -82,6 +84,7 @@ pub trait Layer: Send + Sync + 'static {
     fn after(&self, call: &Call, outcome: &Outcome) {}
 
     /// The functions that it replaces. A layer that implements [`Overrides`] returns `Some(self)`.
+    /// It is asked at every call, and a panic here aborts the process.
     fn overrides(&self) -> Option<&dyn Overrides> {
         None
     }
@@ -93,6 +96,6 @@ pub trait Layer: Send + Sync + 'static {
 
 /// Adds a layer to this process, around those it already has. Fails once OpenCL has been used.
 pub fn install(layer: impl Layer) -> Result<(), SetupError> {
-    let layer = Box::new(layer);
-    load::configure(|setup| setup.layers.push(layer))
+    let layer = Named::new(Box::new(layer));
+    loading::configure(|setup| setup.layers.push(layer))
 }

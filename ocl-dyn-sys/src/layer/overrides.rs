@@ -30,8 +30,8 @@ macro_rules! overrides {
         /// }
         ///
         /// layer::install(NoPlatforms)?;
-        /// assert!(!is_available());
-        /// # Ok::<(), SetupError>(())
+        /// assert!(!loading::has_platform());
+        /// # Ok::<(), loading::SetupError>(())
         /// ```
         ///
         /// # Safety

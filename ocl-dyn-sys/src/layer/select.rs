@@ -11,13 +11,16 @@ use crate::environment;
 const VARIABLE: &str = "OCL_DYN_LAYERS";
 
 /// The layers that `OCL_DYN_LAYERS` names, the innermost first. A program has these without asking;
-/// this is for [`export_layer!`](super::export_layer).
+/// this is public for `ocl-dyn-layers` alone.
 ///
 /// The variable lists `trace`, `leaks` and `timeline` with commas between. Each may be followed by
 /// `=FILE`, in which `%p` stands for the process id. A mistake is reported on standard error.
 pub fn from_env() -> Vec<Box<dyn Layer>> {
     let list = environment::variable(VARIABLE).unwrap_or_default();
-    let list = list.to_string_lossy();
+    let Some(list) = list.to_str() else {
+        warn(format_args!("{VARIABLE} is {list:?}, which is not Unicode, so no layer is on"));
+        return Vec::new();
+    };
     list.split(',').map(str::trim).filter(|item| !item.is_empty()).filter_map(layer).collect()
 }
 
@@ -41,7 +44,8 @@ fn layer(item: &str) -> Option<Box<dyn Layer>> {
         }),
         _ => {
             warn(format_args!(
-                "{VARIABLE} names {name:?}, which is no layer: use trace, leaks or timeline"
+                "{VARIABLE} names {name:?}, which is no layer: use trace, leaks or timeline, \
+                 with commas between"
             ));
             return None;
         }

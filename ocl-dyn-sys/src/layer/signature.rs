@@ -111,6 +111,8 @@ macro_rules! signatures {
                 size: size_of::<$ty>(),
             }),*];
             assert!(PARAMETERS.len() <= MOST_PARAMETERS);
+            // `Argument::value` reads no other size.
+            $(assert!(matches!(size_of::<$ty>(), 4 | 8));)*
 
             unsafe fn invoke(target: Target, places: &[Place]) -> Reply {
                 let &[$($argument),*] = places else { return Reply::status(CL_INVALID_VALUE) };

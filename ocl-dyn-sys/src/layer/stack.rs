@@ -6,7 +6,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::next::contain;
 use super::{Layer, Next, entry, select, thread};
-use crate::{Dispatch, Library, c_int};
+use crate::loading::Library;
+use crate::{Dispatch, c_int};
+
+/// A layer that has told its name, so that none of its code runs while the library is loading: a
+/// call of OpenCL there would never return, and a panic would lose the program's choices.
+pub(crate) struct Named(String, Box<dyn Layer>);
+
+impl Named {
+    pub fn new(layer: Box<dyn Layer>) -> Self {
+        Self(layer.name().to_owned(), layer)
+    }
+}
 
 struct Stack {
     /// From the driver outwards.
@@ -28,13 +39,14 @@ pub(super) fn set_exported() {
 }
 
 /// Puts the layers over the library. With none, its table stays as it is.
-pub(crate) fn cover(mut library: Library, installed: Vec<Box<dyn Layer>>) -> Library {
-    let mut layers = if is_exported() { Vec::new() } else { select::from_env() };
-    layers.extend(installed);
+pub(crate) fn cover(mut library: Library, installed: Vec<Named>) -> Library {
+    let selected = if is_exported() { Vec::new() } else { select::from_env() };
+    let all = selected.into_iter().map(Named::new).chain(installed);
+    let (names, layers): (_, Vec<_>) = all.map(|Named(name, layer)| (name, layer)).unzip();
     if layers.is_empty() {
         return library;
     }
-    library.layers = layers.iter().map(|layer| layer.name().to_owned()).collect();
+    library.layers = names;
     library.entry = entry::table(library.table());
     STACK.get_or_init(|| Stack { layers, table: *library.table(), process: process::id() });
     if !is_exported() {

@@ -13,8 +13,8 @@ use super::{Call, Layer, Outcome, thread};
 /// use ocl_dyn_sys::layer::{self, Trace};
 ///
 /// layer::install(Trace::new(std::io::stderr()))?;
-/// ocl_dyn_sys::is_available();
-/// # Ok::<(), ocl_dyn_sys::SetupError>(())
+/// ocl_dyn_sys::loading::has_platform();
+/// # Ok::<(), ocl_dyn_sys::loading::SetupError>(())
 /// ```
 #[derive(Debug)]
 pub struct Trace {

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use ocl_dyn::ffi::*;
 use ocl_dyn::layer::{self, Call, Layer, Next, Outcome, Overrides};
+use ocl_dyn::loading::{SetupError, library, set_table};
 use testkit::{Config, on_fake};
 
 use super::Session;
@@ -118,6 +119,29 @@ fn a_panic_in_an_observer_does_not_stop_the_call() {
         .unwrap();
         drop(Session::new());
         assert_eq!((fake.count("clCreateContext"), fake.live()), (1, vec![]));
+    });
+}
+
+#[test]
+fn a_name_that_panics_or_calls_opencl_stops_only_its_own_layer() {
+    struct Nameless(fn());
+    impl Layer for Nameless {
+        fn name(&self) -> &str {
+            self.0();
+            "nameless"
+        }
+    }
+    impl Drop for Nameless {
+        fn drop(&mut self) {
+            let _ = layer::install(Log("from a destructor"));
+        }
+    }
+    on_fake(Config::new(), |_| {
+        layer::install(Log("first")).unwrap();
+        std::panic::catch_unwind(|| layer::install(Nameless(|| panic!()))).unwrap_err();
+        let calling = Nameless(|| drop(Session::new()));
+        assert_eq!(testkit::within(60, || layer::install(calling)), Err(SetupError::AlreadyLoaded));
+        assert_eq!(library().unwrap().layers(), ["first", "from a destructor"]);
     });
 }
 

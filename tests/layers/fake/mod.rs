@@ -42,9 +42,9 @@ impl Session {
         )
     }
 
-    fn extensions(&self) -> Extensions {
+    fn extensions(&self) -> ExtensionFunctions {
         // SAFETY: the platform was listed.
-        unsafe { Extensions::load(self.platform) }
+        unsafe { ExtensionFunctions::load(self.platform) }
     }
 }
 

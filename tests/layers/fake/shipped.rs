@@ -1,6 +1,8 @@
 //! `trace`, `leaks` and `timeline`, as `OCL_DYN_LAYERS` selects them.
 
+use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::ptr::{null, null_mut};
 
 use ocl_dyn::ffi::*;
@@ -13,7 +15,7 @@ use crate::{assert_line, slices};
 
 /// What the layers write to standard error.
 #[track_caller]
-fn under(layers: &str, body: impl FnOnce(&Fake)) -> String {
+fn under(layers: impl AsRef<OsStr>, body: impl FnOnce(&Fake)) -> String {
     let config = Config::everything();
     let outcome =
         Isolated::new().fake(&config).env("OCL_DYN_LAYERS", layers).run_on_fake(config, body);
@@ -136,7 +138,7 @@ fn leaks_lets_a_handle_from_a_query_be_retained_and_counts_no_failed_retain() {
 #[test]
 fn the_timeline_keeps_few_events_and_counts_commands_with_no_time() {
     let folder = TempDir::new().unwrap();
-    let report = under(&format!("leaks,timeline={}/%p.json", folder.path().display()), |fake| {
+    let report = under(format!("leaks,timeline={}/%p.json", folder.path().display()), |fake| {
         let sessions = [Session::new(), Session::new()];
         // SAFETY: the queues are alive.
         let mark = |index: usize| unsafe {
@@ -169,4 +171,13 @@ fn mistakes_in_the_variable_are_reported_and_the_program_runs() {
     assert_line(&report, &["cannot be written", "No space left"]);
     assert_line(&report, &["leaks: 0 alive at exit"]);
     assert_eq!(report.lines().count(), 4, "{report}");
+}
+
+#[test]
+fn a_file_name_that_is_not_unicode_is_refused_and_not_changed() {
+    let folder = TempDir::new().unwrap();
+    let layers = [b"trace=", folder.path().as_os_str().as_bytes(), b"/caf\xe9"].concat();
+    let report = under(OsStr::from_bytes(&layers), |_| drop(Session::new()));
+    assert_line(&report, &["OCL_DYN_LAYERS", "not Unicode"]);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }

@@ -8,12 +8,12 @@ use ocl_dyn::{Context, Device, IlRoute, Param, Program};
 use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Result};
-use crate::module;
+use crate::input::Input;
 use crate::output::Report;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// OpenCL C files to join, or SPIR-V modules to link
+    /// OpenCL C files to join, or SPIR-V modules to link; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The device, by index, type or part of a name [default: as OCL_DYN_DEVICE says, or a GPU]
@@ -86,17 +86,22 @@ impl Arguments {
         let mut builder = Program::builder();
         // A cached program has no warnings to show.
         builder.no_cache();
-        let (modules, sources): (Vec<_>, Vec<_>) =
-            self.files.iter().cloned().partition(|file| module::is_meant(file));
-        if !sources.is_empty() && (!modules.is_empty() || self.route.is_some()) {
+        let (mut source, mut is_spirv) = (None, self.route.is_some());
+        for file in &self.files {
+            let input = Input::read(file)?;
+            match input {
+                Input::Module(_) => is_spirv = true,
+                _ => source = source.or(Some(file)),
+            }
+            match input {
+                Input::Module(module) => builder.il(module.to_bytes()),
+                Input::SourceFile => builder.src_file(file),
+                Input::SourceText(text) => builder.src(text),
+            };
+        }
+        if let Some(source) = source.filter(|_| is_spirv) {
             let problem = "OpenCL C cannot be combined with SPIR-V or with --route";
-            return Err(Failure::in_file(Exit::Usage, &sources[0], problem));
-        }
-        for module in module::read_all(&modules)? {
-            builder.il(module.to_bytes());
-        }
-        for source in sources {
-            builder.src_file(source);
+            return Err(Failure::in_file(Exit::Usage, source, problem));
         }
         for define in &self.defines {
             let (ident, val) = define.split_once('=').unwrap_or((define, "1"));
@@ -132,8 +137,8 @@ impl Kernel {
 }
 
 impl Report for Built {
-    fn remarks(&self) -> &str {
-        &self.log
+    fn remarks(&self) -> String {
+        self.log.clone()
     }
 }
 

@@ -37,7 +37,9 @@ pub struct Arguments {
 #[derive(Serialize)]
 pub struct Listing {
     platforms: Vec<PlatformEntry>,
-    /// Why there is no default device.
+    /// Why a program that names no device gets none, although there are some.
+    default_error: Option<String>,
+    /// Why there is no device.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<Failure>,
 }
@@ -92,8 +94,13 @@ impl Arguments {
                 devices: devices.into_iter().flatten().zip(&mut indices).map(entry).collect(),
             }
         };
-        let platforms = platforms.into_iter().map(describe).collect();
-        Ok(Listing { platforms, error: default.err().map(Failure::from) })
+        let platforms: Vec<_> = platforms.into_iter().map(describe).collect();
+        let has_device = platforms.iter().any(|platform| !platform.devices.is_empty());
+        let (default_error, error) = match default.err() {
+            error if has_device => (error.map(|error| error.to_string()), None),
+            error => (None, error.map(Failure::from)),
+        };
+        Ok(Listing { platforms, default_error, error })
     }
 
     fn describe(&self, device: Device, index: usize, default: Option<&Device>) -> DeviceEntry {
@@ -135,12 +142,15 @@ fn answers(device: Device) -> BTreeMap<&'static str, String> {
 
 impl Report for Listing {
     fn exit(&self) -> Exit {
-        let has_device = self.platforms.iter().any(|platform| !platform.devices.is_empty());
-        self.error.as_ref().filter(|_| !has_device).map_or(Exit::Success, |error| error.kind)
+        self.error.as_ref().map_or(Exit::Success, |error| error.kind)
     }
 
-    fn remarks(&self) -> &str {
-        self.error.as_ref().map_or("", |error| &error.message)
+    fn remarks(&self) -> String {
+        match (&self.error, &self.default_error) {
+            (Some(error), _) => format!("error: {}", error.message),
+            (None, Some(error)) => format!("warning: {error}"),
+            (None, None) => String::new(),
+        }
     }
 }
 

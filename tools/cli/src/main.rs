@@ -4,7 +4,7 @@ mod build;
 mod devices;
 mod doctor;
 mod failure;
-mod module;
+mod input;
 mod output;
 mod spirv;
 mod table;

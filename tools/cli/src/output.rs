@@ -14,8 +14,8 @@ pub trait Report: Display + Serialize {
     }
 
     /// What belongs on standard error, such as warnings. The JSON form has it as a field.
-    fn remarks(&self) -> &str {
-        ""
+    fn remarks(&self) -> String {
+        String::new()
     }
 }
 
@@ -23,7 +23,7 @@ pub fn emit(result: Result<impl Report>, json: bool) -> Exit {
     let (written, exit) = match &result {
         Ok(report) if json => (print_json(report), report.exit()),
         Ok(report) => {
-            remark(report.remarks());
+            remark(&report.remarks());
             (print(|out| write!(out, "{report}")), report.exit())
         }
         Err(failure @ Failure { kind, message }) => {

@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use crate::failure::{Exit, Failure, Result};
-use crate::module;
+use crate::input::read_module;
 use crate::output::Report;
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Summary(Module);
 
 impl Info {
     pub fn run(self) -> Result<Summary> {
-        module::read(&self.file).map(Summary)
+        read_module(&self.file).map(Summary)
     }
 }
 
@@ -87,7 +87,9 @@ pub struct Source {
 
 impl ToC {
     pub fn run(self) -> Result<Source> {
-        let (first, linked) = (module::read(&self.file)?, module::read_all(&self.linked)?);
+        let first = read_module(&self.file)?;
+        let linked = self.linked.iter().map(|file| read_module(file));
+        let linked = linked.collect::<Result<Vec<_>>>()?;
         let lowered = linked.iter().fold(Lowering::new(&first), Lowering::link).lower();
         let lowered = lowered.map_err(|error| Failure::in_file(Exit::Failed, &self.file, error))?;
         Ok(Source {

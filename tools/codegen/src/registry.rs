@@ -1,6 +1,6 @@
 //! Reads `cl.xml`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use roxmltree::{Document, Node};
 
@@ -8,12 +8,17 @@ use crate::Result;
 use crate::constant::{Constant, Listing};
 use crate::declaration::Declaration;
 
+/// Marks an item that a newer registry may change or remove.
+pub const EXPERIMENTAL: &str = " Experimental: it may change.";
+
 pub struct Registry {
     pub aliases: Vec<Declaration>,
     pub structs: Vec<Struct>,
     pub constants: Vec<Constant>,
     /// Those of the ICD table first, in its order.
     pub commands: Vec<Command>,
+    /// The names that only extensions which may still change have.
+    experimental: HashSet<String>,
 }
 
 pub struct Struct {
@@ -39,9 +44,13 @@ impl Registry {
         let document = Document::parse(xml)?;
         let root = document.root_element();
         let mut required = Requirements::new();
+        let (mut experimental, mut settled) = (HashSet::new(), HashSet::new());
         for block in root.descendants().filter(|node| node.has_tag_name("require")) {
+            let mark = block.parent().and_then(|owner| owner.attribute("experimental"));
+            let names = if mark == Some("true") { &mut experimental } else { &mut settled };
             for name in block.children().filter_map(|item| item.attribute("name")) {
                 required.entry(name).or_insert(block);
+                names.insert(name.to_owned());
             }
         }
         let types: Vec<_> = children(root, "types").flat_map(|n| children(n, "type")).collect();
@@ -53,7 +62,13 @@ impl Registry {
             commands: commands(root, &required)?,
             aliases,
             constants,
+            experimental: &experimental - &settled,
         })
+    }
+
+    /// What ends the documentation of `name`.
+    pub fn caveat(&self, name: &str) -> &'static str {
+        if self.experimental.contains(name) { EXPERIMENTAL } else { "" }
     }
 }
 

@@ -32,7 +32,7 @@ thread_local! {
 /// use ocl_dyn_sys::layer::{self, Leaks};
 ///
 /// layer::install(Leaks::new(std::io::stderr()))?;
-/// # Ok::<(), ocl_dyn_sys::SetupError>(())
+/// # Ok::<(), ocl_dyn_sys::loading::SetupError>(())
 /// ```
 #[derive(Debug)]
 pub struct Leaks {

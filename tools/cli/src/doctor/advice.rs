@@ -2,6 +2,7 @@
 
 use super::child::FaultKind;
 use super::diagnosis::{Diagnosis, Driver};
+use super::layers::State;
 use super::packages::{Machine, Need};
 
 pub fn give(diagnosis: &Diagnosis, machine: &Machine) -> Vec<String> {
@@ -10,7 +11,7 @@ pub fn give(diagnosis: &Diagnosis, machine: &Machine) -> Vec<String> {
     let mut advice: Vec<_> = drivers.iter().filter_map(about_driver).collect();
 
     let has_no_library = loading.library.is_none() && loading.fault.is_none();
-    let is_hidden = devices.is_empty() && drivers.iter().any(|it| it.findings.device_count() > 0);
+    let is_hidden = devices.is_empty() && drivers.iter().any(Driver::has_device);
     if is_set("OCL_DYN_LIBRARY") && (has_no_library || is_hidden) {
         advice.push("Correct or unset OCL_DYN_LIBRARY: no other library is tried.".into());
     } else if has_no_library {
@@ -37,12 +38,18 @@ pub fn give(diagnosis: &Diagnosis, machine: &Machine) -> Vec<String> {
     if loading.fault.is_some() && !loading.layers.is_empty() {
         advice.push("A layer may be the cause: try again without them.".into());
     }
-    if loading.layers.iter().any(|layer| layer.active == Some(false)) {
-        advice
-            .push("OPENCL_LAYERS needs the full path of a layer, and a loader with layers.".into());
+    let has_layer = |state| loading.layers.iter().any(|layer| layer.state == state);
+    if has_layer(State::Unsupported) {
+        advice.push(
+            "OPENCL_LAYERS needs ocl-icd or Khronos's loader; CUDA's takes no layers.\n\
+             Put such a libOpenCL.so.1 first, with LD_PRELOAD or LD_LIBRARY_PATH."
+                .into(),
+        );
+    } else if has_layer(State::Refused) {
+        advice.push("OPENCL_LAYERS needs the full path of each layer's library.".into());
     }
 
-    let platforms = || drivers.iter().flat_map(|driver| &driver.findings.platforms);
+    let platforms = || drivers.iter().flat_map(|driver| &driver.platforms);
     if platforms().any(|it| it.name == "rusticl" && it.devices.is_empty())
         && !is_set("RUSTICL_ENABLE")
     {
@@ -62,13 +69,13 @@ pub fn give(diagnosis: &Diagnosis, machine: &Machine) -> Vec<String> {
     advice
 }
 
-fn about_driver(Driver { source, findings }: &Driver) -> Option<String> {
-    let source = source.display();
-    let mut errors = findings.attempts.iter().filter_map(|attempt| attempt.error.as_deref());
-    if findings.fault.as_ref().is_some_and(|fault| fault.kind != FaultKind::Error) {
-        Some(format!("Update or remove {source}: it stops every program that lists devices."))
+fn about_driver(Driver { path, attempts, fault, .. }: &Driver) -> Option<String> {
+    let path = path.display();
+    let mut errors = attempts.iter().filter_map(|attempt| attempt.error.as_deref());
+    if fault.as_ref().is_some_and(|fault| fault.kind != FaultKind::Error) {
+        Some(format!("Update or remove {path}: it stops every program that lists devices."))
     } else if errors.any(|error| !error.ends_with("has no platform")) {
-        Some(format!("Reinstall the driver of {source}, or remove that entry."))
+        Some(format!("Reinstall the driver of {path}, or remove that entry."))
     } else {
         None
     }

@@ -1,6 +1,6 @@
 //! Runs a probe in a child process, with a time limit.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -10,8 +10,10 @@ use std::{fmt, thread};
 
 use serde::{Deserialize, Serialize};
 
-use super::probe::{Findings, LAST_STEP};
+use super::findings::{Findings, LAST_STEP};
 
+/// Starts each warning of a layer.
+const WARNING: &str = "ocl-dyn: ";
 const LINES_KEPT: usize = 8;
 const POLL: Duration = Duration::from_millis(5);
 /// How long to wait for the pipe to close. A process that the driver started may hold it open.
@@ -77,10 +79,13 @@ impl Runner {
     fn watch(&self, command: Command) -> io::Result<Findings> {
         let (mut child, lines) = spawn(command)?;
         let mut findings = Findings { step: "starting".into(), ..Findings::default() };
-        let mut output = VecDeque::new();
+        let (mut output, mut warnings) = (VecDeque::new(), BTreeSet::new());
         let mut take = |line: String| match Findings::parse(&line) {
             Some(newer) => findings = newer,
             None if line.trim().is_empty() => {}
+            None if line.starts_with(WARNING) => {
+                warnings.insert(line[WARNING.len()..].to_owned());
+            }
             None => {
                 output.push_back(line);
                 output.drain(..output.len().saturating_sub(LINES_KEPT));
@@ -107,6 +112,7 @@ impl Runner {
         };
         let fault = findings.fault.take().or(ending);
         findings.fault = fault.map(|fault| Fault { output: output.into(), ..fault });
+        findings.layer_warnings = warnings.into_iter().collect();
         Ok(findings)
     }
 }

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use serde::{Serialize, Serializer};
 
 use super::child::Fault;
-use super::probe::{Attempt, Findings, Layer, Listed};
+use super::findings::{Attempt, Findings, Library, Listed};
+use super::layers::{Layer, State};
 use crate::failure::Exit;
 use crate::output::Report;
 
@@ -28,9 +29,11 @@ pub struct Diagnosis {
 #[derive(Serialize)]
 pub struct Driver {
     #[serde(serialize_with = "as_text")]
-    pub source: PathBuf,
-    #[serde(flatten)]
-    pub findings: Findings,
+    pub path: PathBuf,
+    pub attempts: Vec<Attempt>,
+    pub library: Option<Library>,
+    pub platforms: Vec<Listed>,
+    pub fault: Option<Fault>,
 }
 
 #[derive(Serialize)]
@@ -48,8 +51,13 @@ fn as_text<S: Serializer>(path: &impl AsRef<std::path::Path>, to: S) -> Result<S
 }
 
 impl Driver {
-    pub fn new((source, findings): (PathBuf, Findings)) -> Self {
-        Self { source, findings }
+    pub fn new((path, findings): (PathBuf, Findings)) -> Self {
+        let Findings { attempts, library, platforms, fault, .. } = findings;
+        Self { path, attempts, library, platforms, fault }
+    }
+
+    pub fn has_device(&self) -> bool {
+        self.platforms.iter().any(|platform| !platform.devices.is_empty())
     }
 }
 
@@ -93,7 +101,8 @@ impl Display for Diagnosis {
             "Drivers, each opened alone",
             search.chain(self.drivers.iter().map(driver_line)),
         )?;
-        section(f, "Layers", self.loading.layers.iter().map(layer_line))?;
+        let warnings = self.loading.layer_warnings.iter().map(|warning| (WARN, warning.clone()));
+        section(f, "Layers", self.loading.layers.iter().map(layer_line).chain(warnings))?;
         section(f, "Devices", self.device_lines())?;
         if !self.advice.is_empty() {
             section(f, "Advice", self.advice.iter().map(|advice| ("-", advice.clone())))?;
@@ -115,10 +124,7 @@ impl Diagnosis {
         let failed = if library.is_some() { WARN } else { FAIL };
         let tried = attempts.iter().filter(|attempt| attempt.error.is_some());
         let mut lines: Vec<_> = tried.map(|attempt| (failed, attempt.summary.clone())).collect();
-        lines.extend(library.iter().map(|it| {
-            let version = it.version.as_deref().unwrap_or("no whole version");
-            (OK, format!("{} ({}), with the functions of {version}", it.name, it.source))
-        }));
+        lines.extend(library.iter().map(|library| (OK, library.summary.clone())));
         lines.extend(fault.iter().map(|fault| (FAIL, fault.to_string())));
         lines
     }
@@ -135,18 +141,18 @@ impl Diagnosis {
     }
 }
 
-fn driver_line(Driver { source, findings }: &Driver) -> Line {
-    let attempts = findings.attempts.iter();
+fn driver_line(driver: &Driver) -> Line {
+    let attempts = driver.attempts.iter();
     let errors = attempts.filter_map(|it| Some(format!("{}: {}", it.name, it.error.as_ref()?)));
-    let mut lines = vec![source.display().to_string()];
-    lines.extend(errors.chain(findings.library.iter().map(|library| library.name.clone())));
-    lines.extend(findings.platforms.iter().map(platform_text));
-    lines.extend(findings.fault.iter().map(Fault::to_string));
+    let mut lines = vec![driver.path.display().to_string()];
+    lines.extend(errors.chain(driver.library.iter().map(|library| library.name.clone())));
+    lines.extend(driver.platforms.iter().map(platform_text));
+    lines.extend(driver.fault.iter().map(Fault::to_string));
     lines.dedup();
-    let mark = match (&findings.fault, findings.device_count()) {
+    let mark = match (&driver.fault, driver.has_device()) {
         (Some(_), _) => FAIL,
-        (None, 0) => WARN,
-        (None, _) => OK,
+        (None, false) => WARN,
+        (None, true) => OK,
     };
     (mark, lines.join("\n"))
 }
@@ -161,11 +167,12 @@ fn platform_text(Listed { name, version, devices, error }: &Listed) -> String {
     format!("{name} ({version}): {devices}")
 }
 
-fn layer_line(Layer { name, variable, active }: &Layer) -> Line {
-    let (mark, state) = match active {
-        Some(true) => (OK, "active"),
-        Some(false) => (WARN, "not loaded"),
-        None => ("", "requested"),
+fn layer_line(Layer { name, variable, state }: &Layer) -> Line {
+    let (mark, state) = match state {
+        State::Active => (OK, "active"),
+        State::Unknown => ("", "requested"),
+        State::Refused => (WARN, "not loaded"),
+        State::Unsupported => (WARN, "not loaded, since the library in use takes no layers"),
     };
     (mark, format!("{name} (from {variable}): {state}"))
 }

@@ -6,18 +6,20 @@
 mod advice;
 mod child;
 mod diagnosis;
+mod findings;
+mod layers;
 mod packages;
 mod probe;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 use std::{env, thread};
 
-use ocl_dyn::ffi;
+use ocl_dyn::loading::{installed_drivers, probe_drivers};
 
 use self::child::Runner;
 use self::diagnosis::{DeviceTest, Diagnosis, Driver};
-use self::probe::Findings;
+use self::findings::Listed;
 pub use self::probe::Probe;
 use crate::failure::{Exit, Failure, Result};
 
@@ -39,25 +41,22 @@ impl Arguments {
         })?;
         let runner = Runner { program, limit: Duration::from_secs(self.timeout.into()) };
 
-        let sources = ffi::driver_sources();
+        let paths = installed_drivers();
         let (loading, alone) = thread::scope(|scope| {
-            let alone = scope.spawn(|| each(&sources, |source| runner.run(Some(source), None)));
+            let alone = scope.spawn(|| each(&paths, |path| runner.run(Some(path), None)));
             (runner.run(None, None), alone.join().expect("a probe panicked"))
         });
-        let drivers: Vec<_> = sources.into_iter().zip(alone).map(Driver::new).collect();
+        let drivers: Vec<_> = paths.into_iter().zip(alone).map(Driver::new).collect();
 
         // One driver that crashes takes down the whole listing. The others are then tested alone.
-        let listings: Vec<(Option<&PathBuf>, &Findings)> = match loading.fault {
-            None => vec![(None, &loading)],
-            Some(_) => drivers.iter().map(|it| (Some(&it.source), &it.findings)).collect(),
+        let test_alone = |it: &Driver| test_devices(&runner, Some(&it.path), &it.platforms);
+        let devices = match loading.fault {
+            None => test_devices(&runner, None, &loading.platforms),
+            Some(_) => drivers.iter().flat_map(test_alone).collect(),
         };
-        let mut devices = Vec::new();
-        for (source, findings) in listings {
-            devices.extend(test_devices(&runner, source.map(AsRef::as_ref), findings));
-        }
 
         // With no driver to open, the probe only says why the search found none.
-        let driver_search = if drivers.is_empty() { ffi::probe_drivers() } else { Vec::new() };
+        let driver_search = if drivers.is_empty() { probe_drivers() } else { Vec::new() };
         let mut diagnosis = Diagnosis {
             environment: environment().collect(),
             loading,
@@ -73,14 +72,14 @@ impl Arguments {
     }
 }
 
-fn test_devices(runner: &Runner, source: Option<&Path>, listing: &Findings) -> Vec<DeviceTest> {
-    let platforms = listing.platforms.iter();
+fn test_devices(runner: &Runner, driver: Option<&Path>, platforms: &[Listed]) -> Vec<DeviceTest> {
+    let platforms = platforms.iter();
     let devices = platforms.flat_map(|it| it.devices.iter().map(move |name| (&it.name, name)));
     each(&Vec::from_iter(devices.enumerate()), |&(index, (platform, name))| DeviceTest {
         name: name.clone(),
         platform: platform.clone(),
-        alone: source.map(|source| source.display().to_string()),
-        fault: runner.run(source, Some(index)).fault,
+        alone: driver.map(|path| path.display().to_string()),
+        fault: runner.run(driver, Some(index)).fault,
     })
 }
 

@@ -40,14 +40,18 @@ const DISTRIBUTIONS: &[Distribution] = &[
         install: "apt install",
         loader: "ocl-icd-libopencl1",
         cpu: "pocl-opencl-icd",
-        gpus: ["mesa-opencl-icd", "intel-opencl-icd", "nvidia-opencl-icd"],
+        gpus: ["mesa-opencl-icd", "intel-opencl-icd", "nvidia-opencl-icd  # from non-free"],
     },
     Distribution {
         id: "fedora",
         install: "dnf install",
         loader: "ocl-icd",
         cpu: "pocl",
-        gpus: ["mesa-libOpenCL", "intel-opencl", "xorg-x11-drv-nvidia-cuda"],
+        gpus: [
+            "mesa-libOpenCL",
+            "intel-compute-runtime",
+            "xorg-x11-drv-nvidia-cuda  # from RPM Fusion",
+        ],
     },
     Distribution {
         id: "arch",
@@ -141,7 +145,7 @@ mod tests {
     fn the_package_follows_the_distribution_and_the_gpu() {
         let gpu = Gpu::from_pci("0x030200\n", "0x10de\n").unwrap();
         for (release, ending) in [
-            ("VERSION_ID=\"12\"\nID=debian\n", "apt install nvidia-opencl-icd"),
+            ("VERSION_ID=\"12\"\nID=debian\n", "apt install nvidia-opencl-icd  # from non-free"),
             ("ID_LIKE=\"ubuntu debian\"\nID=linuxmint", "libnvidia-compute-<driver version>"),
             ("ID=manjaro\nID_LIKE=arch", "pacman -S opencl-nvidia"),
             ("", "install its maker's OpenCL driver."),

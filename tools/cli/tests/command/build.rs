@@ -39,6 +39,15 @@ fn a_module_is_known_by_its_contents_and_builds_on_any_driver() {
 }
 
 #[test]
+fn fake_standard_input_is_source_or_a_module() {
+    let source = b"kernel void k(int n) {}".to_vec();
+    for (input, signature) in [(source, "void k(int n);"), (assemble(SCALE), "void scale(")] {
+        tool("build -").on_fake().stdin(input).exits(0).prints(&[signature]);
+    }
+    tool("build -").on_fake().stdin("").exits(1).complains(&["empty"]);
+}
+
+#[test]
 fn fake_choices_that_cannot_be_met_are_errors() {
     let build = |more: &str| {
         let tool = tool(&format!("build {more}")).on_fake();

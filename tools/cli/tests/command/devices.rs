@@ -64,6 +64,14 @@ fn fake_devices_read_as_a_table() {
 }
 
 #[test]
+fn fake_variable_that_leaves_no_default_device_is_a_warning() {
+    let devices = |line| tool(line).on_fake().env("OCL_DYN_DEVICE", "radeon").exits(0);
+    devices("devices").prints(&["Fake device\n"]).complains(&["warning: ", "radeon"]);
+    let listing = devices("devices --json").json();
+    assert!(listing["default_error"].is_string() && listing.get("error").is_none(), "{listing}");
+}
+
+#[test]
 fn fake_failures_are_shown_in_place() {
     let failing = |call| tool("devices").on_fake().env("FAKE_DRIVER_FAIL", call);
     for call in ["clGetDeviceIDs", "clGetDeviceInfo"] {

@@ -13,9 +13,10 @@ fn a_working_driver_passes() {
 
 #[test]
 fn once_it_shows_layers_and_a_variable_that_would_stop_a_program() {
-    let doctor = tool("doctor --timeout 200").env("OCL_DYN_LAYERS", "leaks");
+    let doctor = tool("doctor --timeout 200").env("OCL_DYN_LAYERS", "leaks,trcae");
     doctor.env("OCL_DYN_DEVICE", "no such").exits(1).prints(&[
         "leaks (from OCL_DYN_LAYERS): active",
+        "warn  OCL_DYN_LAYERS names \"trcae\"",
         "FAIL  OCL_DYN_DEVICE=no such matches no device",
         "): ran the test kernel",
     ]);

@@ -36,9 +36,17 @@ fn once_broken_entries_and_layers_are_warnings_with_their_reasons() {
         "libgone.so: cannot open",
         "names no library",
         "libm.so.6: has no clGetExtensionFunctionAddress",
-        "libnolayer.so (from OPENCL_LAYERS): not loaded",
+        "libnolayer.so (from OPENCL_LAYERS): not loaded\n",
+        "needs the full path",
         "OpenCL works",
     ]);
+}
+
+/// As CUDA's loader does not.
+#[test]
+fn fake_library_that_does_not_read_opencl_layers_is_named_as_the_cause() {
+    let ran = tool("doctor").on_fake().env("OPENCL_LAYERS", "libnolayer.so").exits(1);
+    ran.prints(&["not loaded, since the library in use takes no layers", "LD_PRELOAD"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod build;
 mod devices;
 mod doctor;
+mod json;
 mod loading;
 mod once;
 
@@ -53,6 +54,12 @@ impl Tool {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
         self
+    }
+
+    fn stdin(self, contents: impl AsRef<[u8]>) -> Self {
+        let mut tool = self.file("stdin", contents);
+        tool.command.stdin(fs::File::open(tool.folder.path().join("stdin")).unwrap());
+        tool
     }
 
     #[track_caller]

@@ -24,9 +24,7 @@ fn info_describes_a_module() {
 
 #[test]
 fn to_c_prints_only_source_that_builds() {
-    let mut piped = with_module("spirv to-c -");
-    piped.command.stdin(File::open(piped.folder.path().join("m.spv")).unwrap());
-    let source = piped.exits(0).stdout;
+    let source = with_module("spirv to-c -").stdin(assemble(SCALE)).exits(0).stdout;
     let lowered = with_module("--json spirv to-c m.spv").exits(0).json();
     assert_eq!(lowered["source"].as_str().unwrap().trim_end(), source.trim_end());
     tool("build m.cl").file("m.cl", source).exits(0).prints(&["kernel void scale("]);

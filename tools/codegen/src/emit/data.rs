@@ -9,17 +9,19 @@ use crate::registry::{Registry, Struct};
 
 pub fn types(registry: &Registry) -> String {
     let aliases = each(&registry.aliases, |Declaration { name, ty }| {
-        format!("/// The C type `{name}`.\npub type {name} = {ty};\n")
+        let caveat = registry.caveat(name);
+        format!("/// The C type `{name}`.{caveat}\npub type {name} = {ty};\n")
     });
     let structs = each(&registry.structs, |Struct { name, fields }| {
+        let caveat = registry.caveat(name);
         let fields = each(fields, |Declaration { name, ty }| {
             format!(
-                "    /// The C field `{}`.\n    pub {name}: {ty},\n",
+                "    /// The C field `{}`.{caveat}\n    pub {name}: {ty},\n",
                 name.trim_end_matches('_')
             )
         });
         format!(
-            "\n/// The C struct `{name}`.\n#[repr(C)]\n#[derive(Clone, Copy, Debug)]\n\
+            "\n/// The C struct `{name}`.{caveat}\n#[repr(C)]\n#[derive(Clone, Copy, Debug)]\n\
              pub struct {name} {{\n{fields}}}\n"
         )
     });
@@ -33,7 +35,7 @@ pub fn constants(registry: &Registry) -> String {
             None if origin.is_empty() => "Reserved by the registry".to_owned(),
             None => format!("From `{origin}`"),
         };
-        format!("/// {doc}.\npub const {name}: {ty} = {value};\n")
+        format!("/// {doc}.{}\npub const {name}: {ty} = {value};\n", registry.caveat(name))
     });
     format!("use crate::*;\n\n{constants}")
 }

@@ -8,12 +8,11 @@ fn parameters(command: &Command) -> String {
     list.join(", ")
 }
 
-fn origin(command: &Command) -> String {
+fn origin(command: &Command, registry: &Registry) -> String {
+    let Command { name, since: (major, minor), .. } = command;
     match &command.extension {
-        Some(extension) => format!("`{}`, from `{extension}`.", command.name),
-        None => {
-            format!("`{}`, since OpenCL {}.{}.", command.name, command.since.0, command.since.1)
-        }
+        Some(extension) => format!("`{name}`, from `{extension}`.{}", registry.caveat(name)),
+        None => format!("`{name}`, since OpenCL {major}.{minor}."),
     }
 }
 
@@ -34,7 +33,8 @@ pub fn pointers(registry: &Registry) -> String {
         let Command { name, returns, .. } = command;
         let returns = if returns == "()" { String::new() } else { format!(" -> {returns}") };
         format!(
-            "/// A pointer to `{name}`.\npub type {name}_fn = unsafe extern \"system\" fn({}){returns};\n",
+            "/// A pointer to `{name}`.{}\npub type {name}_fn = unsafe extern \"system\" fn({}){returns};\n",
+            registry.caveat(name),
             parameters(command)
         )
     });
@@ -43,17 +43,24 @@ pub fn pointers(registry: &Registry) -> String {
 
 pub fn tables(registry: &Registry) -> String {
     let field = |command: &Command| {
-        format!("    /// {}\n    pub {1}: Option<{1}_fn>,\n", origin(command), command.name)
+        format!(
+            "    /// {}\n    pub {1}: Option<{1}_fn>,\n",
+            origin(command, registry),
+            command.name
+        )
     };
     let commands = &registry.commands;
     let slots = each(commands.iter().filter(|command| command.in_table), field);
     let extensions = each(commands.iter().filter(|command| command.extension.is_some()), field);
-    let variants =
-        each(commands, |command| format!("    /// {}\n    {},\n", origin(command), command.name));
+    let variants = each(commands, |command| {
+        format!("    /// {}\n    {},\n", origin(command, registry), command.name)
+    });
     format!(
         r#"use crate::*;
 
 /// Names one core or extension function.
+///
+/// The order and numbers of the variants change as OpenCL grows. [`Self::name`] does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Function {{
@@ -62,6 +69,14 @@ pub enum Function {{
 /// A table of functions, laid out as the `cl_icd_dispatch` of C. An absent function is `None`.
 ///
 /// It displays as one line for each version, with the functions that are absent.
+///
+/// ```
+/// use ocl_dyn_sys::{{Dispatch, Function, loading}};
+///
+/// let table = loading::library().map_or(Dispatch::EMPTY, |library| *library.table());
+/// assert_eq!(table.has(Function::clFinish), table.clFinish.is_some());
+/// print!("{{table}}");
+/// ```
 #[repr(C)]
 #[derive(Clone, Copy)]
 #[non_exhaustive]
@@ -72,7 +87,7 @@ pub struct Dispatch {{
 #[repr(C)]
 #[derive(Clone, Copy)]
 #[non_exhaustive]
-pub struct Extensions {{
+pub struct ExtensionFunctions {{
 {extensions}}}
 "#
     )

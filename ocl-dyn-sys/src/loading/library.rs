@@ -2,11 +2,22 @@
 
 use std::fmt;
 
+use super::Attempt;
 use crate::*;
 
 /// The OpenCL library of this process. It is never unloaded.
 ///
 /// It displays as its name, its layers and its table.
+///
+/// ```
+/// use ocl_dyn_sys::{Function, loading};
+///
+/// if let Ok(library) = loading::library() {
+///     println!("{} has the functions of {:?}", library.name(), library.version());
+///     assert!(library.has(Function::clGetPlatformIDs));
+///     assert!(!library.has_extension("cl_no_such_extension"));
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Library {
     name: String,
@@ -30,7 +41,7 @@ pub enum Source {
     Drivers,
     /// The library that the `static` feature linked.
     Linked,
-    /// The table given to [`set_table`].
+    /// The table given to [`set_table`](super::set_table).
     Table,
 }
 
@@ -52,7 +63,8 @@ impl Library {
     }
 
     /// Whether the library has the function. A loader has functions that an older driver behind it
-    /// lacks, so check the platform's version too.
+    /// lacks, so check the platform's version too. Extension functions belong to a platform, not to
+    /// the library: ask [`ExtensionFunctions::has`].
     pub fn has(&self, function: Function) -> bool {
         self.table.has(function)
     }
@@ -90,10 +102,6 @@ impl Library {
     /// loader takes from `OPENCL_LAYERS` are not among them.
     pub fn layers(&self) -> &[String] {
         &self.layers
-    }
-
-    pub(crate) fn entry(&self) -> &Dispatch {
-        &self.entry
     }
 
     pub(super) fn platforms(&self) -> Vec<cl_platform_id> {

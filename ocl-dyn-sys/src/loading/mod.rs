@@ -1,4 +1,6 @@
-//! Finding and opening the library, once.
+//! Which OpenCL library is used, what was tried, and how to choose another.
+//!
+//! The library is found on first use. `OCL_DYN_LIBRARY` or [`set_library`] names another.
 
 mod attempt;
 mod library;
@@ -34,7 +36,7 @@ use crate::calls;
 /// The library, which the first call loads. Every thread gets the same answer, and it never changes.
 ///
 /// ```
-/// match ocl_dyn_sys::library() {
+/// match ocl_dyn_sys::loading::library() {
 ///     Ok(library) => println!("{library}"),
 ///     Err(error) => assert!(!error.attempts().is_empty()),
 /// }
@@ -44,8 +46,8 @@ pub fn library() -> Result<&'static Library, &'static LoadError> {
     LIBRARY.get_or_init(load).as_ref()
 }
 
-/// Whether there is a library and it has a platform.
-pub fn is_available() -> bool {
+/// Whether OpenCL is there: a library, with a driver behind it. The platform may have no device.
+pub fn has_platform() -> bool {
     library().is_ok_and(|library| !library.platforms().is_empty())
 }
 
@@ -65,8 +67,8 @@ pub fn probe_drivers() -> Vec<Attempt> {
 /// The `.icd` files and libraries that [`probe_drivers`] would try, in order. None is opened.
 ///
 /// Each can be given to `OCL_DYN_LIBRARY`, to try that driver alone in a child process.
-pub fn driver_sources() -> Vec<PathBuf> {
-    backend::driver_sources()
+pub fn installed_drivers() -> Vec<PathBuf> {
+    backend::installed_drivers()
 }
 
 fn load() -> Result<Library, LoadError> {
@@ -77,6 +79,6 @@ fn load() -> Result<Library, LoadError> {
     };
     #[cfg(feature = "layers")]
     let library = crate::layer::cover(library, setup.layers);
-    calls::activate(library.entry());
+    calls::activate(&library.entry);
     Ok(library)
 }

@@ -4,11 +4,12 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-pub(super) use super::icd::driver_sources;
+pub(super) use super::icd::installed_drivers;
 use super::icd::{self, Driver};
 use super::module::{Module, file_of};
 use super::system::System;
-use crate::{Attempt, Dispatch, Function, Library, LoadError, Origin, Source};
+use super::{Attempt, Library, LoadError, Origin, Source};
+use crate::{Dispatch, Function};
 
 const VARIABLE: &str = "OCL_DYN_LIBRARY";
 
@@ -41,7 +42,7 @@ pub(super) fn open(names: Option<Vec<OsString>>) -> Result<Library, LoadError> {
 
 pub(super) fn probe_drivers() -> Vec<Attempt> {
     let mut search = Search::default();
-    search.installed_drivers();
+    search.open_installed_drivers();
     search.0
 }
 
@@ -71,12 +72,12 @@ impl Search {
         let mut names = System::CURRENT.libraries.iter().map(OsStr::new);
         self.in_process()
             .or_else(|| names.find_map(|name| self.record(name, &Origin::System, library(name))))
-            .or_else(|| icd::join(self.installed_drivers()))
+            .or_else(|| icd::join(self.open_installed_drivers()))
     }
 
     fn named(&mut self, name: &OsStr, origin: &Origin) -> Option<Library> {
         match icd::lists_drivers(Path::new(name)) {
-            true => icd::join(self.listed_drivers(Path::new(name), origin)),
+            true => icd::join(self.open_listed_drivers(Path::new(name), origin)),
             false => self.record(name, origin, library(name)),
         }
     }

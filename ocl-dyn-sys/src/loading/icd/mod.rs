@@ -6,4 +6,4 @@ mod vendors;
 
 pub(super) use driver::Driver;
 pub(super) use route::join;
-pub(super) use vendors::{driver_sources, lists_drivers};
+pub(super) use vendors::{installed_drivers, lists_drivers};

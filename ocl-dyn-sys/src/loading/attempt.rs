@@ -16,7 +16,7 @@ pub struct Attempt {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Origin {
-    /// It was given to [`set_library`](crate::set_library).
+    /// It was given to [`set_library`](super::set_library).
     Program,
     /// It was in this environment variable.
     Variable(&'static str),

@@ -9,6 +9,7 @@ use super::driver::{Driver, Platform, is_tagged};
 use crate::calls::{self, Resolver};
 use crate::dispatch::Address;
 use crate::failure::fail;
+use crate::loading::{Library, Source};
 use crate::*;
 
 static PLATFORMS: OnceLock<Vec<Platform>> = OnceLock::new();

@@ -5,10 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Driver;
-use crate::load::module::Module;
-use crate::load::search::{Search, list};
-use crate::load::system::System;
-use crate::{Origin, environment};
+use crate::environment;
+use crate::loading::Origin;
+use crate::loading::module::Module;
+use crate::loading::search::{Search, list};
+use crate::loading::system::System;
 
 const FILENAMES: &str = "OCL_ICD_FILENAMES";
 const VENDORS: &str = "OCL_ICD_VENDORS";
@@ -51,26 +52,26 @@ fn places() -> Vec<(Place, Origin)> {
     libraries.chain(vendors).collect()
 }
 
-pub fn driver_sources() -> Vec<PathBuf> {
-    let sources = |(place, _)| match place {
+pub fn installed_drivers() -> Vec<PathBuf> {
+    let paths = |(place, _)| match place {
         Place::Library(name) => vec![name],
         Place::Listing(path) => icd_files(&path).unwrap_or_default(),
     };
-    places().into_iter().flat_map(sources).collect()
+    places().into_iter().flat_map(paths).collect()
 }
 
 impl Search {
     /// Every driver that a loader would use.
-    pub fn installed_drivers(&mut self) -> Vec<Driver> {
+    pub fn open_installed_drivers(&mut self) -> Vec<Driver> {
         let open = |(place, origin)| match place {
             Place::Library(name) => Vec::from_iter(self.driver(name.as_os_str(), &origin)),
-            Place::Listing(path) => self.listed_drivers(&path, &origin),
+            Place::Listing(path) => self.open_listed_drivers(&path, &origin),
         };
         places().into_iter().flat_map(open).collect()
     }
 
     /// The drivers of one `.icd` file, or of all those in a folder.
-    pub fn listed_drivers(&mut self, path: &Path, origin: &Origin) -> Vec<Driver> {
+    pub fn open_listed_drivers(&mut self, path: &Path, origin: &Origin) -> Vec<Driver> {
         let files = match icd_files(path) {
             Ok(files) => files,
             Err(error) => {

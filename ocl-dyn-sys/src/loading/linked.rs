@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use super::{Attempt, Library, LoadError, Source};
 use crate::*;
 
 macro_rules! bind {
@@ -38,6 +39,6 @@ pub(super) fn probe_drivers() -> Vec<Attempt> {
     Vec::new()
 }
 
-pub(super) fn driver_sources() -> Vec<PathBuf> {
+pub(super) fn installed_drivers() -> Vec<PathBuf> {
     Vec::new()
 }

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::mem::transmute;
 
 use crate::dispatch::Address;
-use crate::load::module::{Module, file_of};
+use crate::loading::module::{Module, file_of};
 use crate::*;
 
 pub struct Driver {
@@ -48,7 +48,7 @@ impl Driver {
         let lookup = lookup.ok_or("has no clGetExtensionFunctionAddress")?;
         // SAFETY: the lookup and the symbols give the function of each name, or null.
         let entries = unsafe {
-            Extensions::from_lookup(|name| match name.to_bytes().starts_with(b"clIcd") {
+            ExtensionFunctions::from_lookup(|name| match name.to_bytes().starts_with(b"clIcd") {
                 true => Some(lookup(name.as_ptr()))
                     .filter(|found| !found.is_null())
                     .unwrap_or_else(|| module.symbol(name)),
@@ -80,7 +80,7 @@ impl Platform {
     unsafe fn new(
         id: cl_platform_id,
         lookup: clGetExtensionFunctionAddress_fn,
-        entries: &Extensions,
+        entries: &ExtensionFunctions,
     ) -> Result<Self, &'static str> {
         // SAFETY: an ICD object begins with the address of its table.
         let key = unsafe { id.cast::<*const Address>().read() };
