@@ -21,7 +21,7 @@ fn a_mistyped_argument_names_the_kernel_the_argument_and_both_types() {
     let (floats, uints) = (holding(&pro_que, &[2.0f32]), zeros::<u32>(&pro_que, 1));
     let scale = pro_que.kernel_builder("scale").arg(&floats).arg(3.0f32).build().unwrap();
     require!(scale.signature().is_some(), "argument info", since "1.2");
-    let (data, factor) = ("argument 0 (`float* data`)", "argument 1 (`float factor`)");
+    let (data, factor) = ("argument 0 (`global float* data`)", "argument 1 (`float factor`)");
     let cases = [
         (scale.set_arg(1, 2.5), factor, "`f64`"),
         (scale.set_arg(1, 3), factor, "`i32`"),
@@ -174,4 +174,18 @@ fn unchecked_arguments_pass_as_bits() {
         kernel.enq().unwrap();
     }
     assert_eq!(data.to_vec().unwrap(), [9f32.to_bits()]);
+}
+
+#[test]
+fn errors_name_the_kernel_and_the_remedy() {
+    let pro_que = pro_que(1);
+    let (data, add) = (zeros::<u32>(&pro_que, 4), bare(&pro_que, "add"));
+    let guard = data.map_read(..).unwrap();
+    // SAFETY: the buffer has an element for the work-item.
+    assert_error(unsafe { add.launch((&data, 1)) }, ocl_dyn::ErrorKind::Mapped, &["kernel `add`"]);
+    drop(guard);
+
+    require!(add.signature().is_some(), "argument info", since "1.2");
+    let lanes = add.set_arg(0, &zeros::<ocl_dyn::prm::Uint4>(&pro_que, 1));
+    assert_error(lanes, InvalidInput, &["`global uint* data`", "uint4", "`Buffer::cast`"]);
 }

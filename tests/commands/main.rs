@@ -9,6 +9,7 @@ mod everyday;
 mod failures;
 mod fake;
 mod launches;
+mod limits;
 mod model;
 mod ocl_surface;
 mod ordering;

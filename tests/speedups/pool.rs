@@ -70,7 +70,7 @@ fn a_first_write_that_fails_with_an_earlier_command_uncovers_no_old_bytes() {
     skip_on!(Oclgrind: "never gets past a failed user event");
     let first = lone_queue();
     let (second, pool) = (beside(&first, Properties::empty()), BufferPool::new(&first).unwrap());
-    drop(pool.create_buffer_from(&numbers(64, 1)).unwrap());
+    drop(pool.create_buffer_from_slice(&numbers(64, 1)).unwrap());
     let (gate, buffer) = (Event::user(&first).unwrap(), pool.create_buffer::<u32>(64).unwrap());
     let doomed = first.enqueue_marker(Some(&gate)).unwrap();
     drop(gate);

@@ -69,6 +69,7 @@ impl Request<'_> {
         context.require_shape(CALL, shape)?;
         let (pitches, size) =
             self.storage(shape, host.map(|host| host.len().saturating_mul(size_of::<T>())))?;
+        context.check_object_size(CALL, size)?;
 
         let parent = self.descriptor.buffer.as_ref();
         let packed;

@@ -51,6 +51,18 @@ pub(super) fn fit(param: &Param, arg: &OwnedArg) -> Fit {
     if fits { Fit::Sure } else { Fit::No }
 }
 
+/// What to add to the error of an argument that does not fit.
+pub(super) fn remedy(param: &Param, arg: &OwnedArg) -> &'static str {
+    match (param.kind, &arg.held, arg.element.ty) {
+        (ParamKind::Global { pointee: Some(expected), .. }, Held::Mem(mem), Some(given))
+            if mem.object_type() == MemObjectType::Buffer && given.scalar == expected.scalar =>
+        {
+            "; use `Buffer::cast`"
+        }
+        _ => "",
+    }
+}
+
 /// Integers of one width pass for each other, and `u16` holds the bits of a `half`.
 fn passes_for(given: DataType, expected: DataType) -> bool {
     let is_bits = |scalar: ScalarType| !scalar.is_float() || scalar == ScalarType::Half;

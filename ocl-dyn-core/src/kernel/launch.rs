@@ -3,7 +3,7 @@
 use super::{KernelGuard, NdRange};
 use crate::enqueue::issue;
 use crate::ffi;
-use crate::info::query;
+use crate::info::{Answer, query};
 use crate::{DeviceId, Error, Event, Result, Status, Submission};
 
 pub(super) const CALL: &str = "clEnqueueNDRangeKernel";
@@ -20,10 +20,17 @@ impl KernelGuard<'_> {
     pub unsafe fn launch(&mut self, on: Submission<'_>, range: &NdRange) -> Result<Event> {
         // SAFETY: the caller's promise.
         unsafe { self.complete() }?;
-        if !range.is_plain() || on.context() != self.kernel.handle.context() {
+        let device = on.queue().device_id();
+        let is_usual = range.is_plain() && on.context() == self.kernel.handle.context();
+        if !is_usual || self.slots.local_in_doubt {
             self.check_unusual(on, range)?;
+            let mut others = on.context().device_ids().iter().filter(|&&it| it != device);
+            if self.slots.local_in_doubt && others.all(|&it| self.check_local(it).is_ok()) {
+                self.slots.trust_local();
+            }
             if range.is_empty() {
-                return on.enqueue(CALL, self.slots.accesses(), |call| call.marker());
+                let marker = on.enqueue(CALL, self.slots.accesses(), |call| call.marker());
+                return marker.map_err(|error| self.explain(error, device, range));
             }
         }
         let (kernel, (dims, offset, global, local)) = (self.kernel.handle.as_ptr(), range.parts());
@@ -32,7 +39,7 @@ impl KernelGuard<'_> {
         on.enqueue(CALL, self.slots.accesses(), move |call| unsafe {
             issue!(call, clEnqueueNDRangeKernel(kernel, dims, offset, global, local))
         })
-        .map_err(|error| self.explain(error, on.queue().device_id(), range))
+        .map_err(|error| self.explain(error, device, range))
     }
 
     #[cold]
@@ -43,14 +50,46 @@ impl KernelGuard<'_> {
             && !on.queue().device_id().has_non_uniform_work_groups()?
         {
             UNEVEN
+        } else if self.slots.local_in_doubt {
+            return self.check_local(on.queue().device_id());
         } else {
             return Ok(());
         };
         Err(Error::invalid(CALL, format!("{}: {problem}", self.describe_launch(range))))
     }
 
+    /// Refuses a launch that needs more local memory than `device` has.
+    fn check_local(&self, device: DeviceId) -> Result<()> {
+        let mut bytes = self.slots.local_bytes();
+        // Other drivers add some of their own to this answer, and refuse such a launch themselves.
+        if self.kernel.handle.context().aborts_without_local_memory() && self.slots.are_sent() {
+            bytes = bytes.max(self.ask(device, ffi::CL_KERNEL_LOCAL_MEM_SIZE).unwrap_or(0));
+        }
+        let limit = if bytes == 0 { 0 } else { device.local_mem_size()? };
+        if bytes <= limit {
+            return Ok(());
+        }
+        let name = &self.kernel.name;
+        let problem = format!(
+            "the kernel `{name}` needs {bytes} bytes of local memory, and the device has {limit}"
+        );
+        Err(Error::invalid(CALL, problem))
+    }
+
+    fn ask<T: Answer>(&self, device: DeviceId, name: u32) -> Result<T> {
+        // SAFETY: the kernel and the device are live, and `query` passes valid pointers.
+        query(CALL, "", |size, value, size_ret| unsafe {
+            let kernel = self.kernel.handle.as_ptr();
+            ffi::clGetKernelWorkGroupInfo(kernel, device.as_ptr(), name, size, value, size_ret)
+        })
+    }
+
     #[cold]
     pub(super) fn explain(&self, error: Error, device: DeviceId, range: &NdRange) -> Error {
+        if let Error::Mapped(text) = error {
+            let launch = format!("{CALL} of the kernel `{}`", self.kernel.name);
+            return Error::Mapped(text.replacen(CALL, &launch, 1));
+        }
         let status = error.api_status();
         let error = error.with_detail(self.describe_launch(range));
         if !matches!(
@@ -59,16 +98,8 @@ impl KernelGuard<'_> {
         ) {
             return error;
         }
-        let ask = |name| {
-            // SAFETY: the kernel and the device are live, and `query` passes valid pointers.
-            move |size, value, size_ret| unsafe {
-                let kernel = self.kernel.handle.as_ptr();
-                ffi::clGetKernelWorkGroupInfo(kernel, device.as_ptr(), name, size, value, size_ret)
-            }
-        };
-        let required =
-            query(CALL, "", ask(ffi::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)).unwrap_or([0; 3]);
-        match query::<usize>(CALL, "", ask(ffi::CL_KERNEL_WORK_GROUP_SIZE)) {
+        let required = self.ask(device, ffi::CL_KERNEL_COMPILE_WORK_GROUP_SIZE).unwrap_or([0; 3]);
+        match self.ask::<usize>(device, ffi::CL_KERNEL_WORK_GROUP_SIZE) {
             _ if required != [0; 3] && range.local() != Some(required) => {
                 error.with_detail(format!("the kernel requires the local size {required:?}"))
             }

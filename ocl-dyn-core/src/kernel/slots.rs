@@ -5,7 +5,7 @@ use std::fmt;
 use parking_lot::MutexGuard;
 
 use super::arg::Held;
-use super::check::{Fit, fit, only_reads};
+use super::check::{Fit, fit, only_reads, remedy};
 use super::handle::Inner;
 use super::indirect::Indirect;
 use super::{ArgVal, Kernel, OwnedArg};
@@ -18,8 +18,10 @@ pub(super) struct Slots {
     pub(super) list: Vec<Slot>,
     parameters: usize,
     pub(super) indirect: Indirect,
-    /// Whether any slot is unset, or holds what the driver has not been given.
+    /// Whether any slot is unset or holds what the driver has not been given, or `local_in_doubt`.
     incomplete: bool,
+    /// Whether some device of the context may lack the local memory for a launch.
+    pub(super) local_in_doubt: bool,
     checked: bool,
 }
 
@@ -45,7 +47,14 @@ pub(super) fn key(ty: Option<DataType>, is_mem: bool, size: usize) -> u64 {
 impl Slots {
     pub(super) fn new(count: usize) -> Self {
         let (list, indirect) = (vec![Slot::UNSET; count], Indirect::default());
-        Self { list, parameters: count, indirect, incomplete: true, checked: true }
+        Self {
+            list,
+            parameters: count,
+            indirect,
+            incomplete: true,
+            local_in_doubt: true,
+            checked: true,
+        }
     }
 
     /// Replaces the memory that a launch uses beside its arguments.
@@ -83,6 +92,18 @@ impl Slots {
     #[inline(always)]
     pub(super) fn are_complete(&self) -> bool {
         !self.incomplete
+    }
+
+    /// The bytes of the arguments that are local memory.
+    pub(super) fn local_bytes(&self) -> u64 {
+        self.args()
+            .map(|arg| if let Held::Local(Some(bytes)) = arg { *bytes as u64 } else { 0 })
+            .sum()
+    }
+
+    /// Notes that every device has the local memory for these arguments, which the driver has.
+    pub(super) fn trust_local(&mut self) {
+        (self.local_in_doubt, self.incomplete) = (false, false);
     }
 
     /// Whether every parameter is known to take its argument.
@@ -133,7 +154,10 @@ impl KernelGuard<'_> {
         let arg = self.admit(index, arg)?;
         let param = self.param(index).filter(|_| self.slots.checked);
         match param.map_or(Fit::Unsure, |param| fit(param, &arg)) {
-            Fit::No => Err(self.invalid(index, format_args!("was given {arg:?}"))),
+            Fit::No => {
+                let remedy = param.map_or("", |param| remedy(param, &arg));
+                Err(self.invalid(index, format_args!("was given {arg:?}{remedy}")))
+            }
             Fit::Unsure => {
                 self.store(index, arg.held, 0, false);
                 Ok(())
@@ -198,7 +222,11 @@ impl KernelGuard<'_> {
         let is_read_only =
             matches!(&held, Held::Mem(mem) if mem.mem_flags().contains(MemFlags::READ_ONLY));
         let reads = is_read_only || self.param(index).is_some_and(only_reads);
-        self.slots.incomplete |= !sent;
+        self.slots.local_in_doubt |= match (&self.slots.list[index as usize].held, &held) {
+            (Held::Local(before), Held::Local(after)) => before < after,
+            (_, after) => matches!(after, Held::Local(_)),
+        };
+        self.slots.incomplete |= !sent || self.slots.local_in_doubt;
         self.slots.list[index as usize] = Slot { held, key, sent, sure: sent, writes: !reads };
     }
 
@@ -246,7 +274,7 @@ impl KernelGuard<'_> {
         let kernel = &self.kernel.handle;
         // SAFETY: the kernel is live and locked, and has these slots.
         unsafe { self.slots.indirect.send(kernel.context(), kernel.as_ptr()) }?;
-        self.slots.incomplete = false;
+        self.slots.incomplete = self.slots.local_in_doubt;
         Ok(())
     }
 
@@ -255,11 +283,7 @@ impl KernelGuard<'_> {
     }
 
     fn describe(&self, index: u32) -> String {
-        let declaration = match self.param(index) {
-            Some(Param { name: Some(name), type_name, .. }) => format!(" (`{type_name} {name}`)"),
-            Some(Param { type_name, .. }) => format!(" (`{type_name}`)"),
-            None => String::new(),
-        };
+        let declaration = self.param(index).map_or_else(String::new, |it| format!(" (`{it}`)"));
         format!("argument {index}{declaration} of the kernel `{}`", self.kernel.name)
     }
 

@@ -101,9 +101,7 @@ pub(crate) unsafe fn allocate<T>(
         let problem = format!("{flags:?}: host data and one of {HOST_POINTER:?} go together");
         return Err(Error::invalid(CALL, problem));
     }
-    if let Some(limit) = context.unchecked_buffer_limit().filter(|&limit| limit < size as u64) {
-        return Err(Error::invalid(CALL, format!("{size} bytes; the device has {limit} in all")));
-    }
+    context.check_object_size(CALL, size)?;
     let (raw, bits) = (context.as_ptr(), driver_flags(CALL, context, flags)?);
     let buffer = pool::retrying(context, || {
         if properties.is_empty() {

@@ -1,7 +1,7 @@
 //! Drivers' faults with buffers, and with mapped and shared memory.
 
 use super::driver::Driver;
-use crate::{Context, DeviceId};
+use crate::{Context, DeviceId, Error, Result};
 
 impl Context {
     /// Whether releasing a sub-buffer damages those that overlap it. NVIDIA 580 crashes if a newer
@@ -11,11 +11,23 @@ impl Context {
         self.driver() == Driver::Nvidia
     }
 
-    /// The most memory that a device has, if the driver makes a buffer of any size and fails only in
-    /// its first use, as NVIDIA 580 does.
-    pub(crate) fn unchecked_buffer_limit(&self) -> Option<u64> {
-        let devices = (self.driver() == Driver::Nvidia).then(|| self.device_ids())?;
-        devices.iter().filter_map(|device| device.global_mem_size().ok()).max()
+    /// Refuses more `bytes` than any device has, if the driver does not. NVIDIA 580 makes a buffer of
+    /// any size and fails only in its first use, and Oclgrind ends the process.
+    pub(crate) fn check_object_size(&self, call: &str, bytes: usize) -> Result<()> {
+        if !matches!(self.driver(), Driver::Nvidia | Driver::Oclgrind) {
+            return Ok(());
+        }
+        match self.device_ids().iter().filter_map(|device| device.global_mem_size().ok()).max() {
+            Some(limit) if limit < bytes as u64 => {
+                Err(Error::invalid(call, format!("{bytes} bytes; the device has {limit} in all")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether a launch that needs more local memory than there is ends the process, as on PoCL.
+    pub(crate) fn aborts_without_local_memory(&self) -> bool {
+        self.driver() == Driver::Pocl
     }
 
     /// Whether an unmap is refused until its map has run, as on rusticl 22.3.
