@@ -46,7 +46,7 @@ enum Command {
     #[command(subcommand)]
     Spirv(Spirv),
     /// The part of `doctor` that runs in a child process
-    #[command(hide = true)]
+    #[command(hide = true, name = doctor::Probe::COMMAND)]
     Probe(doctor::Probe),
 }
 

@@ -1,5 +1,6 @@
 //! The `leaks` layer.
 
+mod arguments;
 mod objects;
 mod roles;
 
@@ -70,7 +71,7 @@ impl Leaks {
         for (kind, handle) in used {
             refuse("use of", objects.get(kind, handle).filter(|object| object.is_dead()))?;
         }
-        check_kernel_arguments(&mut objects, call)?;
+        arguments::check(&mut objects, call)?;
 
         if let Some((kind, handle)) = released {
             objects.release(kind, handle);
@@ -104,32 +105,6 @@ fn refuse(action: &str, dead: Option<&mut Object>) -> Result<(), Misuse> {
     }
 }
 
-/// The memory object or sampler that `clSetKernelArg` is given.
-fn kernel_argument<'a>(objects: &'a mut Objects, call: &Call) -> Option<(usize, &'a mut Object)> {
-    let handle = roles::kernel_argument(call)?;
-    let object = objects.by_handle.get_mut(&handle)?;
-    [Kind::MEM, Kind::SAMPLER].contains(&object.kind).then_some((handle, object))
-}
-
-/// A kernel does not keep its arguments alive, so each must still be so when it is launched.
-fn check_kernel_arguments(objects: &mut Objects, call: &Call) -> Result<(), Misuse> {
-    let given = kernel_argument(objects, call).map(|(_, object)| object);
-    refuse("use of", given.filter(|object| object.is_dead()))?;
-    let kernel = call.value("kernel").filter(|_| roles::is_launch(call));
-    let Some(kernel) = kernel.and_then(|kernel| objects.by_handle.get(&(kernel as usize))) else {
-        return Ok(());
-    };
-    for (index, (handle, serial)) in &kernel.arguments {
-        let what = match objects.by_handle.get(handle).filter(|object| object.serial == *serial) {
-            Some(object) if !object.is_dead() => continue,
-            Some(object) => format!("{object}, made by {}", object.made_by),
-            None => format!("object {handle:#x}"),
-        };
-        return Err((format!("use as argument {index} of dead {what}"), CL_INVALID_KERNEL_ARGS));
-    }
-    Ok(())
-}
-
 fn expect_callback(objects: &mut Objects, call: &Call) {
     if call.function == Function::clLinkProgram {
         // The callback may get the new program before we do, at the address of a dead one.
@@ -139,24 +114,6 @@ fn expect_callback(objects: &mut Objects, call: &Call) {
     {
         object.is_lent = true;
     }
-}
-
-fn note_kernel_arguments(objects: &mut Objects, outcome: &Outcome) -> Option<()> {
-    let call = outcome.call;
-    let (kind, kernel) = roles::receiver(call).filter(|_| outcome.status() == CL_SUCCESS)?;
-    if call.function == Function::clCloneKernel {
-        let arguments = objects.get(kind, kernel)?.arguments.clone();
-        objects.get(kind, outcome.result().addr())?.arguments = arguments;
-    } else if call.function.name().starts_with("clSetKernelArg") {
-        let given = kernel_argument(objects, call).map(|(handle, object)| (handle, object.serial));
-        let (arguments, index) =
-            (&mut objects.get(kind, kernel)?.arguments, call.value("arg_index")?);
-        match given {
-            Some(given) => arguments.insert(index, given),
-            None => arguments.remove(&index),
-        };
-    }
-    Some(())
 }
 
 impl Layer for Leaks {
@@ -189,7 +146,7 @@ impl Layer for Leaks {
         {
             object.is_lent = true;
         }
-        note_kernel_arguments(&mut objects, outcome);
+        arguments::note(&mut objects, outcome);
     }
 
     fn finish(&self) {

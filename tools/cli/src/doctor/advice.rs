@@ -56,7 +56,12 @@ pub fn give(diagnosis: &Diagnosis, machine: &Machine) -> Vec<String> {
         advice.push("rusticl needs RUSTICL_ENABLE set to radeonsi, iris or llvmpipe.".into());
     }
 
-    let names = devices.iter().flat_map(|device| [&device.name, &device.platform]);
+    // A listing that was refused, as for a bad variable, does not show that anything is missing.
+    if loading.fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::Error) {
+        return advice;
+    }
+    let served = platforms().chain(&loading.platforms).filter(|it| !it.devices.is_empty());
+    let names = served.flat_map(|platform| platform.devices.iter().chain([&platform.name]));
     let names = names.map(|name| name.to_lowercase()).collect::<Vec<_>>().join(" ");
     let unserved = machine.gpus.iter().filter(|gpu| !gpu.is_among(&names));
     advice.extend(unserved.map(|&gpu| machine.install(Need::Gpu(gpu))));

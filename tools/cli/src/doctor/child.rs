@@ -10,6 +10,7 @@ use std::{fmt, thread};
 
 use serde::{Deserialize, Serialize};
 
+use super::Probe;
 use super::findings::{Findings, LAST_STEP};
 
 /// Starts each warning of a layer.
@@ -68,7 +69,7 @@ impl Runner {
     /// Lists the devices of one driver, or of whatever a program would get, and tests one of them.
     pub fn run(&self, driver: Option<&Path>, device: Option<usize>) -> Findings {
         let mut command = Command::new(&self.program);
-        command.arg("probe").args(device.map(|index| index.to_string()));
+        command.arg(Probe::COMMAND).args(device.map(|index| index.to_string()));
         command.envs(driver.map(|driver| ("OCL_DYN_LIBRARY", driver)));
         self.watch(command).unwrap_or_else(|error| Findings {
             fault: Some(Fault::error("running a child process", error)),
@@ -112,7 +113,7 @@ impl Runner {
         };
         let fault = findings.fault.take().or(ending);
         findings.fault = fault.map(|fault| Fault { output: output.into(), ..fault });
-        findings.layer_warnings = warnings.into_iter().collect();
+        findings.warnings.extend(warnings);
         Ok(findings)
     }
 }

@@ -93,7 +93,8 @@ impl Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let variables =
             self.environment.iter().map(|(name, value)| ("", format!("{name}={value}")));
-        section(f, "Environment", variables)?;
+        let warnings = self.loading.warnings.iter().map(|warning| (WARN, warning.clone()));
+        section(f, "Environment", variables.chain(warnings))?;
         section(f, "Library", self.library_lines())?;
         let search = self.driver_search.iter().map(|attempt| (WARN, attempt.summary.clone()));
         section(
@@ -101,8 +102,7 @@ impl Display for Diagnosis {
             "Drivers, each opened alone",
             search.chain(self.drivers.iter().map(driver_line)),
         )?;
-        let warnings = self.loading.layer_warnings.iter().map(|warning| (WARN, warning.clone()));
-        section(f, "Layers", self.loading.layers.iter().map(layer_line).chain(warnings))?;
+        section(f, "Layers", self.loading.layers.iter().map(layer_line))?;
         section(f, "Devices", self.device_lines())?;
         if !self.advice.is_empty() {
             section(f, "Advice", self.advice.iter().map(|advice| ("-", advice.clone())))?;
@@ -113,6 +113,9 @@ impl Display for Diagnosis {
         match self.verdict {
             Exit::Success => writeln!(f, "OpenCL works: {count}."),
             Exit::Unavailable => writeln!(f, "OpenCL is not available: there is no device."),
+            _ if self.devices.is_empty() => {
+                writeln!(f, "OpenCL has a fault: no device was reached.")
+            }
             _ => writeln!(f, "OpenCL has a fault: {count}."),
         }
     }

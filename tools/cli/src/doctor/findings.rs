@@ -23,8 +23,8 @@ pub struct Findings {
     pub attempts: Vec<Attempt>,
     pub library: Option<Library>,
     pub layers: Vec<Layer>,
-    /// What the layers wrote to standard error about their settings.
-    pub layer_warnings: Vec<String>,
+    /// Mistakes in variables that do not stop every program.
+    pub warnings: Vec<String>,
     pub platforms: Vec<Listed>,
     /// Why a program that names no device gets none, although there are some.
     pub default_error: Option<String>,

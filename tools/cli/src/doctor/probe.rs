@@ -1,11 +1,11 @@
 //! What a child process of `doctor` does.
 
 use ocl_dyn::core::DeviceType;
-use ocl_dyn::{Buffer, Context, Device, Kernel, Platform, Program, Queue, loading};
+use ocl_dyn::{Buffer, Context, Device, Kernel, Platform, Program, Queue, Staging, loading};
 
 use super::child::Fault;
 use super::findings::{Attempt, Findings, LAST_STEP, Listed};
-use super::layers;
+use super::layers::Requested;
 use crate::failure::Exit;
 
 const SOURCE: &str = "
@@ -22,6 +22,9 @@ pub struct Probe {
 }
 
 impl Probe {
+    /// It is not for users, so no mistyped command should come close to it.
+    pub const COMMAND: &str = "__child";
+
     pub fn run(self) -> Exit {
         let mut findings = Findings::default();
         let result = findings.list().and_then(|devices| match self.device {
@@ -36,15 +39,17 @@ impl Probe {
 
 impl Findings {
     fn list(&mut self) -> ocl_dyn::Result<Vec<Device>> {
+        let layers = Requested::from_env();
+        self.warnings.extend(Staging::from_env().err().map(|error| error.to_string()));
         self.begin("opening the library");
         self.attempts = loading::attempts().iter().map(Attempt::from).collect();
         let Ok(library) = loading::library() else { return Ok(Vec::new()) };
         self.library = Some(library.into());
-        self.layers = layers::list(library, false);
+        self.layers = layers.list(library, false);
 
         self.begin("listing platforms");
         let platforms = Platform::try_list()?;
-        self.layers = layers::list(library, true);
+        self.layers = layers.list(library, true);
 
         let mut all = Vec::new();
         for platform in platforms {

@@ -14,8 +14,9 @@ fn a_working_driver_passes() {
 #[test]
 fn once_it_shows_layers_and_a_variable_that_would_stop_a_program() {
     let doctor = tool("doctor --timeout 200").env("OCL_DYN_LAYERS", "leaks,trcae");
-    doctor.env("OCL_DYN_DEVICE", "no such").exits(1).prints(&[
+    doctor.env("OCL_DYN_DEVICE", "no such").env("OCL_DYN_STAGING", "yes").exits(1).prints(&[
         "leaks (from OCL_DYN_LAYERS): active",
+        "warn  OCL_DYN_STAGING",
         "warn  OCL_DYN_LAYERS names \"trcae\"",
         "FAIL  OCL_DYN_DEVICE=no such matches no device",
         "): ran the test kernel",
@@ -34,6 +35,15 @@ fn fake_faults_are_put_down_to_their_step() {
         let fault = &diagnosis["devices"][0]["fault"];
         assert_eq!([&fault["kind"], &fault["step"]], [kind, step], "{fault}");
     }
+}
+
+#[test]
+fn fake_bad_variable_is_no_reason_to_install_anything() {
+    let doctor = tool("doctor --json").on_fake().env("OCL_DYN_MAX_VERSION", "new");
+    let diagnosis = doctor.exits(1).json();
+    let detail = diagnosis["loading"]["fault"]["detail"].as_str().unwrap();
+    assert!(detail.contains("OCL_DYN_MAX_VERSION"), "{detail}");
+    assert_eq!(diagnosis["advice"], serde_json::json!([]));
 }
 
 #[test]

@@ -31,11 +31,13 @@ fn once_with_no_driver_it_says_what_to_install() {
 #[test]
 fn once_broken_entries_and_layers_are_warnings_with_their_reasons() {
     let files = [("gone.icd", "libgone.so"), ("blank.icd", ""), ("other.icd", "libm.so.6")];
-    doctor_with(&files).env("OPENCL_LAYERS", "libnolayer.so").exits(0).prints(&[
+    doctor_with(&files).env("OPENCL_LAYERS", "libc.so.6:/usr:libnolayer.so").exits(0).prints(&[
         "warn  vendors/gone.icd",
         "libgone.so: cannot open",
         "names no library",
         "libm.so.6: has no clGetExtensionFunctionAddress",
+        "libc.so.6 (from OPENCL_LAYERS): not loaded\n",
+        "/usr (from OPENCL_LAYERS): not loaded\n",
         "libnolayer.so (from OPENCL_LAYERS): not loaded\n",
         "needs the full path",
         "OpenCL works",
