@@ -10,35 +10,25 @@ use crate::ffi::{self, cl_int};
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a call failed. The message is one line, except that a failed build adds its log.
-#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// There is no OpenCL library, or no platform or device that fits.
-    #[error("{0}")]
     Unavailable(String),
     /// The library, platform or device lacks what the call needs.
-    #[error("{0}")]
     Unsupported(String),
     /// An argument was refused before the driver saw it.
-    #[error("{0}")]
     InvalidInput(String),
     /// The memory is mapped, and the command or map conflicts with that.
-    #[error("{0}")]
     Mapped(String),
     /// The driver returned an error status.
-    #[error(transparent)]
     Api(ApiError),
     /// The driver reported success, with an answer that cannot be right.
-    #[error("{0}")]
     BadAnswer(String),
     /// A program did not compile or link.
-    #[error(transparent)]
-    ProgramBuild(#[from] ProgramBuildError),
+    ProgramBuild(ProgramBuildError),
     /// A file could not be read or written, or a thread could not be started.
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
+    Io(std::io::Error),
     /// A message of the caller's own, made with `From`.
-    #[error("{0}")]
     String(String),
 }
 
@@ -146,6 +136,29 @@ impl Error {
     }
 }
 
+// These are written out, so that this crate need not wait for a procedural macro to compile.
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unavailable(message)
+            | Self::Unsupported(message)
+            | Self::InvalidInput(message)
+            | Self::Mapped(message)
+            | Self::BadAnswer(message)
+            | Self::String(message) => f.write_str(message),
+            Self::Api(error) => error.fmt(f),
+            Self::ProgramBuild(error) => error.fmt(f),
+            Self::Io(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        if let Self::Io(error) = self { error.source() } else { None }
+    }
+}
+
 /// Shows the message, since this is what `unwrap` and a `main` that returns an error print.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -156,6 +169,18 @@ impl fmt::Debug for Error {
 impl From<&ffi::loading::LoadError> for Error {
     fn from(error: &ffi::loading::LoadError) -> Self {
         Self::Unavailable(error.to_string())
+    }
+}
+
+impl From<ProgramBuildError> for Error {
+    fn from(error: ProgramBuildError) -> Self {
+        Self::ProgramBuild(error)
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error)
     }
 }
 
@@ -218,13 +243,21 @@ impl Display for ApiError {
 impl std::error::Error for ApiError {}
 
 /// Why a program did not compile or link.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ProgramBuildError {
     /// The compiler or linker refused the program, with this log.
-    #[error("the program did not build:\n{0}")]
     BuildLog(String),
 }
+
+impl Display for ProgramBuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self::BuildLog(log) = self;
+        write!(f, "the program did not build:\n{log}")
+    }
+}
+
+impl std::error::Error for ProgramBuildError {}
 
 /// Turns the status that `call` returned into a result.
 #[inline(always)]

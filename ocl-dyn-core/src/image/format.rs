@@ -15,15 +15,25 @@ pub struct ImageFormat {
 }
 
 /// A format with a code that has no name here, as a vendor's own formats do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ImageFormatParseError {
     /// The channel order has this code.
-    #[error("unknown image channel order {0:#x}")]
     UnknownImageChannelOrder(cl_channel_order),
     /// The channel data type has this code.
-    #[error("unknown image channel data type {0:#x}")]
     UnknownImageChannelDataType(cl_channel_type),
 }
+
+impl fmt::Display for ImageFormatParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (what, code) = match self {
+            Self::UnknownImageChannelOrder(code) => ("order", code),
+            Self::UnknownImageChannelDataType(code) => ("data type", code),
+        };
+        write!(f, "unknown image channel {what} {code:#x}")
+    }
+}
+
+impl std::error::Error for ImageFormatParseError {}
 
 /// A format that a driver reported: named, or kept as a number.
 pub type ImageFormatParseResult = std::result::Result<ImageFormat, ImageFormatParseError>;
