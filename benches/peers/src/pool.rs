@@ -98,8 +98,8 @@ pub fn run(_: &[String]) -> Result {
         ("raw, zeroed", &|| zeroed(new()?.0)),
         ("ocl-dyn, zeroed", &|| ours(Buffer::builder().queue(rig.queue.clone()).len(LEN).build()?)),
         ("ocl-dyn pool, zeroed", &|| ours(pool.create_buffer(LEN)?)),
-        // SAFETY: nothing reads the buffer.
         ("ocl-dyn pool, uninitialized", &|| {
+            // SAFETY: nothing reads the buffer.
             ours(unsafe { pool.create_buffer_uninitialized(LEN) }?)
         }),
         ("raw, one buffer kept, zeroed", &|| zeroed(kept.0)),

@@ -37,7 +37,6 @@ impl Kernel {
 
     /// The local size that the driver would choose for the default queue and sizes. Needs OpenCL 3.1
     /// or `cl_khr_suggested_local_work_size`.
-
     pub fn suggested_local_work_size(&self) -> Result<SpatialDims> {
         let queue = self.default_queue().ok_or_else(|| self.no_queue())?;
         let sizes = self.as_core().suggested_local_size(queue, &self.cmd().range()?)?;
