@@ -1,15 +1,13 @@
-//! Functions, their blocks and branches, and calls.
+//! Function definitions.
 
 use std::collections::{BTreeSet, HashMap};
 
-use spirv::{Decoration, FunctionParameterAttribute as Attribute, LoopControl, Op};
+use spirv::{Decoration, FunctionParameterAttribute as Attribute, Op};
 
 use super::op::Hints;
-use super::origin::only;
 use super::writer::Writer;
 use crate::Result;
-use crate::model::{Ty, Type, mask};
-use crate::read::{Flow, Id, Inst};
+use crate::read::{Id, Inst};
 
 /// The function being written. The value `%7` is `v7` there, and the block `%7` is `L7`.
 #[derive(Default)]
@@ -88,159 +86,5 @@ impl<'a> Writer<'a> {
         }
         self.frame.body = parts.into_iter().rev().collect();
         Ok(())
-    }
-
-    /// A block that leads to an `OpPhi` sets a variable that only the phi reads. So phis that use
-    /// each other's values get the old ones.
-    fn blocks(&mut self, function: Inst<'a>) -> Result<()> {
-        let code = self.code;
-        let flow = Flow::new(code, function);
-        let mut moves = vec![Vec::new(); flow.blocks.len()];
-        let mut pragmas = vec![None; flow.blocks.len()];
-        for (rank, block) in flow.blocks.iter().enumerate() {
-            for inst in block.body(code) {
-                if inst.op == Op::LoopMerge {
-                    pragmas[rank] = unroll_pragma(inst);
-                }
-                for pair in inst.args.chunks_exact(2).take_while(|_| inst.op == Op::Phi) {
-                    if let Some(parent) = flow.rank(pair[1]) {
-                        moves[parent].push((inst, pair[0]));
-                    }
-                }
-            }
-        }
-        for (rank, block) in flow.blocks.iter().enumerate() {
-            let label = block.label.id;
-            self.frame.body += &format!("L{label}:;\n");
-            if let Some(pragma) = &pragmas[rank] {
-                // A pragma needs a loop statement. The branches back to here go through its end.
-                self.line(pragma);
-                self.line(format_args!("for (;;) {{ goto body{label}; again{label}:; }}"));
-                self.frame.body += &format!("body{label}:;\n");
-            }
-            for inst in block.body(code) {
-                self.instruction(inst)?;
-                self.check_size(0)?;
-            }
-            for &(phi, value) in &moves[rank] {
-                self.inst = phi;
-                let value = self.value(value)?;
-                self.line(format_args!("p{} = {value};", phi.id));
-            }
-            self.terminator(function, block.terminator, |to| match flow.rank(to) {
-                Some(next) if next <= rank && pragmas[next].is_some() => format!("goto again{to};"),
-                _ => format!("goto L{to};"),
-            })?;
-        }
-        Ok(())
-    }
-
-    pub fn phi(&mut self, inst: Inst<'_>) -> Result<String> {
-        let ty = self.value_type(inst.id, self.model.types.of(inst.ty))?;
-        self.frame.head += &format!("  {ty} p{};\n", inst.id);
-        Ok(format!("p{}", inst.id))
-    }
-
-    fn terminator(
-        &mut self,
-        function: Inst<'_>,
-        inst: Inst<'a>,
-        jump: impl Fn(Id) -> String,
-    ) -> Result<()> {
-        self.inst = inst;
-        let text = match (inst.op, self.model.types.of(function.ty)) {
-            (Op::Branch, _) => jump(inst.arg(0)),
-            (Op::BranchConditional, _) => {
-                let condition = self.value(inst.arg(0))?;
-                format!("if ({condition}) {} else {}", jump(inst.arg(1)), jump(inst.arg(2)))
-            }
-            (Op::Switch, _) => {
-                let selector = self.operand(0)?;
-                let words = self.code.case_words(inst.arg(0));
-                self.line(format_args!("switch ({selector}) {{"));
-                for case in inst.args_from(2).chunks_exact(words + 1) {
-                    let bits = case[..words].iter().rfold(0, |all, &it| all << 32 | u64::from(it));
-                    let literal = selector.num.literal(bits & mask(selector.num.bits));
-                    self.line(format_args!("case {literal}: {}", jump(case[words])));
-                }
-                format!("default: {}\n  }}", jump(inst.arg(1)))
-            }
-            (Op::ReturnValue, _) => format!("return {};", self.value(inst.arg(0))?),
-            (_, Ty::VOID) => "return;".into(),
-            (_, result) => format!("return {};", self.zero(result)?),
-        };
-        self.line(text);
-        Ok(())
-    }
-
-    pub fn call(&mut self, inst: Inst<'a>) -> Result<String> {
-        let callee = self.symbols.resolve(inst.arg(0));
-        let Some(Written { parameters, kernel_variables }) = self.written.get(&callee) else {
-            return self.imported_call(callee);
-        };
-        let (parameters, kernel_variables) = (parameters.clone(), kernel_variables.clone());
-        let needs_copies = !self.only_forwards(inst);
-        let mut arguments = Vec::new();
-        for (&id, parameter) in inst.args_from(1).iter().zip(parameters) {
-            let ty = self.type_of(parameter);
-            arguments.push(match self.model.types[ty] {
-                Type::Image(_) | Type::Sampler => self.handle(id)?,
-                Type::Pointer(..) if needs_copies && self.is_by_value(parameter) => {
-                    only(self.copy_argument(id, parameter)?)
-                }
-                Type::Pointer(..) if ty != self.type_of(id) => {
-                    only(format!("({}){}", self.value_type(parameter, ty)?, self.value(id)?))
-                }
-                _ => only(self.value(id)?),
-            });
-        }
-        arguments.extend(kernel_variables.iter().map(|id| only(format!("v{id}"))));
-        self.frame.kernel_variables.extend(kernel_variables);
-        let call = self.choose(&arguments, |all| format!("spv_f{callee}({})", all.join(", ")))?;
-        match self.model.types.of(inst.ty) {
-            ty if ty == self.type_of(callee) => Ok(call),
-            ty => Ok(format!("({}){call}", self.value_type(inst.id, ty)?)),
-        }
-    }
-
-    fn is_by_value(&self, parameter: Id) -> bool {
-        self.model.decorations.has_attribute(parameter, Attribute::ByVal)
-    }
-
-    /// Whether `call` is all that the current function does, with its own parameters in order, and
-    /// what the callee takes by value is already a copy.
-    fn only_forwards(&self, call: Inst<'_>) -> bool {
-        let mut own = self.code.starting_at(self.frame.start).skip(1);
-        let theirs = &self.written[&self.symbols.resolve(call.arg(0))].parameters;
-        call.args_from(1).iter().zip(theirs).all(|(&id, &parameter)| {
-            own.next().is_some_and(|inst| inst.id == id)
-                && self.is_by_value(id) == self.is_by_value(parameter)
-        }) && own.map(|inst| inst.op).take(3).eq([Op::Label, Op::FunctionCall, Op::Return])
-    }
-
-    /// The address of a new copy of what `pointer` points to.
-    fn copy_argument(&mut self, pointer: Id, parameter: Id) -> Result<String> {
-        let (ty, name) = (self.contents(self.def(parameter)?)?.1, self.temporary());
-        let declaration = self.declaration(parameter, ty, &name)?;
-        let mut source = self.address(pointer, &[])?;
-        source.align = source.align.or(self.declared_alignment(parameter));
-        let value = self.read(&source, ty)?;
-        let name = self.object(parameter, ty, name);
-        let member = if self.is_pointer(ty) { ".p" } else { "" };
-        self.line(format_args!("{declaration}; {name}{member} = {value};"));
-        Ok(format!("&{name}"))
-    }
-}
-
-fn unroll_pragma(merge: Inst<'_>) -> Option<String> {
-    let control = LoopControl::from_bits_retain(merge.arg(2));
-    if control.contains(LoopControl::DONT_UNROLL) {
-        Some("#pragma unroll 1".into())
-    } else if control.contains(LoopControl::PARTIAL_COUNT) {
-        // Five of the lower bits come with a literal each.
-        let count = merge.arg(3 + (control.bits() & 0xf8).count_ones() as usize);
-        Some(format!("#pragma unroll {}", count.clamp(1, 1024)))
-    } else {
-        control.contains(LoopControl::UNROLL).then(|| "#pragma unroll".into())
     }
 }

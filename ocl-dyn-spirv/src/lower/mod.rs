@@ -3,13 +3,15 @@
 //! Each SPIR-V function becomes a C function with a variable for each value and a label for each
 //! block, and each entry point a kernel that calls one. The driver's optimiser does the rest.
 
-mod calls;
+mod block;
+mod call_graph;
 mod ctype;
 mod function;
 mod generic;
 mod initializer;
 mod kernel;
 mod link;
+mod loops;
 mod names;
 mod number;
 mod op;
@@ -93,7 +95,7 @@ impl<'a> Lowering<'a> {
             read::check_types(code, model)?;
         }
         let symbols = &Symbols::new(code, model)?;
-        let functions = calls::callees_first(code, symbols)?;
+        let functions = call_graph::callees_first(code, symbols)?;
         let slots = &Slots::new(code, model)?;
         let spaces = &Spaces::new(code, model, symbols, slots, &functions);
         let mut writer = Writer {

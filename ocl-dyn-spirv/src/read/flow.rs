@@ -65,6 +65,19 @@ impl<'a> Flow<'a> {
         Self { blocks, ranks }
     }
 
+    /// For each block, the places of those that lead to it, in order.
+    pub fn predecessors(&self, code: &Code) -> Vec<Vec<usize>> {
+        let mut predecessors = vec![Vec::new(); self.blocks.len()];
+        for (rank, block) in self.blocks.iter().enumerate() {
+            for next in block.successors(code).into_iter().filter_map(|label| self.rank(label)) {
+                if predecessors[next].last() != Some(&rank) {
+                    predecessors[next].push(rank);
+                }
+            }
+        }
+        predecessors
+    }
+
     /// The place of a label in `blocks`.
     pub fn rank(&self, label: Id) -> Option<usize> {
         Some(self.ranks[self.ranks.binary_search_by_key(&label, |&(label, _)| label).ok()?].1)
@@ -113,16 +126,11 @@ pub(super) fn check(code: &Code) -> Result<()> {
 fn check_function(code: &Code, function: Inst<'_>) -> Result<()> {
     let flow = Flow::new(code, function);
     let Some(entry) = flow.blocks.first() else { return Ok(()) };
-    let mut predecessors = vec![Vec::new(); flow.blocks.len()];
-    for (rank, block) in flow.blocks.iter().enumerate() {
-        for next in block.successors(code).into_iter().filter_map(|label| flow.rank(label)) {
-            block.terminator.ensure(next != 0, "leads to the function's first block")?;
-            if predecessors[next].last() != Some(&rank) {
-                predecessors[next].push(rank);
-            }
-        }
-        check_cases(code, block.terminator)?;
+    let predecessors = flow.predecessors(code);
+    if let Some(&rank) = predecessors[0].first() {
+        return Err(flow.blocks[rank].terminator.invalid("leads to the function's first block"));
     }
+    flow.blocks.iter().try_for_each(|block| check_cases(code, block.terminator))?;
     let ranges = dominated(&predecessors);
     let mut by_position: Vec<_> = (0..flow.blocks.len()).collect();
     by_position.sort_unstable_by_key(|&rank| flow.blocks[rank].label.at);

@@ -3,6 +3,7 @@
 mod atomic;
 mod barrier;
 mod bitcast;
+mod call;
 mod compare;
 mod composite;
 mod convert;
