@@ -69,7 +69,7 @@ impl Arguments {
         let builder = self.builder()?;
         let device = self.device.as_deref().map_or_else(Device::try_default, Device::find)?;
         let program = builder.build(&Context::builder().devices(device).build()?)?;
-        let mut names = program.kernel_names().map_err(ocl_dyn::Error::from)?;
+        let mut names = program.kernel_names()?;
         names.sort();
         Ok(Built {
             device: device.name()?,
