@@ -10,7 +10,7 @@ use testkit::{Driver, driver, isolated, require, skip_on, within};
 
 use crate::errors::assert_error;
 use crate::ordering::finish_after_failure;
-use crate::setup::{holding, lone_queue, out_of_order};
+use crate::setup::{holding, lone_queue, out_of_order, queue};
 
 /// Runs `body` where freed memory is unusable, so that a driver that uses it aborts.
 fn perturbed(body: impl FnOnce()) {
@@ -157,4 +157,47 @@ fn a_command_that_only_follows_its_queue_may_race_with_a_failure() {
         });
         assert_recovers(&queue, &buffer, round);
     }
+}
+
+#[test]
+fn random_commands_behind_failing_user_events_all_end() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    perturbed(|| (1..=40).for_each(|seed| within(60, || run_at_random(seed))));
+}
+
+/// Any command may be refused, for a failure that it would have waited for.
+fn run_at_random(mut state: u64) {
+    eprintln!("seed {state}");
+    let mut below = |bound: usize| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) as usize % bound
+    };
+    let context = lone_queue().context();
+    let queues = [Some(queue(&context)), Some(queue(&context)), out_of_order(&context)];
+    let queues: Vec<_> = queues.into_iter().flatten().collect();
+    let buffers = [(); 3].map(|()| holding(&queues[0], &[0u8; 4]));
+    let mut gates = [(); 3].map(|()| Event::user(&context).unwrap());
+    let mut events = [(); 4].map(|()| Event::empty());
+    for _ in 0..60 {
+        let (queue, at) = (&queues[below(queues.len())], below(3));
+        let known = gates.iter().chain(&events);
+        let waits: Vec<_> = known.filter(|_| below(6) == 0).cloned().collect();
+        let (buffer, waits, event) = (&buffers[at], &waits[..], &mut events[below(4)]);
+        let _ = match below(8) {
+            0 => buffer.cmd().fill(1, None).queue(queue).enq(),
+            1 => buffer.cmd().fill(2, None).queue(queue).ewait(waits).enew(event).enq(),
+            2 => buffer.copy(&buffers[(at + 1) % 3], None, None).queue(queue).ewait(waits).enq(),
+            3 => queue.enqueue_marker(Some(waits)).map(|marker| *event = marker),
+            4 => queue.enqueue_barrier(Some(waits)).map(drop),
+            5 => queue.flush(),
+            choice => {
+                let gate = std::mem::replace(&mut gates[at], Event::user(&context).unwrap());
+                if choice == 6 { gate.set_complete() } else { gate.set_failed(-5) }.unwrap();
+                Ok(())
+            }
+        };
+    }
+    drop(gates);
+    queues.iter().for_each(finish_after_failure);
+    buffers.iter().for_each(|buffer| assert_recovers(&queues[0], buffer, 7));
 }

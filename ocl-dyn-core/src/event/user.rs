@@ -41,8 +41,8 @@ impl Event {
     /// Fails a user event with a negative `status`, and so the commands that wait on it. On some
     /// drivers the later commands of their queues fail too.
     ///
-    /// Intel's CPU driver cannot fail a command of an out-of-order queue. If there is one among
-    /// them, they all run, and their events report the failure.
+    /// Intel's CPU driver cannot fail a command of an out-of-order queue, or one that still waits
+    /// for another event. If there is such a command, they all run, and report the failure after.
     pub fn set_failed(&self, status: i32) -> Result<()> {
         const CALL: &str = "Event::set_failed";
         if status >= 0 {

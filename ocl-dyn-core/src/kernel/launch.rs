@@ -26,7 +26,8 @@ impl KernelGuard<'_> {
             self.check_unusual(on, range)?;
             let mut others = on.context().device_ids().iter().filter(|&&it| it != device);
             if self.slots.local_in_doubt && others.all(|&it| self.check_local(it).is_ok()) {
-                self.slots.trust_local();
+                self.slots.local_in_doubt = false;
+                self.slots.review();
             }
             if range.is_empty() {
                 let marker = on.enqueue(CALL, self.slots.accesses(), |call| call.marker());

@@ -62,7 +62,7 @@ impl KernelGuard<'_> {
     #[inline(always)]
     pub unsafe fn launch_on(&mut self, queue: &CommandQueue, range: &NdRange) -> Result<()> {
         let (lane, kernel) = (queue.lane(), &self.kernel.handle);
-        if self.slots.are_complete() && range.is_plain() && lane.context() == kernel.context() {
+        if self.slots.are_quick() && range.is_plain() && lane.context() == kernel.context() {
             // This is `Submission::enqueue`'s own short path, with nothing to pass on.
             let present = lane.lock();
             if self.has_stamp(present.stamp()) {
@@ -94,24 +94,21 @@ impl KernelGuard<'_> {
         self.aside(move |it| unsafe { it.launch(Submission::on(queue), range) }.map(drop))
     }
 
-    /// Whether the launch uses memory, and all of it has this stamp. Only a stamp shows that no user
-    /// event stands before the launch.
     #[inline(always)]
     fn has_stamp(&self, stamp: u64) -> bool {
-        let mut is_stamped = false;
         for slot in &self.slots.list {
-            let view = match &slot.held {
-                Held::Mem(mem) => Some(mem.view()),
-                Held::Resource(it) => it.view(),
-                _ => None,
+            let is_stamped = match &slot.held {
+                Held::Mem(mem) => mem.view().has_stamp(slot.writes, stamp),
+                Held::Resource(it) => {
+                    it.view().is_none_or(|view| view.has_stamp(slot.writes, stamp))
+                }
+                _ => continue,
             };
-            let Some(view) = view else { continue };
-            if !view.has_stamp(slot.writes, stamp) {
+            if !is_stamped {
                 return false;
             }
-            is_stamped = true;
         }
-        is_stamped
+        true
     }
 
     /// Runs rare work out of line, on a copy of the guard, so that the guard can stay in registers.

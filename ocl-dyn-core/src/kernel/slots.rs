@@ -18,10 +18,13 @@ pub(super) struct Slots {
     pub(super) list: Vec<Slot>,
     parameters: usize,
     pub(super) indirect: Indirect,
-    /// Whether any slot is unset or holds what the driver has not been given, or `local_in_doubt`.
+    /// Whether any slot is unset, or holds what the driver has not been given.
     incomplete: bool,
     /// Whether some device of the context may lack the local memory for a launch.
     pub(super) local_in_doubt: bool,
+    /// Whether neither of those holds, and some slot has memory. Only a stamp on that shows that no
+    /// user event stands before a launch.
+    quick: bool,
     checked: bool,
 }
 
@@ -53,6 +56,7 @@ impl Slots {
             indirect,
             incomplete: true,
             local_in_doubt: true,
+            quick: false,
             checked: true,
         }
     }
@@ -67,14 +71,14 @@ impl Slots {
             ..Slot::UNSET
         };
         self.list.extend(memory.map(slot));
-        self.incomplete = true;
+        (self.incomplete, self.quick) = (true, false);
     }
 
     /// The same arguments, for a kernel that has not been given them.
     pub(super) fn unsent(&self) -> Self {
         let list =
             self.list.iter().map(|slot| Slot { key: 0, sent: false, ..slot.clone() }).collect();
-        Self { list, indirect: self.indirect.clone(), incomplete: true, ..*self }
+        Self { list, indirect: self.indirect.clone(), incomplete: true, quick: false, ..*self }
     }
 
     /// Whether the driver has each argument that is held. If not, it may still have the address of
@@ -88,10 +92,15 @@ impl Slots {
         self.list[..self.parameters].iter().map(|slot| &slot.held)
     }
 
-    /// Whether the driver has all that a launch needs.
+    /// Whether a launch needs to check nothing but stamps.
     #[inline(always)]
-    pub(super) fn are_complete(&self) -> bool {
-        !self.incomplete
+    pub(super) fn are_quick(&self) -> bool {
+        self.quick
+    }
+
+    /// Brings that answer up to date.
+    pub(super) fn review(&mut self) {
+        self.quick = !self.incomplete && !self.local_in_doubt && self.accesses().next().is_some();
     }
 
     /// The bytes of the arguments that are local memory.
@@ -99,11 +108,6 @@ impl Slots {
         self.args()
             .map(|arg| if let Held::Local(Some(bytes)) = arg { *bytes as u64 } else { 0 })
             .sum()
-    }
-
-    /// Notes that every device has the local memory for these arguments, which the driver has.
-    pub(super) fn trust_local(&mut self) {
-        (self.local_in_doubt, self.incomplete) = (false, false);
     }
 
     /// Whether every parameter is known to take its argument.
@@ -226,8 +230,9 @@ impl KernelGuard<'_> {
             (Held::Local(before), Held::Local(after)) => before < after,
             (_, after) => matches!(after, Held::Local(_)),
         };
-        self.slots.incomplete |= !sent || self.slots.local_in_doubt;
+        self.slots.incomplete |= !sent;
         self.slots.list[index as usize] = Slot { held, key, sent, sure: sent, writes: !reads };
+        self.slots.review();
     }
 
     /// # Safety
@@ -274,7 +279,8 @@ impl KernelGuard<'_> {
         let kernel = &self.kernel.handle;
         // SAFETY: the kernel is live and locked, and has these slots.
         unsafe { self.slots.indirect.send(kernel.context(), kernel.as_ptr()) }?;
-        self.slots.incomplete = self.slots.local_in_doubt;
+        self.slots.incomplete = false;
+        self.slots.review();
         Ok(())
     }
 

@@ -60,7 +60,9 @@ impl Context {
         if self.mishandles_dependents() {
             let doomed = dependents(event, &at_risk);
             doomed.iter().for_each(|wait| wait.event.condemn());
-            if doomed.iter().any(|wait| !wait.lane.is_in_order()) {
+            let may_fail_twice =
+                |wait: &Wait| wait.dependencies.iter().filter(|it| is_pending(it)).count() > 1;
+            if doomed.iter().any(|wait| !wait.lane.is_in_order() || may_fail_twice(wait)) {
                 return set(Tell::Completion);
             }
         }
@@ -75,22 +77,14 @@ impl Context {
             }
         }
         drop((locks, ever_failed));
-        if self.frees_failing_commands() {
-            keep_casualties(failed, &spared);
+        if self.frees_failing_commands() && !failed.is_empty() {
+            // Beside its wait list, a command depends on earlier ones of its queue.
+            let listed = failed.iter().flat_map(|wait| &wait.dependencies);
+            let dependencies = listed.chain(spared.iter().map(|wait| &wait.event));
+            casualty::keep(failed.iter().map(|wait| wait.event.clone()).collect(), dependencies);
         }
         Ok(())
     }
-}
-
-/// Keeps the `failed` commands that had several dependencies until those have ended. Beside its wait
-/// list, a command of an out-of-order queue may depend on any that was `spared` there.
-fn keep_casualties(mut failed: Vec<&Wait>, spared: &[&Wait]) {
-    failed.retain(|wait| !wait.dependencies.is_empty() || !wait.lane.is_in_order());
-    let is_beside =
-        |wait: &&&Wait| !wait.lane.is_in_order() && failed.iter().any(|it| it.is_on(&wait.lane));
-    let beside = spared.iter().filter(is_beside).map(|wait| &wait.event);
-    let listed = failed.iter().flat_map(|wait| &wait.dependencies);
-    casualty::keep(failed.iter().map(|wait| wait.event.clone()).collect(), listed.chain(beside));
 }
 
 /// The commands among `waits` that fail with `event`. Each was enqueued after what it waits for.

@@ -30,8 +30,8 @@ impl Context {
     }
 
     /// Whether we must follow a failure through the wait lists ourselves. Intel's CPU driver passes
-    /// none on within an in-order queue. When it fails a command of an out-of-order queue, it frees
-    /// a part of that queue and crashes: at once, in the next enqueue, or in the release.
+    /// none on within an in-order queue. It crashes after failing a command of an out-of-order
+    /// queue, and when a second event of a command's wait list fails.
     pub(crate) fn mishandles_dependents(&self) -> bool {
         self.driver() == Driver::IntelCpu
     }
