@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use ocl_dyn::ErrorKind::CommandFailed;
 use ocl_dyn::{Buffer, Event, ProQue, Queue, Sequence};
-use testkit::{Driver, driver, isolated, require, skip_on, within};
+use testkit::{Driver, driver, held_version, isolated, require, skip_on, within};
 
 use crate::errors::assert_error;
 use crate::ordering::finish_after_failure;
@@ -188,6 +188,8 @@ fn run_at_random(mut state: u64) {
             1 => buffer.cmd().fill(2, None).queue(queue).ewait(waits).enew(event).enq(),
             2 => buffer.copy(&buffers[(at + 1) % 3], None, None).queue(queue).ewait(waits).enq(),
             3 => queue.enqueue_marker(Some(waits)).map(|marker| *event = marker),
+            // OpenCL 1.1's barrier gives no event, so nothing keeps PoCL 3.1 from freeing it.
+            4 if held_version() == Some((1, 1)) => Ok(()),
             4 => queue.enqueue_barrier(Some(waits)).map(drop),
             5 => queue.flush(),
             choice => {
