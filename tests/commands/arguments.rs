@@ -186,6 +186,6 @@ fn errors_name_the_kernel_and_the_remedy() {
     drop(guard);
 
     require!(add.signature().is_some(), "argument info", since "1.2");
-    let lanes = add.set_arg(0, &zeros::<ocl_dyn::prm::Uint4>(&pro_que, 1));
+    let lanes = add.set_arg(0, zeros::<ocl_dyn::prm::Uint4>(&pro_que, 1));
     assert_error(lanes, InvalidInput, &["`global uint* data`", "uint4", "`Buffer::cast`"]);
 }

@@ -53,11 +53,13 @@ fn commands_without_events_may_follow_one_that_fails() {
             let doomed = Event::user(queue.context()).unwrap();
             queue.enqueue_marker(Some(&doomed)).unwrap();
             // SAFETY: the kernel does nothing.
-            let follow = |_| match round % 4 {
-                0 => buffer.cmd().fill(99, None).enq(),
-                1 => unsafe { idle.enq() },
-                2 => unsafe { idle.launch((1,)) },
-                _ => unsafe { sequence.enq() },
+            let follow = |_| unsafe {
+                match round % 4 {
+                    0 => buffer.cmd().fill(99, None).enq(),
+                    1 => idle.enq(),
+                    2 => idle.launch((1,)),
+                    _ => sequence.enq(),
+                }
             };
             (0..3).try_for_each(follow).unwrap();
             drop(doomed);

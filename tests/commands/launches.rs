@@ -150,8 +150,7 @@ fn a_native_kernel_runs_in_its_turn() {
 fn a_kernel_enqueues_on_an_on_device_queue() {
     let pro_que = pro_que(1);
     let (context, device) = (pro_que.context(), pro_que.device());
-    let queue =
-        DeviceQueue::new(context, device.into(), CommandQueueProperties::ON_DEVICE_DEFAULT, None);
+    let queue = DeviceQueue::new(context, device, CommandQueueProperties::ON_DEVICE_DEFAULT, None);
     let offered = !queue.as_ref().is_err_and(|error| error.kind() == Unsupported);
     require!(offered, "on-device queues", since "2.1", Pocl | Pocl7 | Rusticl | Oclgrind | Nvidia: "has none");
     let queue = queue.unwrap();

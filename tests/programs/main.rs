@@ -56,7 +56,7 @@ fn run(program: &Program, name: &str) -> i32 {
 
 #[track_caller]
 fn run_on(device: Device, program: &Program, name: &str) -> i32 {
-    let queue = Queue::new(&program.context().clone().into(), device, None).unwrap();
+    let queue = Queue::new(&program.context(), device, None).unwrap();
     let out = Buffer::<i32>::builder().queue(queue.clone()).len(1).build().unwrap();
     let mut kernel = Kernel::builder();
     kernel.program(program).name(name).queue(queue).global_work_size(1).arg(&out);
