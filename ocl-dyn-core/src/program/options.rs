@@ -98,7 +98,8 @@ impl CompilerOptions {
         !quirks::environment_adds_options()
             && self.others().all(|(before, word)| {
                 matches!(before, "-D" | "-U")
-                    || SELF_CONTAINED.iter().any(|known| word.starts_with(known))
+                    // `-Wp,` is no warning: it passes any option to the preprocessor.
+ || (SELF_CONTAINED.iter().any(|known| word.starts_with(known)) && !word.starts_with("-Wp,"))
             })
     }
 
@@ -218,5 +219,6 @@ mod tests {
         assert!(self_contained("-D N=1 -DM -I x -cl-std=CL1.2 -Werror"));
         assert!(!self_contained("-include prelude.h"));
         assert!(!self_contained("@options.txt"));
+        assert!(!self_contained("-Wp,-include,prelude.h"));
     }
 }
