@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 
 use futures::executor::block_on_stream;
 use futures::stream;
-use ocl_dyn::{Buffer, Chunk, Event, Kernel, Pipeline, ProQue, Queue, Result, Step};
+use ocl_dyn::{
+    Buffer, Event, Kernel, Pipeline, PipelineChunk, PipelineStep, ProQue, Queue, Result,
+};
 
 const SOURCE: &str = "
     kernel void churn(global const uint* input, global uint* output, uint rounds) {
@@ -62,10 +64,12 @@ impl Work {
     }
 
     fn pipeline(&self) -> Result<Pipeline<'_, u32, u32>> {
-        Pipeline::new([&self.queue], |step: Step<u32, u32>| self.launch(step.input, step.output))
+        Pipeline::new([&self.queue], |step: PipelineStep<u32, u32>| {
+            self.launch(step.input, step.output)
+        })
     }
 
-    fn drain(&self, results: impl Iterator<Item = Result<Chunk<u32>>>) -> Result<()> {
+    fn drain(&self, results: impl Iterator<Item = Result<PipelineChunk<u32>>>) -> Result<()> {
         results.enumerate().try_for_each(|(index, result)| result.map(|it| self.check(index, &it)))
     }
 }

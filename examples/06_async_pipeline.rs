@@ -1,7 +1,7 @@
 //! Uploads, computes and downloads as three awaits, and then streams chunks through the same kernel.
 
 use futures::{StreamExt, executor, stream};
-use ocl_dyn::{Kernel, Pipeline, ProQue, Result, Step};
+use ocl_dyn::{Kernel, Pipeline, PipelineStep, ProQue, Result};
 
 const SOURCE: &str = "
     kernel void square(global const uint* input, global uint* output) {
@@ -33,7 +33,7 @@ async fn one_chunk(pro_que: &ProQue, square: &Kernel) -> Result<()> {
 }
 
 async fn many_chunks(pro_que: &ProQue, square: &Kernel) -> Result<()> {
-    let pipeline = Pipeline::new([pro_que.queue()], |step: Step<u32, u32>| {
+    let pipeline = Pipeline::new([pro_que.queue()], |step: PipelineStep<u32, u32>| {
         // SAFETY: as above.
         unsafe { step.cmd(square).launch_async((step.input, step.output)) }
     })?;

@@ -2,7 +2,7 @@
 //!
 //! `07_several_devices [CHUNKS]`
 
-use ocl_dyn::{Device, Kernel, Partition, Pipeline, ProQue, Queue, Result, Step};
+use ocl_dyn::{Device, Kernel, Partition, Pipeline, PipelineStep, ProQue, Queue, Result};
 
 const SOURCE: &str = "
     kernel void scramble(global const uint* input, global uint* output) {
@@ -43,7 +43,7 @@ fn main() -> Result<()> {
         devices()?.into_iter().map(prepare).collect::<Result<_>>()?;
 
     let mut counts = vec![0; queues.len()];
-    let pipeline = Pipeline::new(&queues, |step: Step<u32, u32>| {
+    let pipeline = Pipeline::new(&queues, |step: PipelineStep<u32, u32>| {
         counts[step.queue_index] += 1;
         let cmd = step.cmd(&kernels[step.queue_index]);
         // SAFETY: there is one work-item for each element of both buffers.

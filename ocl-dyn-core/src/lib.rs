@@ -51,8 +51,8 @@ pub use device::{
 };
 pub use error::{ApiError, Error, ErrorKind, ProgramBuildError, Result};
 pub use event::{
-    ClNullEventPtr, ClWaitListPtr, Event, EventCallbackFn, EventInfo, EventInfoResult, Profile,
-    ProfilingInfo, ProfilingInfoResult,
+    ClNullEventPtr, ClWaitListPtr, Event, EventCallbackFn, EventInfo, EventInfoResult,
+    EventProfile, ProfilingInfo, ProfilingInfoResult,
 };
 pub use image::{
     ImageColor, ImageDescriptor, ImageFormat, ImageFormatParseError, ImageFormatParseResult,
@@ -71,8 +71,8 @@ pub use platform::{
 pub use pool::PoolStats;
 pub use prm::{DataType, OclField, OclNum, OclPrm, OclScl, OclStruct, OclVec, ScalarType};
 pub use program::{
-    IlRoute, KernelSignature, Param, ParamKind, Program, ProgramBuildInfo, ProgramBuildInfoResult,
-    ProgramInfo, ProgramInfoResult,
+    IlRoute, KernelParam, KernelParamKind, KernelSignature, Program, ProgramBuildInfo,
+    ProgramBuildInfoResult, ProgramInfo, ProgramInfoResult,
 };
 pub use queue::{CommandQueue, CommandQueueInfo, CommandQueueInfoResult};
 pub use sampler::{Sampler, SamplerInfo, SamplerInfoResult};

@@ -31,11 +31,11 @@ pub use crate::{enums::of_core::*, util};
 #[cfg(all(feature = "opencl_version_2_1", feature = "spirv-lowering"))]
 pub(crate) use ocl_dyn_core::if_offered;
 pub(crate) use ocl_dyn_core::{
-    CompilerOptions, DeclaredKernel, ErrorCallback, ErrorKind, Handover, IlRoute, Image,
-    ImageRegion, KernelGuard, KernelSignature, MapMode, Mapping, MemPool, NdRange, OwnedArg, Param,
-    ParamKind, PendingMap, PinnedMem, Profile, Provenance, Recorder, Rect, Sequence, Submission,
-    UnbuiltProgram, default_device, default_devices, device_info_rows, find_device,
-    no_device_error, platform_info_rows,
+    CompilerOptions, DeclaredKernel, ErrorCallback, ErrorKind, EventProfile, Handover, IlRoute,
+    Image, ImageRegion, KernelGuard, KernelParam, KernelParamKind, KernelSignature, MapMode,
+    Mapping, MemPool, NdRange, OwnedArg, PendingMap, PinnedMem, Provenance, Recorder, Rect,
+    Sequence, Submission, UnbuiltProgram, default_device, default_devices, device_info_rows,
+    find_device, no_device_error, platform_info_rows,
 };
 #[cfg(feature = "opencl_version_2_0")]
 pub(crate) use ocl_dyn_core::{DeviceQueue, Pipe};

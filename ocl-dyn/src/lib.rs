@@ -107,8 +107,8 @@ pub use image::Image;
 pub use kernel::{Kernel, LocalMem};
 pub use map::{ImageReadMap, ImageWriteMap, MapFuture, MemMap, ReadMap, WriteMap};
 pub use ocl_dyn_core::{
-    CommandQueueProperties, DeviceType, MapFlags, MemFlags, OclPrm, OclScl, OclStruct, OclVec,
-    PoolStats, Profile, Staging, ocl_struct,
+    CommandQueueProperties, DeviceType, EventProfile, MapFlags, MemFlags, OclPrm, OclScl,
+    OclStruct, OclVec, PoolStats, Staging, ocl_struct,
 };
 pub use pinned::PinnedBuffer;
 #[cfg(feature = "opencl_version_2_0")]
@@ -119,13 +119,13 @@ pub use pro_que::ProQue;
 #[cfg(feature = "opencl_version_2_1")]
 pub use program::SpecValue;
 pub use program::{
-    BuildFuture, IlRoute, KernelSignature, Param, ParamKind, Program, ProgramContainer,
+    BuildFuture, IlRoute, KernelParam, KernelParamKind, KernelSignature, Program, ProgramContainer,
 };
 #[cfg(feature = "opencl_version_2_0")]
 pub use queue::DeviceQueue;
 pub use queue::Queue;
 pub use record::Sequence;
 pub use sampler::Sampler;
-pub use stream::{Chunk, Pipeline, Step};
+pub use stream::{Pipeline, PipelineChunk, PipelineStep};
 #[cfg(feature = "opencl_version_2_0")]
 pub use svm::{Svm, SvmKind};

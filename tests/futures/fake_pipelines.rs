@@ -2,7 +2,7 @@
 
 use futures::{StreamExt, stream};
 use ocl_dyn::ffi::{CL_DEVICE_HOST_UNIFIED_MEMORY, CL_OUT_OF_RESOURCES};
-use ocl_dyn::{Chunk, ErrorKind, Pipeline};
+use ocl_dyn::{ErrorKind, Pipeline, PipelineChunk};
 use testkit::{Config, Device, FailedEvents, Schedule, on_fake};
 
 use super::*;
@@ -13,7 +13,7 @@ fn device(shares_host_memory: bool) -> Config {
 }
 
 fn copying(queue: &Queue) -> Result<Pipeline<'static, i32, i32>> {
-    Pipeline::new([queue], |step: Step<i32, i32>| {
+    Pipeline::new([queue], |step: PipelineStep<i32, i32>| {
         let mut copied = Event::empty();
         step.input.copy(step.output, None, None).enew(&mut copied).enq()?;
         Ok(copied)
@@ -50,7 +50,7 @@ fn memory_stays_flat_over_ten_times_the_chunks() {
 #[test]
 fn a_whole_window_is_enqueued_before_the_first_wait() {
     on_fake(device(true).needs_flush(true).schedule(Schedule::Background), |fake| {
-        let stall = |step: Step<i32, i32>| {
+        let stall = |step: PipelineStep<i32, i32>| {
             fake.pause();
             step.input.copy(step.output, None, None).enq().map(|()| Event::empty())
         };
@@ -94,7 +94,9 @@ fn each_failed_call_gives_an_error_or_the_right_result() {
         let queue = new_queue();
         let run = || {
             let results = copying(&queue).into_iter().flat_map(|it| it.in_flight(2).run(chunks(3)));
-            (0..).zip(results).filter_map(|(index, it)| Some((index, Chunk::into_vec(it.ok()?))))
+            (0..)
+                .zip(results)
+                .filter_map(|(index, it)| Some((index, PipelineChunk::into_vec(it.ok()?))))
         };
         fake.reset_calls();
         assert_eq!(run().count(), 3);

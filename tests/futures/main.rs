@@ -15,7 +15,7 @@ use std::sync::{Arc, mpsc};
 use std::task::{self, Poll, Wake, Waker};
 use std::thread::{self, Thread};
 
-use ocl_dyn::{Buffer, Context, Event, Kernel, Program, Queue, Result, Step};
+use ocl_dyn::{Buffer, Context, Event, Kernel, PipelineStep, Program, Queue, Result};
 use testkit::{Shared, within};
 
 const SOURCE: &str = "
@@ -117,7 +117,7 @@ impl Adder {
     }
 
     /// A pipeline's step that adds the chunk's index to its elements.
-    fn step(&self) -> impl FnMut(Step<i32, i32>) -> Result<Event> {
+    fn step(&self) -> impl FnMut(PipelineStep<i32, i32>) -> Result<Event> {
         |step| self.launch(step.input, step.output, step.index as i32)
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use futures::{StreamExt, stream};
-use ocl_dyn::{Chunk, ErrorKind, Pipeline};
+use ocl_dyn::{ErrorKind, Pipeline, PipelineChunk};
 
 use super::*;
 
@@ -16,7 +16,7 @@ fn chunks_and_results() -> (Vec<Vec<i32>>, Vec<Vec<i32>>) {
     (chunks.clone(), results.collect())
 }
 
-fn unwrapped(result: Result<Chunk<i32>>) -> Vec<i32> {
+fn unwrapped(result: Result<PipelineChunk<i32>>) -> Vec<i32> {
     result.unwrap().into_vec()
 }
 
@@ -38,7 +38,7 @@ fn results_come_in_order_for_any_window() {
 #[test]
 fn queues_of_different_contexts_take_turns() {
     let queues = [new_queue(), new_queue()];
-    let step = |step: Step<u8, i32>| {
+    let step = |step: PipelineStep<u8, i32>| {
         assert_eq!(*step.queue, queues[step.index % 2]);
         assert_eq!((step.input.len(), step.output.len()), (3, 2));
         step.output.cmd().fill(step.queue_index as i32 + 1, Some(1)).enq()?;
@@ -82,7 +82,8 @@ fn a_result_does_not_wait_for_the_next_chunk() {
 fn a_failed_step_is_an_error_in_its_place() {
     let adder = Adder::shared();
     let mut add = adder.step();
-    let step = |step: Step<i32, i32>| if step.index == 1 { Err("no".into()) } else { add(step) };
+    let step =
+        |step: PipelineStep<i32, i32>| if step.index == 1 { Err("no".into()) } else { add(step) };
     let results = Pipeline::new([&adder.queue], step).unwrap().run([[5]; 3]);
     let results: Vec<_> = results.map(|it| it.map(|it| it[0]).map_err(String::from)).collect();
     assert_eq!(results, [Ok(5), Err("no".to_owned()), Ok(7)]);

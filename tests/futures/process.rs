@@ -16,7 +16,7 @@ fn a_program_with_no_await_and_no_callback_starts_no_thread() {
         gate.set_complete().unwrap();
         filled.wait_for().unwrap();
         assert_eq!(data.read_async([0; 4]).unwrap().wait().unwrap(), [7; 4]);
-        let copy = |step: Step<i32, i32>| {
+        let copy = |step: PipelineStep<i32, i32>| {
             step.input.copy(step.output, None, None).enq().map(|()| Event::empty())
         };
         let results = Pipeline::new([&queue], copy).unwrap().run([[1], [2]]);

@@ -3,7 +3,7 @@
 use fake_driver::{Config, Device};
 use ocl_dyn::ErrorKind::InvalidInput;
 use ocl_dyn::core::DataType;
-use ocl_dyn::{ParamKind, Program, ProgramContainer};
+use ocl_dyn::{KernelParamKind, Program, ProgramContainer};
 use testkit::on_fake;
 
 use crate::{assert_error, context, new_context, run, stores_42};
@@ -40,12 +40,12 @@ fn the_fixture_loads_on_the_fake() {
         let signature = program.signature("blend").unwrap();
         let params = signature.params.iter().map(|it| (it.name.as_deref().unwrap(), it.kind));
         let expected = [
-            ("from", ParamKind::Global { pointee: ty("float4"), read_only: true }),
-            ("to", ParamKind::Global { pointee: ty("float4"), read_only: false }),
-            ("tile", ParamKind::Local { pointee: ty("int") }),
-            ("mask", ParamKind::Image { read_only: true }),
-            ("sampler", ParamKind::Sampler),
-            ("weight", ParamKind::Value { ty: ty("float"), size: Some(4) }),
+            ("from", KernelParamKind::Global { pointee: ty("float4"), read_only: true }),
+            ("to", KernelParamKind::Global { pointee: ty("float4"), read_only: false }),
+            ("tile", KernelParamKind::Local { pointee: ty("int") }),
+            ("mask", KernelParamKind::Image { read_only: true }),
+            ("sampler", KernelParamKind::Sampler),
+            ("weight", KernelParamKind::Value { ty: ty("float"), size: Some(4) }),
         ];
         assert_eq!(params.collect::<Vec<_>>(), expected);
     });

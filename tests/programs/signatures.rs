@@ -1,6 +1,6 @@
 //! Signatures from a driver's argument info.
 
-use ocl_dyn::ParamKind::{Global, Image, Local, Sampler, Value};
+use ocl_dyn::KernelParamKind::{Global, Image, Local, Sampler, Value};
 use ocl_dyn::Program;
 use ocl_dyn::core::DataType;
 use ocl_dyn::ffi::Function;

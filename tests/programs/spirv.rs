@@ -5,7 +5,7 @@ use std::ffi::CString;
 use ocl_dyn::ErrorKind::{InvalidInput, Unsupported};
 use ocl_dyn::IlRoute::{self, Lowered, Native};
 use ocl_dyn::builders::ProgramBuilder;
-use ocl_dyn::{ParamKind, Program};
+use ocl_dyn::{KernelParamKind, Program};
 use testkit::{assemble, compile_to_spirv, compile_to_spirv_with};
 
 use crate::{assert_error, context, run};
@@ -75,7 +75,7 @@ fn both_routes_have_the_same_names_signatures_and_results() {
             let signature = program.signature("float").unwrap();
             let [out] = &signature.params[..] else { panic!("{signature:?}") };
             let pointee = ocl_dyn::core::DataType::parse("uint");
-            assert_eq!(out.kind, ParamKind::Global { pointee, read_only: false });
+            assert_eq!(out.kind, KernelParamKind::Global { pointee, read_only: false });
             assert_eq!(out.name.as_deref(), Some("out"));
             assert_eq!(run(&program, "float"), 42, "{route:?}");
         }

@@ -71,7 +71,7 @@ impl ProfilingInfoResult {
 /// The times of a command, counted from the start of the device's clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Profile {
+pub struct EventProfile {
     /// When it was enqueued.
     pub queued: Duration,
     /// When it was sent to the device.
@@ -82,7 +82,7 @@ pub struct Profile {
     pub ended: Duration,
 }
 
-impl Profile {
+impl EventProfile {
     /// How long the command ran.
     pub fn duration(&self) -> Duration {
         self.ended.saturating_sub(self.started)
@@ -92,7 +92,7 @@ impl Profile {
 impl Event {
     /// Waits for the command and gives its times. Its queue must have been made with
     /// [`PROFILING_ENABLE`](crate::CommandQueueProperties::PROFILING_ENABLE).
-    pub fn profile(&self) -> Result<Profile> {
+    pub fn profile(&self) -> Result<EventProfile> {
         if self.lane().is_some_and(|lane| !lane.is_profiling()) {
             let code = Status::CL_PROFILING_INFO_NOT_AVAILABLE as i32;
             let remedy = "make the queue with CommandQueueProperties::PROFILING_ENABLE";
@@ -100,7 +100,7 @@ impl Event {
         }
         self.wait_for()?;
         let time = |info| self.profiling_info(info)?.time().map(Duration::from_nanos);
-        Ok(Profile {
+        Ok(EventProfile {
             queued: time(ProfilingInfo::Queued)?,
             submitted: time(ProfilingInfo::Submit)?,
             started: time(ProfilingInfo::Start)?,

@@ -14,4 +14,4 @@ mod watcher;
 pub use bounds::{ClNullEventPtr, ClWaitListPtr};
 pub use closure::EventCallbackFn;
 pub use handle::Event;
-pub use info::{EventInfo, EventInfoResult, Profile, ProfilingInfo, ProfilingInfoResult};
+pub use info::{EventInfo, EventInfoResult, EventProfile, ProfilingInfo, ProfilingInfoResult};

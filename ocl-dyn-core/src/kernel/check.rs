@@ -2,7 +2,7 @@
 
 use super::arg::{Class, Held, OwnedArg};
 use crate::program::image_type;
-use crate::{DataType, MemObjectType, Param, ParamKind, ScalarType};
+use crate::{DataType, KernelParam, KernelParamKind, MemObjectType, ScalarType};
 
 /// How well an argument is known to fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub(super) enum Fit {
     No,
 }
 
-pub(super) fn fit(param: &Param, arg: &OwnedArg) -> Fit {
+pub(super) fn fit(param: &KernelParam, arg: &OwnedArg) -> Fit {
     let holds = |expected: Option<DataType>| match (expected, arg.element.ty) {
         (Some(expected), Some(given)) => passes_for(given, expected),
         _ => true,
@@ -27,34 +27,34 @@ pub(super) fn fit(param: &Param, arg: &OwnedArg) -> Fit {
     let fits = match (param.kind, &arg.held) {
         (_, Held::Unset) => return Fit::Unsure,
         // A typedef that the driver did not resolve may stand for a sampler or a queue.
-        (ParamKind::Value { ty: None, size: None }, held) => {
+        (KernelParamKind::Value { ty: None, size: None }, held) => {
             let possible = matches!(held, Held::Value(_)) || is(Class::Sampler) || is(Class::Queue);
             return if possible { Fit::Unsure } else { Fit::No };
         }
-        (ParamKind::Value { ty, size }, Held::Value(bytes)) => {
+        (KernelParamKind::Value { ty, size }, Held::Value(bytes)) => {
             holds(ty) && size.or(ty.map(DataType::size)) == Some(bytes.len())
         }
-        (ParamKind::Global { pointee, .. }, held) => {
+        (KernelParamKind::Global { pointee, .. }, held) => {
             let is_buffer = object == Some(MemObjectType::Buffer) || matches!(held, Held::Null);
             holds(pointee) && (is_buffer || is(Class::Pointer))
         }
-        (ParamKind::Local { pointee }, Held::Local(_)) => holds(pointee),
-        (ParamKind::Image { .. }, _) => match image_type(&param.type_name) {
+        (KernelParamKind::Local { pointee }, Held::Local(_)) => holds(pointee),
+        (KernelParamKind::Image { .. }, _) => match image_type(&param.type_name) {
             None => !matches!(object, None | Some(MemObjectType::Buffer | MemObjectType::Pipe)),
             named => object == named,
         },
-        (ParamKind::Pipe, _) => object == Some(MemObjectType::Pipe),
-        (ParamKind::Sampler, _) => is(Class::Sampler),
-        (ParamKind::Queue, _) => is(Class::Queue),
+        (KernelParamKind::Pipe, _) => object == Some(MemObjectType::Pipe),
+        (KernelParamKind::Sampler, _) => is(Class::Sampler),
+        (KernelParamKind::Queue, _) => is(Class::Queue),
         _ => false,
     };
     if fits { Fit::Sure } else { Fit::No }
 }
 
 /// What to add to the error of an argument that does not fit.
-pub(super) fn remedy(param: &Param, arg: &OwnedArg) -> &'static str {
+pub(super) fn remedy(param: &KernelParam, arg: &OwnedArg) -> &'static str {
     match (param.kind, &arg.held, arg.element.ty) {
-        (ParamKind::Global { pointee: Some(expected), .. }, Held::Mem(mem), Some(given))
+        (KernelParamKind::Global { pointee: Some(expected), .. }, Held::Mem(mem), Some(given))
             if mem.object_type() == MemObjectType::Buffer && given.scalar == expected.scalar =>
         {
             "; use `Buffer::cast`"
@@ -72,9 +72,10 @@ fn passes_for(given: DataType, expected: DataType) -> bool {
 }
 
 /// Whether a kernel only reads the memory behind this parameter.
-pub(super) fn only_reads(param: &Param) -> bool {
+pub(super) fn only_reads(param: &KernelParam) -> bool {
     matches!(
         param.kind,
-        ParamKind::Global { read_only: true, .. } | ParamKind::Image { read_only: true }
+        KernelParamKind::Global { read_only: true, .. }
+            | KernelParamKind::Image { read_only: true }
     )
 }

@@ -10,7 +10,7 @@ use super::handle::Inner;
 use super::indirect::Indirect;
 use super::{ArgVal, Kernel, OwnedArg};
 use crate::enqueue::{Access, Effect};
-use crate::{DataType, Error, MemFlags, Param, Result};
+use crate::{DataType, Error, KernelParam, MemFlags, Result};
 
 #[derive(Clone)]
 pub(super) struct Slots {
@@ -284,7 +284,7 @@ impl KernelGuard<'_> {
         Ok(())
     }
 
-    fn param(&self, index: u32) -> Option<&Param> {
+    fn param(&self, index: u32) -> Option<&KernelParam> {
         self.kernel.signature.as_ref()?.params.get(index as usize)
     }
 

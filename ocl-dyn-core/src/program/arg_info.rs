@@ -1,6 +1,6 @@
 //! Reading a kernel's signature from the driver's argument info.
 
-use super::{KernelSignature, Param, ParamKind, Program, image_type};
+use super::{KernelParam, KernelParamKind, KernelSignature, Program, image_type};
 use crate::ffi::{self, Function, cl_uint};
 use crate::handle::Handle;
 use crate::info::query;
@@ -34,7 +34,7 @@ fn read_all(program: &Program, name: &str) -> Result<Option<KernelSignature>> {
     Ok(params.map(|params| KernelSignature::new(name.into(), params)))
 }
 
-fn read_param(kernel: &Handle, index: cl_uint) -> Result<Option<Param>> {
+fn read_param(kernel: &Handle, index: cl_uint) -> Result<Option<KernelParam>> {
     macro_rules! ask {
         ($constant:ident) => {
             // SAFETY: the kernel is live, and `query` passes a null `value` or one of `size` bytes.
@@ -56,22 +56,26 @@ fn read_param(kernel: &Handle, index: cl_uint) -> Result<Option<Param>> {
     let kind = classify(&type_name, address, access, ask!(CL_KERNEL_ARG_TYPE_QUALIFIER)?);
     let name = if_offered(ask!(CL_KERNEL_ARG_NAME))?.filter(|name: &String| !name.is_empty());
     let name = name.map(|name| name_in_source(kernel.context().driver(), &name));
-    Ok(kind.map(|kind| Param::new(name, qualifiers(kind, address, access), type_name.trim(), kind)))
+    Ok(kind.map(|kind| {
+        KernelParam::new(name, qualifiers(kind, address, access), type_name.trim(), kind)
+    }))
 }
 
-fn qualifiers(kind: ParamKind, address: cl_uint, access: cl_uint) -> &'static str {
+fn qualifiers(kind: KernelParamKind, address: cl_uint, access: cl_uint) -> &'static str {
     let writes_only = access == ffi::CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
     match kind {
-        ParamKind::Global { .. } if address == ffi::CL_KERNEL_ARG_ADDRESS_CONSTANT => "constant",
-        ParamKind::Global { read_only: true, .. } => "global const",
-        ParamKind::Global { .. } => "global",
-        ParamKind::Local { .. } => "local",
-        ParamKind::Image { read_only: true } => "read_only",
-        ParamKind::Image { .. } if writes_only => "write_only",
-        ParamKind::Image { .. } => "read_write",
-        ParamKind::Pipe if writes_only => "write_only pipe",
-        ParamKind::Pipe => "read_only pipe",
-        ParamKind::Value { .. } | ParamKind::Sampler | ParamKind::Queue => "",
+        KernelParamKind::Global { .. } if address == ffi::CL_KERNEL_ARG_ADDRESS_CONSTANT => {
+            "constant"
+        }
+        KernelParamKind::Global { read_only: true, .. } => "global const",
+        KernelParamKind::Global { .. } => "global",
+        KernelParamKind::Local { .. } => "local",
+        KernelParamKind::Image { read_only: true } => "read_only",
+        KernelParamKind::Image { .. } if writes_only => "write_only",
+        KernelParamKind::Image { .. } => "read_write",
+        KernelParamKind::Pipe if writes_only => "write_only pipe",
+        KernelParamKind::Pipe => "read_only pipe",
+        KernelParamKind::Value { .. } | KernelParamKind::Sampler | KernelParamKind::Queue => "",
     }
 }
 
@@ -81,7 +85,7 @@ fn classify(
     address: cl_uint,
     access: cl_uint,
     qualifiers: u64,
-) -> Option<ParamKind> {
+) -> Option<KernelParamKind> {
     let type_name = type_name.trim();
     let pointed_to = type_name.strip_suffix('*');
     let pointee = pointed_to.and_then(|name| DataType::parse(name.trim()));
@@ -94,25 +98,25 @@ fn classify(
     let ty = DataType::parse(type_name);
     Some(match address {
         _ if type_name.is_empty() => return None,
-        _ if qualifiers & ffi::CL_KERNEL_ARG_TYPE_PIPE != 0 => ParamKind::Pipe,
-        _ if type_name == "sampler_t" => ParamKind::Sampler,
-        _ if type_name == "queue_t" => ParamKind::Queue,
+        _ if qualifiers & ffi::CL_KERNEL_ARG_TYPE_PIPE != 0 => KernelParamKind::Pipe,
+        _ if type_name == "sampler_t" => KernelParamKind::Sampler,
+        _ if type_name == "queue_t" => KernelParamKind::Queue,
         // Only images and pipes have an access qualifier, so this also finds an image behind a
         // typedef.
         _ if has_access && pointed_to.is_none() && ty.is_none() => {
-            ParamKind::Image { read_only: access == ffi::CL_KERNEL_ARG_ACCESS_READ_ONLY }
+            KernelParamKind::Image { read_only: access == ffi::CL_KERNEL_ARG_ACCESS_READ_ONLY }
         }
-        _ if image_type(type_name).is_some() => ParamKind::Image { read_only: false },
+        _ if image_type(type_name).is_some() => KernelParamKind::Image { read_only: false },
         ffi::CL_KERNEL_ARG_ADDRESS_PRIVATE if pointed_to.is_none() => {
-            ParamKind::Value { ty, size: ty.map(DataType::size) }
+            KernelParamKind::Value { ty, size: ty.map(DataType::size) }
         }
         _ if ty.is_some() => return None,
-        ffi::CL_KERNEL_ARG_ADDRESS_GLOBAL => ParamKind::Global {
+        ffi::CL_KERNEL_ARG_ADDRESS_GLOBAL => KernelParamKind::Global {
             pointee,
             read_only: qualifiers & ffi::CL_KERNEL_ARG_TYPE_CONST != 0,
         },
-        ffi::CL_KERNEL_ARG_ADDRESS_CONSTANT => ParamKind::Global { pointee, read_only: true },
-        ffi::CL_KERNEL_ARG_ADDRESS_LOCAL => ParamKind::Local { pointee },
+        ffi::CL_KERNEL_ARG_ADDRESS_CONSTANT => KernelParamKind::Global { pointee, read_only: true },
+        ffi::CL_KERNEL_ARG_ADDRESS_LOCAL => KernelParamKind::Local { pointee },
         _ => return None,
     })
 }

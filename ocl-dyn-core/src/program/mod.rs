@@ -18,5 +18,5 @@ use lists::{DeviceList, count};
 pub use options::CompilerOptions;
 pub use provenance::{DeclaredKernel, IlRoute, Provenance};
 pub(crate) use signature::image_type;
-pub use signature::{KernelSignature, Param, ParamKind};
+pub use signature::{KernelParam, KernelParamKind, KernelSignature};
 pub use unbuilt::UnbuiltProgram;

@@ -11,19 +11,19 @@ pub struct KernelSignature {
     /// The name that the source or the SPIR-V module gives the kernel.
     pub name: String,
     /// The parameters, in order.
-    pub params: Vec<Param>,
+    pub params: Vec<KernelParam>,
 }
 
 impl KernelSignature {
     #[doc(hidden)]
-    pub fn new(name: String, params: Vec<Param>) -> Self {
+    pub fn new(name: String, params: Vec<KernelParam>) -> Self {
         Self { name, params }
     }
 }
 
 impl fmt::Display for KernelSignature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let params: Vec<_> = self.params.iter().map(Param::to_string).collect();
+        let params: Vec<_> = self.params.iter().map(KernelParam::to_string).collect();
         write!(f, "kernel void {}({})", self.name, params.join(", "))
     }
 }
@@ -31,7 +31,7 @@ impl fmt::Display for KernelSignature {
 /// One parameter of a kernel. It displays as in OpenCL C: `global const float* x`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Param {
+pub struct KernelParam {
     /// The parameter's name, if the driver or the module kept it.
     pub name: Option<String>,
     /// What stands before the type: `global const`, `constant`, `write_only`, or nothing.
@@ -39,17 +39,22 @@ pub struct Param {
     /// The type in OpenCL C, without qualifiers: `float4*`.
     pub type_name: String,
     /// Which arguments it accepts.
-    pub kind: ParamKind,
+    pub kind: KernelParamKind,
 }
 
-impl Param {
+impl KernelParam {
     #[doc(hidden)]
-    pub fn new(name: Option<String>, qualifiers: &str, type_name: &str, kind: ParamKind) -> Self {
+    pub fn new(
+        name: Option<String>,
+        qualifiers: &str,
+        type_name: &str,
+        kind: KernelParamKind,
+    ) -> Self {
         Self { name, qualifiers: qualifiers.into(), type_name: type_name.into(), kind }
     }
 }
 
-impl fmt::Display for Param {
+impl fmt::Display for KernelParam {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words = [&self.qualifiers, &self.type_name].into_iter().chain(&self.name);
         let words: Vec<_> = words.map(String::as_str).filter(|word| !word.is_empty()).collect();
@@ -62,7 +67,7 @@ impl fmt::Display for Param {
 /// A type is `None` when it is a struct, `void`, or a typedef that the driver did not resolve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum ParamKind {
+pub enum KernelParamKind {
     /// A scalar, vector or struct passed by value.
     Value {
         /// The value's type.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::core::{
-    self, ClContextPtr, CommandQueue, CommandType, EventInfo, EventInfoResult, Profile,
+    self, ClContextPtr, CommandQueue, CommandType, EventInfo, EventInfoResult, EventProfile,
     ProfilingInfo, ProfilingInfoResult,
 };
 use crate::ffi::{CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, cl_event};
@@ -122,7 +122,7 @@ impl Event {
 
     /// Waits for the command and gives its times. Its queue must have been made with
     /// [`PROFILING_ENABLE`](crate::CommandQueueProperties::PROFILING_ENABLE).
-    pub fn profile(&self) -> Result<Profile> {
+    pub fn profile(&self) -> Result<EventProfile> {
         Ok(self.0.profile()?)
     }
 

@@ -19,4 +19,4 @@ pub use future::BuildFuture;
 pub use handle::Program;
 #[cfg(feature = "opencl_version_2_1")]
 pub use il::SpecValue;
-pub use ocl_dyn_core::{IlRoute, KernelSignature, Param, ParamKind};
+pub use ocl_dyn_core::{IlRoute, KernelParam, KernelParamKind, KernelSignature};

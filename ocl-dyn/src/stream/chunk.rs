@@ -13,12 +13,12 @@ use crate::host::holds_slice;
 ///
 /// Dropping it lets the pipeline use that memory again, so a loop that does so allocates no more.
 /// It may also be kept for any time.
-pub struct Chunk<T: OclPrm> {
+pub struct PipelineChunk<T: OclPrm> {
     block: Block<T>,
     home: Weak<Shelf<T>>,
 }
 
-impl<T: OclPrm> Chunk<T> {
+impl<T: OclPrm> PipelineChunk<T> {
     pub(super) fn new(block: Block<T>, home: Weak<Shelf<T>>) -> Self {
         Self { block, home }
     }
@@ -29,7 +29,7 @@ impl<T: OclPrm> Chunk<T> {
     }
 }
 
-impl<T: OclPrm> Deref for Chunk<T> {
+impl<T: OclPrm> Deref for PipelineChunk<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -37,15 +37,15 @@ impl<T: OclPrm> Deref for Chunk<T> {
     }
 }
 
-impl<T: OclPrm> DerefMut for Chunk<T> {
+impl<T: OclPrm> DerefMut for PipelineChunk<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         self.block.as_mut()
     }
 }
 
-holds_slice!(mut Chunk);
+holds_slice!(mut PipelineChunk);
 
-impl<T: OclPrm> Drop for Chunk<T> {
+impl<T: OclPrm> Drop for PipelineChunk<T> {
     fn drop(&mut self) {
         if let Some(shelf) = self.home.upgrade() {
             shelf.put_back(mem::replace(&mut self.block, Block::empty()));
@@ -53,7 +53,7 @@ impl<T: OclPrm> Drop for Chunk<T> {
     }
 }
 
-impl<T: OclPrm> fmt::Debug for Chunk<T> {
+impl<T: OclPrm> fmt::Debug for PipelineChunk<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(&**self, f)
     }

@@ -5,5 +5,5 @@ mod pipeline;
 mod shelf;
 mod station;
 
-pub use chunk::Chunk;
-pub use pipeline::{Pipeline, Step};
+pub use chunk::PipelineChunk;
+pub use pipeline::{Pipeline, PipelineStep};

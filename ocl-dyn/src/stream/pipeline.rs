@@ -9,7 +9,7 @@ use std::{fmt, iter};
 
 use futures_core::Stream;
 
-use super::Chunk;
+use super::PipelineChunk;
 use super::shelf::Block;
 use super::station::{Job, Station};
 use crate::kernel::KernelCmd;
@@ -21,7 +21,7 @@ const IN_FLIGHT: usize = 4;
 /// One chunk on a device, as a [`Pipeline`] hands it to its step.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Step<'s, I: OclPrm, O: OclPrm> {
+pub struct PipelineStep<'s, I: OclPrm, O: OclPrm> {
     /// The chunk's position in the stream, from 0.
     pub index: usize,
     /// The queue to enqueue the work on. It is the default queue of both buffers.
@@ -34,16 +34,16 @@ pub struct Step<'s, I: OclPrm, O: OclPrm> {
     pub output: &'s Buffer<O>,
 }
 
-impl<'s, I: OclPrm, O: OclPrm> Step<'s, I, O> {
+impl<'s, I: OclPrm, O: OclPrm> PipelineStep<'s, I, O> {
     /// A launch of `kernel` on the step's queue, with one work-item for each element of the input.
     pub fn cmd(&self, kernel: &'s Kernel) -> KernelCmd<'s> {
         kernel.cmd().queue(self.queue).global_work_size(self.input.len())
     }
 }
 
-type StepFn<'a, I, O> = dyn FnMut(Step<'_, I, O>) -> Result<Event> + Send + 'a;
+type StepFn<'a, I, O> = dyn FnMut(PipelineStep<'_, I, O>) -> Result<Event> + Send + 'a;
 
-/// Streams chunks of elements `I` through a kernel, and gives a [`Chunk`] of elements `O` for each,
+/// Streams chunks of elements `I` through a kernel, and gives a [`PipelineChunk`] of elements `O` for each,
 /// in order.
 ///
 /// Several chunks are in flight, so that transfers overlap the kernel. No more are taken from the
@@ -51,7 +51,7 @@ type StepFn<'a, I, O> = dyn FnMut(Step<'_, I, O>) -> Result<Event> + Send + 'a;
 /// place, and the rest go on.
 ///
 /// ```
-/// use ocl_dyn::{Pipeline, ProQue, Step};
+/// use ocl_dyn::{Pipeline, ProQue, PipelineStep};
 ///
 /// let source = "kernel void square(global const int* in, global long* out) {
 ///     size_t i = get_global_id(0);
@@ -60,7 +60,7 @@ type StepFn<'a, I, O> = dyn FnMut(Step<'_, I, O>) -> Result<Event> + Send + 'a;
 /// let pro_que = ProQue::builder().src(source).build()?;
 /// let kernel = pro_que.kernel_builder("square").defer_args().build()?;
 ///
-/// let pipeline = Pipeline::new([pro_que.queue()], |step: Step<i32, i64>| {
+/// let pipeline = Pipeline::new([pro_que.queue()], |step: PipelineStep<i32, i64>| {
 ///     // SAFETY: there is one work-item for each element of both buffers.
 ///     unsafe { step.cmd(&kernel).launch_async((step.input, step.output)) }
 /// })?;
@@ -92,7 +92,7 @@ impl<'a, I: OclPrm, O: OclPrm> Pipeline<'a, I, O> {
     /// queues may be of different contexts.
     pub fn new(
         queues: impl IntoIterator<Item: Borrow<Queue>>,
-        step: impl FnMut(Step<'_, I, O>) -> Result<Event> + Send + 'a,
+        step: impl FnMut(PipelineStep<'_, I, O>) -> Result<Event> + Send + 'a,
     ) -> Result<Self> {
         let stations = queues.into_iter().map(|queue| Station::new(queue.borrow()));
         let stations = stations.collect::<Result<Vec<_>>>()?;
@@ -122,7 +122,10 @@ impl<'a, I: OclPrm, O: OclPrm> Pipeline<'a, I, O> {
 
     /// The results of `chunks`, as an iterator that blocks. Each chunk is copied when it is taken,
     /// so it may be borrowed.
-    pub fn run<C>(mut self, chunks: C) -> impl Iterator<Item = Result<Chunk<O>>> + use<'a, I, O, C>
+    pub fn run<C>(
+        mut self,
+        chunks: C,
+    ) -> impl Iterator<Item = Result<PipelineChunk<O>>> + use<'a, I, O, C>
     where
         C: IntoIterator<Item: AsRef<[I]>>,
     {
@@ -142,7 +145,7 @@ impl<'a, I: OclPrm, O: OclPrm> Pipeline<'a, I, O> {
     pub fn run_async<C>(
         self,
         chunks: C,
-    ) -> impl Stream<Item = Result<Chunk<O>>> + Unpin + use<'a, I, O, C>
+    ) -> impl Stream<Item = Result<PipelineChunk<O>>> + Unpin + use<'a, I, O, C>
     where
         C: Stream<Item: AsRef<[I]>>,
     {
@@ -159,19 +162,19 @@ impl<'a, I: OclPrm, O: OclPrm> Pipeline<'a, I, O> {
         let job = (!chunk.is_empty()).then(|| {
             let output_len = (self.output_len)(chunk.len());
             self.stations[queue_index].start(chunk, output_len, |queue, input, output| {
-                (self.step)(Step { index, queue, queue_index, input, output })
+                (self.step)(PipelineStep { index, queue, queue_index, input, output })
             })
         });
         self.window.push_back(job.transpose());
     }
 
     /// The oldest chunk's result, once its events have `ended`.
-    fn give(&mut self, ended: Result<()>) -> Option<Result<Chunk<O>>> {
+    fn give(&mut self, ended: Result<()>) -> Option<Result<PipelineChunk<O>>> {
         let (oldest, queue_index) = (self.window.pop_front()?, self.given % self.stations.len());
         self.given += 1;
         Some(ended.and(oldest).and_then(|job| match job {
             Some(job) => self.stations[queue_index].finish(job),
-            None => Ok(Chunk::new(Block::empty(), Weak::new())),
+            None => Ok(PipelineChunk::new(Block::empty(), Weak::new())),
         }))
     }
 }
@@ -193,7 +196,7 @@ struct Results<'a, I: OclPrm, O: OclPrm, C> {
 impl<I: OclPrm, O: OclPrm, C> Unpin for Results<'_, I, O, C> {}
 
 impl<I: OclPrm, O: OclPrm, C: Stream<Item: AsRef<[I]>>> Stream for Results<'_, I, O, C> {
-    type Item = Result<Chunk<O>>;
+    type Item = Result<PipelineChunk<O>>;
 
     fn poll_next(self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Option<Self::Item>> {
         let Self { pipeline, chunks } = self.get_mut();

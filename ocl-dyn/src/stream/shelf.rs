@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
-use super::Chunk;
+use super::PipelineChunk;
 use crate::core::PinnedMem;
 use crate::{OclPrm, Queue, Result, host};
 
@@ -101,12 +101,12 @@ impl<T: OclPrm> Shelf<T> {
     }
 
     /// Makes `block` a result, which comes back here when it is dropped.
-    pub(super) fn lend(self: &Arc<Self>, block: Block<T>) -> Chunk<T> {
+    pub(super) fn lend(self: &Arc<Self>, block: Block<T>) -> PipelineChunk<T> {
         if matches!(block.memory, Memory::Pinned(_)) && Arc::weak_count(self) >= Self::MOST_LENT {
             let copy = block.as_ref().to_vec();
             self.put_back(block);
-            return Chunk::new(copy.into(), Weak::new());
+            return PipelineChunk::new(copy.into(), Weak::new());
         }
-        Chunk::new(block, Arc::downgrade(self))
+        PipelineChunk::new(block, Arc::downgrade(self))
     }
 }

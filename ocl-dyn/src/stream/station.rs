@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Chunk;
+use super::PipelineChunk;
 use super::shelf::{Block, Shelf};
 use crate::core::Submission;
 use crate::{Buffer, Event, EventList, InFlight, OclPrm, Queue, Result};
@@ -62,7 +62,7 @@ impl<I: OclPrm, O: OclPrm> Station<I, O> {
     }
 
     /// The result of a job. This does not block once its events have ended.
-    pub(super) fn finish(&mut self, job: Job<I, O>) -> Result<Chunk<O>> {
+    pub(super) fn finish(&mut self, job: Job<I, O>) -> Result<PipelineChunk<O>> {
         self.inputs.put_back(job.upload.wait()?);
         let result = self.outputs.lend(job.download.wait()?);
         self.spare.push(job.buffers);

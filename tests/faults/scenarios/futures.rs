@@ -2,7 +2,7 @@
 
 use futures::executor::block_on;
 use futures::{FutureExt, StreamExt, stream};
-use ocl_dyn::{Event, Pipeline, Queue, Result, Step};
+use ocl_dyn::{Event, Pipeline, PipelineStep, Queue, Result};
 
 use super::{images, zeros};
 use crate::step::same;
@@ -28,7 +28,7 @@ pub fn transfers(queue: &Queue) -> Result<()> {
 }
 
 pub fn pipeline(queue: &Queue) -> Result<()> {
-    fn copy(step: Step<'_, u32, u32>) -> Result<Event> {
+    fn copy(step: PipelineStep<'_, u32, u32>) -> Result<Event> {
         let mut event = Event::empty();
         step.input.copy(step.output, None, None).enew(&mut event).enq().map(|()| event)
     }

@@ -2,7 +2,9 @@
 
 use futures::{StreamExt, TryStreamExt, stream};
 use ocl_dyn::enums::ImageChannelDataType;
-use ocl_dyn::{Buffer, Event, Image, Pipeline, Queue, Result, Sequence, Step, Svm, SvmKind};
+use ocl_dyn::{
+    Buffer, Event, Image, Pipeline, PipelineStep, Queue, Result, Sequence, Svm, SvmKind,
+};
 
 use super::worker::{LEN, Worker};
 use crate::step::same;
@@ -132,7 +134,7 @@ fn marker(worker: &mut Worker<'_>, queue: &Queue) -> Result<()> {
 }
 
 fn pipeline(worker: &mut Worker<'_>, queue: &Queue) -> Result<()> {
-    let pipeline = Pipeline::new([queue], |step: Step<'_, u32, u32>| {
+    let pipeline = Pipeline::new([queue], |step: PipelineStep<'_, u32, u32>| {
         let mut event = Event::empty();
         step.input.copy(step.output, None, None).enew(&mut event).enq().map(|()| event)
     })?;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use ocl_dyn::builders::{BuildOpt, ProgramBuilder};
-use ocl_dyn::{Context, Device, IlRoute, Param, Program};
+use ocl_dyn::{Context, Device, IlRoute, KernelParam, Program};
 use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Result};
@@ -126,7 +126,7 @@ impl Kernel {
             let signature = format!("kernel void {name}(/* the driver does not tell */)");
             return Self { name, signature, parameters: None };
         };
-        let parameter = |param: &Param| Parameter {
+        let parameter = |param: &KernelParam| Parameter {
             name: param.name.clone(),
             r#type: param.type_name.clone(),
             declaration: param.to_string(),

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::Contents;
 use crate::core::{
-    DataType, DeclaredKernel, IlRoute, KernelSignature, Param, ParamKind, Provenance,
+    DataType, DeclaredKernel, IlRoute, KernelParam, KernelParamKind, KernelSignature, Provenance,
 };
 use crate::{Error, Result};
 
@@ -64,7 +64,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
 
 /// A parameter as the fields that every kind has in the file.
 struct Row<'a> {
-    param: &'a Param,
+    param: &'a KernelParam,
     tag: u8,
     ty: Option<DataType>,
     read_only: bool,
@@ -72,18 +72,18 @@ struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    fn of(param: &'a Param) -> Option<Self> {
+    fn of(param: &'a KernelParam) -> Option<Self> {
         let row = Self { param, tag: 0, ty: None, read_only: false, size: None };
         Some(match param.kind {
-            ParamKind::Value { ty, size } => Self { ty, size, ..row },
-            ParamKind::Global { pointee, read_only } => {
+            KernelParamKind::Value { ty, size } => Self { ty, size, ..row },
+            KernelParamKind::Global { pointee, read_only } => {
                 Self { tag: 1, ty: pointee, read_only, ..row }
             }
-            ParamKind::Local { pointee } => Self { tag: 2, ty: pointee, ..row },
-            ParamKind::Image { read_only } => Self { tag: 3, read_only, ..row },
-            ParamKind::Sampler => Self { tag: 4, ..row },
-            ParamKind::Pipe => Self { tag: 5, ..row },
-            ParamKind::Queue => Self { tag: 6, ..row },
+            KernelParamKind::Local { pointee } => Self { tag: 2, ty: pointee, ..row },
+            KernelParamKind::Image { read_only } => Self { tag: 3, read_only, ..row },
+            KernelParamKind::Sampler => Self { tag: 4, ..row },
+            KernelParamKind::Pipe => Self { tag: 5, ..row },
+            KernelParamKind::Queue => Self { tag: 6, ..row },
             _ => return None,
         })
     }
@@ -179,20 +179,20 @@ impl Reader<'_> {
         Some((name, DeclaredKernel { driver_name, signature }))
     }
 
-    fn param(&mut self) -> Option<Param> {
+    fn param(&mut self) -> Option<KernelParam> {
         let (name, qualifiers) = (self.option(Self::text)?, self.text()?);
         let (type_name, tag) = (self.text()?, self.number()?);
         let ty = self.option(|from| DataType::parse(&from.text()?))?;
         let (read_only, size) = (self.flag()?, self.option(Self::number)?);
         let by_tag = [
-            ParamKind::Value { ty, size },
-            ParamKind::Global { pointee: ty, read_only },
-            ParamKind::Local { pointee: ty },
-            ParamKind::Image { read_only },
-            ParamKind::Sampler,
-            ParamKind::Pipe,
-            ParamKind::Queue,
+            KernelParamKind::Value { ty, size },
+            KernelParamKind::Global { pointee: ty, read_only },
+            KernelParamKind::Local { pointee: ty },
+            KernelParamKind::Image { read_only },
+            KernelParamKind::Sampler,
+            KernelParamKind::Pipe,
+            KernelParamKind::Queue,
         ];
-        Some(Param::new(name, &qualifiers, &type_name, *by_tag.get(tag)?))
+        Some(KernelParam::new(name, &qualifiers, &type_name, *by_tag.get(tag)?))
     }
 }

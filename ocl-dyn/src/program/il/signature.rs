@@ -7,7 +7,9 @@ use ocl_dyn_spirv::{
     Access, AddressSpace, Error, Module, Parameter, ParameterKind, Scalar, ValueType,
 };
 
-use crate::core::{DataType, DeclaredKernel, KernelSignature, Param, ParamKind, ScalarType};
+use crate::core::{
+    DataType, DeclaredKernel, KernelParam, KernelParamKind, KernelSignature, ScalarType,
+};
 
 /// The kernels of all `modules`, under their own names.
 pub(super) fn declare(modules: &[Module]) -> Result<BTreeMap<String, DeclaredKernel>, Error> {
@@ -26,10 +28,10 @@ pub(super) fn declare(modules: &[Module]) -> Result<BTreeMap<String, DeclaredKer
     Ok(kernels)
 }
 
-fn param(parameter: &Parameter) -> Option<Param> {
+fn param(parameter: &Parameter) -> Option<KernelParam> {
     let kind = match parameter.kind {
         ParameterKind::Value { ty, size } => {
-            ParamKind::Value { ty: ty.and_then(data_type), size: Some(size) }
+            KernelParamKind::Value { ty: ty.and_then(data_type), size: Some(size) }
         }
         ParameterKind::Pointer { space, pointee, read_only } => {
             // Compilers write `void*` as a pointer to bytes, so that says nothing about the
@@ -37,19 +39,21 @@ fn param(parameter: &Parameter) -> Option<Param> {
             let pointee = pointee.and_then(data_type).filter(|ty| ty.size() > 1);
             match space {
                 AddressSpace::Global | AddressSpace::Constant => {
-                    ParamKind::Global { pointee, read_only }
+                    KernelParamKind::Global { pointee, read_only }
                 }
-                AddressSpace::Local => ParamKind::Local { pointee },
+                AddressSpace::Local => KernelParamKind::Local { pointee },
                 _ => return None,
             }
         }
-        ParameterKind::Image(access) => ParamKind::Image { read_only: access == Access::ReadOnly },
-        ParameterKind::Sampler => ParamKind::Sampler,
-        ParameterKind::Pipe(_) => ParamKind::Pipe,
-        ParameterKind::Queue => ParamKind::Queue,
+        ParameterKind::Image(access) => {
+            KernelParamKind::Image { read_only: access == Access::ReadOnly }
+        }
+        ParameterKind::Sampler => KernelParamKind::Sampler,
+        ParameterKind::Pipe(_) => KernelParamKind::Pipe,
+        ParameterKind::Queue => KernelParamKind::Queue,
         _ => return None,
     };
-    Some(Param::new(
+    Some(KernelParam::new(
         parameter.name.clone(),
         parameter.kind.qualifiers(),
         &parameter.type_name,
