@@ -42,6 +42,7 @@ fn check([library, core]: &[PathBuf; 2], source: &str) -> Vec<String> {
         .arg(format!("--extern=ocl_dyn={}", library.display()))
         .arg(format!("--extern=ocl_dyn_core={}", core.display()))
         .arg(format!("-Ldependency={}", library.parent().unwrap_or(Path::new(".")).display()))
+        .env("CARGO_PKG_NAME", "probe")
         .output()
         .unwrap();
     let messages = String::from_utf8_lossy(&output.stderr);

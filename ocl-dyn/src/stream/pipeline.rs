@@ -43,15 +43,15 @@ impl<'s, I: OclPrm, O: OclPrm> PipelineStep<'s, I, O> {
 
 type StepFn<'a, I, O> = dyn FnMut(PipelineStep<'_, I, O>) -> Result<Event> + Send + 'a;
 
-/// Streams chunks of elements `I` through a kernel, and gives a [`PipelineChunk`] of elements `O` for each,
-/// in order.
+/// Streams chunks of elements `I` through a kernel, and gives a [`PipelineChunk`] of elements `O`
+/// for each, in order.
 ///
 /// Several chunks are in flight, so that transfers overlap the kernel. No more are taken from the
 /// source until a result is, which keeps memory flat. A chunk that fails gives an error in its
 /// place, and the rest go on.
 ///
 /// ```
-/// use ocl_dyn::{Pipeline, ProQue, PipelineStep};
+/// use ocl_dyn::{Pipeline, PipelineStep, ProQue};
 ///
 /// let source = "kernel void square(global const int* in, global long* out) {
 ///     size_t i = get_global_id(0);
