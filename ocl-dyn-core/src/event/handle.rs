@@ -38,7 +38,7 @@ pub(super) struct Inner {
     pub(super) has_callback: AtomicBool,
     /// The confirmed final status, or `PENDING`.
     pub(super) status: AtomicI32,
-    /// The final status in place of the driver's `CL_COMPLETE`.
+    /// The final status in place of the driver's `CL_COMPLETE`, or of any that it has for a user event.
     pub(super) verdict: AtomicI32,
     /// Whether the driver has reported `CL_COMPLETE`.
     pub(super) has_run: AtomicBool,

@@ -127,7 +127,9 @@ impl Inner {
     /// Keeps the first final status that is learnt, and returns it.
     pub(super) fn settle(&self, status: cl_int) -> cl_int {
         self.has_run.store(status == ffi::CL_COMPLETE, Ordering::Release);
-        let status = if status < 0 { status } else { self.verdict.load(Ordering::Acquire) };
+        let verdict = self.verdict.load(Ordering::Acquire);
+        let is_overruled = verdict < 0 && (status == ffi::CL_COMPLETE || self.gate.is_some());
+        let status = if is_overruled { verdict } else { status };
         let earlier =
             self.status.compare_exchange(PENDING, status, Ordering::AcqRel, Ordering::Acquire);
         if let Some(gate) = &self.gate {

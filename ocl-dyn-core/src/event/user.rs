@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::handle::Inner;
 use super::{Event, watcher};
 use crate::error::{check, create};
-use crate::ffi::{self, Function, cl_int};
+use crate::ffi::{self, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST as FAILED, Function, cl_int};
 use crate::handle::{Handle, Kind};
 use crate::queue::Tell;
 use crate::{ClContextPtr, Context, Error, Result};
@@ -73,15 +73,19 @@ impl Inner {
         let set = |status| check(CALL, unsafe { ffi::clSetUserEventStatus(raw, status) });
         let result = match status {
             ffi::CL_COMPLETE => set(status),
-            _ => gate.context.fail_user_event(raw, |tell| match tell {
-                Tell::Failure => set(status),
-                Tell::Completion => {
-                    self.verdict.store(status, Ordering::Release);
-                    set(ffi::CL_COMPLETE)
-                }
+            _ => gate.context.fail_user_event(raw, |tell| {
+                self.verdict.store(status, Ordering::Release);
+                set(match tell {
+                    Tell::Completion => ffi::CL_COMPLETE,
+                    Tell::Failure if gate.context.echoes_user_statuses() => FAILED,
+                    Tell::Failure => status,
+                })
             }),
         };
-        result.inspect_err(|_| gate.taken.store(false, Ordering::Release))?;
+        result.inspect_err(|_| {
+            self.verdict.store(ffi::CL_COMPLETE, Ordering::Release);
+            gate.taken.store(false, Ordering::Release);
+        })?;
         self.settle(status);
         watcher::note_set(self);
         Ok(())
@@ -104,7 +108,7 @@ impl Drop for Setter {
     fn drop(&mut self) {
         if self.inner.known_status().is_none() && !*self.handed_over.get_mut() {
             // Commands wait for ever if this fails, so it is worth a second try.
-            let fail = || self.inner.set(ffi::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+            let fail = || self.inner.set(FAILED);
             let _ = fail().or_else(|_| fail());
         }
     }

@@ -52,4 +52,10 @@ impl Context {
     pub(crate) fn callbacks_spin(&self) -> bool {
         self.driver() == Driver::Nvidia
     }
+
+    /// Whether later calls on a queue return the status that a user event was failed with, as if it
+    /// were their own. A user's -5 would then read as `CL_OUT_OF_RESOURCES`.
+    pub(crate) fn echoes_user_statuses(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
 }
