@@ -1,5 +1,8 @@
 //! What a thread of the soak chooses among. Each gets the queue to use.
 
+use std::env;
+use std::sync::LazyLock;
+
 use futures::{StreamExt, TryStreamExt, stream};
 use ocl_dyn::enums::ImageChannelDataType;
 use ocl_dyn::{
@@ -15,7 +18,14 @@ macro_rules! operations {
     ($($operation:ident),* $(,)?) => { &[$((stringify!($operation), $operation)),*] };
 }
 
-pub const OPERATIONS: &[(&str, Operation)] = operations![
+/// The operations that `SOAK_ONLY` names, or else all.
+pub static CHOSEN: LazyLock<Vec<(&str, Operation)>> = LazyLock::new(|| {
+    let Ok(names) = env::var("SOAK_ONLY") else { return OPERATIONS.to_vec() };
+    let find = |name| OPERATIONS.iter().find(|it| it.0 == name).expect("no operation of that name");
+    names.split(',').map(find).copied().collect()
+});
+
+const OPERATIONS: &[(&str, Operation)] = operations![
     fill,
     write,
     read,

@@ -10,7 +10,7 @@ use ocl_dyn::{
     Buffer, BufferPool, CommandQueueProperties, Context, Error, Kernel, ProQue, Queue, Result,
 };
 
-use super::operations::OPERATIONS;
+use super::operations::CHOSEN;
 
 /// The length of every buffer.
 pub const LEN: usize = 64;
@@ -105,7 +105,7 @@ impl<'a> Worker<'a> {
 
     pub fn work(&mut self, operations: usize) -> Result<()> {
         for _ in 0..operations {
-            let (name, operation) = OPERATIONS[self.below(OPERATIONS.len())];
+            let (name, operation) = CHOSEN[self.below(CHOSEN.len())];
             let queues = [
                 self.own_queue.clone(),
                 self.common.pro_que.queue().clone(),
