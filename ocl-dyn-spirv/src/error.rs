@@ -14,12 +14,14 @@ pub enum Error {
     WrongInput(InputKind),
     /// The input is larger than [`MAX_MODULE_SIZE`](crate::MAX_MODULE_SIZE).
     #[error("the SPIR-V module has {size} bytes, and the limit is 256 MiB")]
+    #[non_exhaustive]
     TooLarge {
         /// The input's length in bytes.
         size: usize,
     },
     /// The module is cut short, damaged or invalid.
     #[error("invalid SPIR-V at byte {offset}: {reason}")]
+    #[non_exhaustive]
     Invalid {
         /// Where the fault is, in bytes from the start.
         offset: usize,
@@ -32,6 +34,7 @@ pub enum Error {
          compile it for the `{}` target",
         if *.device == 32 { "spir" } else { "spir64" }
     )]
+    #[non_exhaustive]
     AddressBits {
         /// The module's pointer width.
         module: u32,
@@ -40,6 +43,7 @@ pub enum Error {
     },
     /// An instruction has no equivalent in the target's OpenCL C.
     #[error("cannot lower {instruction} to OpenCL C: {reason}")]
+    #[non_exhaustive]
     Unsupported {
         /// The instruction's name, such as `OpReadPipe`.
         instruction: String,
@@ -47,10 +51,15 @@ pub enum Error {
         reason: String,
     },
     /// A symbol is missing or defined twice, or the modules do not fit together.
-    #[error("cannot link the SPIR-V modules: {0}")]
-    Link(String),
+    #[error("cannot link the SPIR-V modules: {reason}")]
+    #[non_exhaustive]
+    Link {
+        /// What does not fit.
+        reason: String,
+    },
     /// A value does not fit any specialization constant.
     #[error("cannot set specialization constant {id}: {reason}")]
+    #[non_exhaustive]
     Specialization {
         /// The constant's `SpecId`.
         id: u32,
@@ -60,6 +69,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn link(reason: impl Into<String>) -> Self {
+        Self::Link { reason: reason.into() }
+    }
+
     pub(crate) fn at_word(word: usize, reason: impl Into<String>) -> Self {
         Self::Invalid { offset: word * 4, reason: reason.into() }
     }

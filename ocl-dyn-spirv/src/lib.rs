@@ -17,13 +17,18 @@ mod error;
 mod lower;
 mod model;
 mod module;
+mod program;
 mod read;
+mod spec_value;
 mod summary;
 
 pub use error::{Error, InputKind, Result};
 #[cfg(feature = "lowering")]
 pub use lower::{Lowered, Lowering, Target};
 pub use module::{MAX_MODULE_SIZE, Module, Version};
+#[doc(hidden)]
+pub use program::check_program;
+pub use spec_value::SpecValue;
 pub use summary::{
     Access, AddressSpace, EntryPoint, Parameter, ParameterKind, Scalar, SpecConstant, ValueType,
 };

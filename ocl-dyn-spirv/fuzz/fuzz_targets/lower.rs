@@ -2,7 +2,7 @@
 #![no_main]
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
-use ocl_dyn_spirv::{Lowering, Module, Target};
+use ocl_dyn_spirv::{Lowering, Module, Scalar, Target};
 
 fuzz_target!(|bytes: &[u8]| {
     let Ok(module) = Module::parse(bytes) else { return };
@@ -16,8 +16,13 @@ fuzz_target!(|bytes: &[u8]| {
         lowering = lowering.link(&module);
     }
     for constant in module.spec_constants().iter().filter(|_| settings & 4 != 0) {
-        let value = u64::from(settings >> 3).to_le_bytes();
-        lowering = lowering.specialize(constant.id, &value[..constant.scalar.size()]);
+        let value = settings >> 3;
+        lowering = match constant.scalar {
+            Scalar::Bool => lowering.spec_constant(constant.id, value != 0),
+            Scalar::Int(64) => lowering.spec_constant(constant.id, u64::from(value)),
+            Scalar::Int(32) => lowering.spec_constant(constant.id, value),
+            _ => lowering,
+        };
     }
     if let Ok(lowered) = lowering.lower() {
         assert!(lowered.source().is_ascii());

@@ -28,8 +28,12 @@ impl<'a> Writer<'a> {
                 }
             }
         }
-        let detours = Detours::new(&flow.predecessors(code));
-        if !detours.is_empty() {
+        let mut detours = Detours::new(&flow.predecessors(code));
+        // A phi would have no value on a detour, and that misleads NVIDIA's compiler more often.
+        if detours.entrances().any(|rank| flow.blocks[rank].body(code).any(|it| it.op == Op::Phi)) {
+            detours = Detours::default();
+        }
+        if detours.entrances().next().is_some() {
             // An optimiser that knew the value would undo the detours.
             self.frame.head += "  volatile uint target = 0;\n";
         }

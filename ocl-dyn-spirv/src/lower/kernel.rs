@@ -1,17 +1,14 @@
 //! The kernels, which declare local memory and call the entry points' functions.
 
-use std::collections::HashSet;
-
 use spirv::{ExecutionMode, Op, StorageClass};
 
 use super::function::Frame;
 use super::names;
 use super::number::Num;
 use super::writer::Writer;
-use crate::model::Type;
+use crate::Result;
+use crate::model::{ExecutionModes, Type};
 use crate::read::{Id, Inst, string};
-use crate::summary::ExecutionModes;
-use crate::{Error, Result};
 
 impl<'a> Writer<'a> {
     /// Writes every kernel, and returns the name of each in the module and in the source.
@@ -19,12 +16,9 @@ impl<'a> Writer<'a> {
         let code = self.code;
         self.check_modes()?;
         let modes = ExecutionModes::new(code, self.model);
-        let (mut kernels, mut seen) = (Vec::new(), HashSet::new());
+        let mut kernels = Vec::new();
         for entry in code.globals().filter(|inst| inst.op == Op::EntryPoint) {
             let own = string(entry.args_from(2));
-            if !seen.insert(own.clone()) {
-                return Err(Error::Link(format!("two modules have a kernel {own:?}")));
-            }
             let name = match names::is_free(&own) {
                 true => own.clone(),
                 false => format!("spv_kernel{}", kernels.len()),
@@ -40,7 +34,7 @@ impl<'a> Writer<'a> {
         use ExecutionMode::*;
         for inst in self.code.globals().filter(|inst| inst.op == Op::ExecutionMode) {
             self.inst = inst;
-            if let Some(mode @ (Initializer | Finalizer | DenormFlushToZero | RoundingModeRTZ)) =
+            if let Some(mode @ (Initializer | Finalizer | DenormFlushToZero | RoundingModeRTZ | RoundingModeRTPINTEL | RoundingModeRTNINTEL | FloatingPointModeALTINTEL)) =
                 ExecutionMode::from_u32(inst.arg(1))
             {
                 return Err(self.refuse(format!("OpenCL C has no {mode:?} mode")));

@@ -21,10 +21,10 @@ pub(super) fn merge<'a>(modules: &[&'a Module]) -> Result<Cow<'a, Code>> {
     let mut base = 0u32;
     for module in modules {
         if module.address_bits() != first.address_bits() {
-            return Err(Error::Link("one has 32-bit addresses and another 64-bit ones".into()));
+            return Err(Error::link("one has 32-bit addresses and another 64-bit ones"));
         }
         let bound = base.checked_add(module.words()[3]);
-        let bound = bound.ok_or_else(|| Error::Link("they have too many ids".into()))?;
+        let bound = bound.ok_or_else(|| Error::link("they have too many ids"))?;
         let mut in_functions = false;
         for inst in module.code.instructions() {
             in_functions |= inst.op == Op::Function;
@@ -79,7 +79,7 @@ impl Symbols {
                 (Entry::Occupied(mut entry), LinkageType::Export) => {
                     let (_, earlier) = entry.insert((inst, linkage));
                     if earlier == LinkageType::Export {
-                        return Err(Error::Link(format!("{name:?} is defined twice")));
+                        return Err(Error::link(format!("{name:?} is defined twice")));
                     }
                 }
                 _ => {}
@@ -96,7 +96,7 @@ impl Symbols {
                     symbols.definitions.insert(inst.id, definition.id);
                 }
                 Some(_) => {
-                    return Err(Error::Link(format!("{name:?} is defined with another type")));
+                    return Err(Error::link(format!("{name:?} is defined with another type")));
                 }
             }
         }
@@ -119,7 +119,7 @@ impl Symbols {
 }
 
 pub(super) fn undefined(name: &str) -> Error {
-    Error::Link(format!("{name:?} is imported, and no module defines it"))
+    Error::link(format!("{name:?} is imported, and no module defines it"))
 }
 
 /// Whether a declaration has its definition's type. What pointers point to may differ, since it

@@ -1,10 +1,11 @@
-//! Gives every loop a single entrance.
+//! Gives loops a single entrance.
 //!
-//! NVIDIA's assembler miscompiles a loop that can be entered at two blocks. So a branch into the
-//! middle of a loop notes its target and goes to the loop's first block, which sends it on.
-//! Blocks are named by their rank in [`Flow`](crate::read::Flow).
+//! When work-items enter a loop at different blocks, NVIDIA's assembler may still keep its counter
+//! in a register that they share. So a branch into the middle of a loop notes its target and goes
+//! to the loop's first block, which sends it on. Blocks are named by their rank in
+//! [`Flow`](crate::read::Flow).
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub(super) struct Detours {
@@ -49,8 +50,10 @@ impl Detours {
         detours
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.first_stops.is_empty()
+    /// The blocks at which the loops with detours are entered.
+    pub fn entrances(&self) -> impl Iterator<Item = usize> {
+        let pairs = self.next_stops.keys().flat_map(|&(head, to)| [head, to]);
+        pairs.collect::<BTreeSet<_>>().into_iter()
     }
 
     /// Where a branch must go first, unless it can go straight to its target.

@@ -6,6 +6,7 @@
 mod block;
 mod call_graph;
 mod ctype;
+mod declaration;
 mod function;
 mod generic;
 mod initializer;
@@ -22,7 +23,7 @@ mod value;
 mod variable;
 mod writer;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 pub use target::Target;
 
@@ -31,7 +32,7 @@ use self::link::Symbols;
 use self::origin::Slots;
 use self::writer::Writer;
 use crate::model::Model;
-use crate::{Error, Module, Result, read};
+use crate::{Module, Result, SpecValue, check_program, read};
 
 /// Turns one module, or several that link together, into OpenCL C.
 ///
@@ -43,7 +44,7 @@ use crate::{Error, Module, Result, read};
 /// #     include_str!("../../tests/modules/scale.spvasm"), Default::default())?;
 /// # let bytes = bytes.as_bytes();
 /// let module = Module::parse(bytes)?;
-/// let lowered = Lowering::new(&module).specialize(7, &3.0f32.to_ne_bytes()).lower()?;
+/// let lowered = Lowering::new(&module).spec_constant(7, 3.0f32).lower()?;
 /// assert!(lowered.source().contains("void scale("));
 /// assert_eq!(lowered.kernel_name("scale"), Some("scale"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -52,14 +53,14 @@ use crate::{Error, Module, Result, read};
 #[must_use]
 pub struct Lowering<'a> {
     modules: Vec<&'a Module>,
-    values: Vec<(u32, Vec<u8>)>,
+    values: BTreeMap<u32, SpecValue>,
     target: Target,
 }
 
 impl<'a> Lowering<'a> {
     /// Starts with one module and the default [`Target`].
     pub fn new(module: &'a Module) -> Self {
-        Self { modules: vec![module], values: Vec::new(), target: Target::default() }
+        Self { modules: vec![module], values: BTreeMap::new(), target: Target::default() }
     }
 
     /// Adds a module. Imports are resolved among all of them, and the kernels of all are kept.
@@ -68,10 +69,10 @@ impl<'a> Lowering<'a> {
         self
     }
 
-    /// Sets the specialization constant `id` to `value`, in this machine's byte order. A boolean
-    /// takes one byte. The last value for an id counts.
-    pub fn specialize(mut self, id: u32, value: &[u8]) -> Self {
-        self.values.push((id, value.to_vec()));
+    /// Sets the specialization constant whose `SpecId` is `id`. The value's type must be the
+    /// constant's.
+    pub fn spec_constant(mut self, id: u32, value: impl Into<SpecValue>) -> Self {
+        self.values.insert(id, value.into());
         self
     }
 
@@ -89,9 +90,10 @@ impl<'a> Lowering<'a> {
     /// specialization value fits no constant.
     pub fn lower(&self) -> Result<Lowered> {
         let code = &*link::merge(&self.modules)?;
-        let specialized = self.specialized()?;
-        let model = &Model::new(code, &specialized)?;
-        if !specialized.is_empty() {
+        check_program(&self.modules, &self.values)?;
+        let bits = self.values.iter().map(|(&id, value)| (id, value.bits())).collect();
+        let model = &Model::new(code, &bits)?;
+        if !self.values.is_empty() {
             read::check_types(code, model)?;
         }
         let symbols = &Symbols::new(code, model)?;
@@ -120,36 +122,9 @@ impl<'a> Lowering<'a> {
         let (source, options) = writer.finish();
         Ok(Lowered { source, options, kernels })
     }
-
-    /// The bits of each specialization constant that is set.
-    fn specialized(&self) -> Result<HashMap<u32, u64>> {
-        let values: HashMap<_, _> = self.values.iter().map(|(id, value)| (*id, value)).collect();
-        let mut specialized = HashMap::new();
-        for constant in self.modules.iter().flat_map(|module| module.spec_constants()) {
-            let (id, scalar) = (constant.id, constant.scalar);
-            let Some(value) = values.get(&id) else { continue };
-            if value.len() != scalar.size() {
-                let reason =
-                    format!("it has type {scalar}, and the value has {} bytes", value.len());
-                return Err(Error::Specialization { id, reason });
-            }
-            let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
-            let bits = match cfg!(target_endian = "big") {
-                true => value.iter().fold(0, append),
-                false => value.iter().rfold(0, append),
-            };
-            specialized.insert(id, bits);
-        }
-        match self.values.iter().find(|(id, _)| !specialized.contains_key(id)) {
-            Some(&(id, _)) => {
-                Err(Error::Specialization { id, reason: "there is no such constant".into() })
-            }
-            None => Ok(specialized),
-        }
-    }
 }
 
-/// OpenCL C that does what the modules do.
+/// OpenCL C that does what the modules do, from [`Lowering::lower`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lowered {
     source: String,

@@ -5,6 +5,19 @@ use std::collections::BTreeSet;
 /// What a device's OpenCL C compiler offers.
 ///
 /// The default stands for no particular device. It has whatever the module needs.
+///
+/// ```
+/// use ocl_dyn_spirv::{Lowering, Module, Target};
+///
+/// # let bytes = spirv_tools::assembler::Assembler::assemble(
+/// #     &spirv_tools::assembler::create(None),
+/// #     include_str!("../../tests/modules/scale.spvasm"), Default::default())?;
+/// # let module = Module::parse(bytes.as_bytes())?;
+/// let target = Target::new([(1, 0), (1, 1), (1, 2)], ["cl_khr_fp64"]);
+/// let lowered = Lowering::new(&module).target(target).lower()?;
+/// assert_eq!(lowered.options(), "-cl-std=CL1.2");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Target {
     device: Option<Device>,
@@ -32,10 +45,10 @@ impl Target {
         Self { device: Some(Device { versions, names }), cautious: false }
     }
 
-    /// Avoids valid C that some compilers get wrong, at a cost in speed: addresses in constants,
-    /// copies that are unaligned or from constant memory, casts from a struct to its first member,
-    /// members of packed structs, and padding or alignment that no member gives. Floats
-    /// also saturate without `convert_`.
+    /// Avoids valid C that some compilers get wrong, at a cost in speed. Rusticl and Oclgrind need
+    /// this. What is avoided may change: addresses in constants, copies that are unaligned or from
+    /// constant memory, casts from a struct to its first member, members of packed structs, padding
+    /// or alignment that no member gives, and the functions that saturate floats.
     #[must_use]
     pub fn cautious(self, cautious: bool) -> Self {
         Self { cautious, ..self }
@@ -49,6 +62,10 @@ impl Target {
     /// Whether this describes an actual device.
     pub(super) fn is_known(&self) -> bool {
         self.device.is_some()
+    }
+
+    pub(super) fn is_nvidia(&self) -> bool {
+        self.is_known() && self.has("cl_nv_compiler_options")
     }
 
     pub(super) fn has_version(&self, version: (u8, u8)) -> bool {

@@ -1,12 +1,10 @@
-//! Variables: where each is declared, and how.
+//! Variables: where each is declared, and what it starts with.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Display;
 
-use spirv::{Decoration, Op, StorageClass};
+use spirv::{Op, StorageClass};
 
 use super::link::undefined;
-use super::number::Num;
 use super::writer::Writer;
 use crate::Result;
 use crate::model::{Ty, Type};
@@ -38,45 +36,6 @@ impl Writer<'_> {
             }
             _ => Home::Program,
         }
-    }
-
-    /// The alignment that decorations promise for the pointer `id`.
-    pub fn declared_alignment(&self, id: Id) -> Option<u64> {
-        let literal = |decoration| self.model.decorations.literal(id, decoration);
-        let by_id = || self.model.constants.int(literal(Decoration::AlignmentId)?);
-        let align = literal(Decoration::Alignment).map(u64::from).or_else(by_id)?;
-        Some(1 << (align | 1 << 16).trailing_zeros())
-    }
-
-    /// The alignment of a variable for the pointer `id`, if that is more than its type's.
-    fn extra_alignment(&self, id: Id, ty: Ty) -> Option<u64> {
-        let natural = self.model.types.layout(ty)?.align;
-        self.declared_alignment(id).filter(|&align| align > natural)
-    }
-
-    /// Whether that variable is a struct around its value `v`, whose other member aligns it.
-    pub fn is_boxed(&self, id: Id, ty: Ty) -> bool {
-        self.target.cautious && self.extra_alignment(id, ty).is_some()
-    }
-
-    /// `TYPE NAME` for a variable that holds a `ty`, aligned as the pointer `id` is decorated.
-    pub fn declaration(&mut self, id: Id, ty: Ty, name: &str) -> Result<String> {
-        self.layout(ty)?;
-        let mut held = self.memory_type(ty)?;
-        let Some(align) = self.extra_alignment(id, ty) else { return Ok(format!("{held} {name}")) };
-        if self.is_boxed(id, ty) {
-            let bits = align.min(128) as u32 * 8;
-            let unit = Num::int(bits.min(64)).with_lanes(bits.div_ceil(64));
-            held = self.declare(format!("{held}_with_{unit}"), |name| {
-                format!("typedef struct {{ {held} v; {unit} unit; }} {name};")
-            });
-        }
-        Ok(format!("{held} {name} __attribute__((aligned({align})))"))
-    }
-
-    /// The value of the variable that [`Self::declaration`] declared.
-    pub fn object(&self, id: Id, ty: Ty, name: impl Display) -> String {
-        format!("{name}{}", if self.is_boxed(id, ty) { ".v" } else { "" })
     }
 
     /// Whether `id` is a variable that is declared as the pointer that it holds.

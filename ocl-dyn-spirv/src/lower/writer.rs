@@ -49,6 +49,8 @@ pub(super) struct File {
     pub used_variables: BTreeSet<Id>,
     /// The addresses that constants hold stand-ins for, if they must.
     pub relocations: Option<Vec<String>>,
+    /// How many variables have a type of their own.
+    pub tags: usize,
     pub variables: String,
     pub functions: String,
 }

@@ -4,6 +4,7 @@ mod constants;
 mod declare;
 mod decorations;
 mod layout;
+mod modes;
 
 use std::collections::HashMap;
 
@@ -16,6 +17,7 @@ pub(crate) use decorations::Decorations;
 #[cfg(feature = "lowering")]
 pub(crate) use layout::{Image, Layout};
 pub(crate) use layout::{Ty, Type, Types};
+pub(crate) use modes::ExecutionModes;
 
 use crate::Result;
 use crate::read::{Code, Id, IdMap};

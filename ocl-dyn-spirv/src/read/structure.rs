@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use spirv::Op;
+use spirv::{Decoration, Op};
 
-use super::code::{Code, Inst};
+use super::code::{Code, Id, Inst};
 use super::grammar::visit_ids;
-use crate::Result;
+use crate::{Error, Result};
 
 /// Where the reader is in the module.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +24,8 @@ pub(super) fn check(code: &Code) -> Result<()> {
     let mut function = 0..0;
     for inst in code.instructions() {
         place = advance(place, inst)?;
+        let computes = inst.op == Op::ExtInst && code.is_from_set(inst, "OpenCL.std\0");
+        inst.ensure(!computes || place == Place::Block, "is out of place")?;
         if inst.op == Op::Function {
             function = inst.at..code.body(inst).last().map_or(inst.end, |last| last.end);
         }
@@ -77,9 +79,7 @@ fn is_declaration(op: Op) -> bool {
 }
 
 fn check_ids(code: &Code, inst: Inst<'_>, globals_end: usize, scope: &Range<usize>) -> Result<()> {
-    let def = |id| {
-        code.def(id).ok_or_else(|| inst.invalid(format_args!("uses %{id}, which is never defined")))
-    };
+    let def = |id| code.def(id).ok_or_else(|| undefined(inst, id));
     if inst.end - inst.at - inst.args.len() == 3 {
         let ty = def(inst.ty)?;
         inst.ensure(ty.op.is_type() && ty.at < inst.at, "has a result type that is no type")?;
@@ -106,6 +106,17 @@ fn check_ids(code: &Code, inst: Inst<'_>, globals_end: usize, scope: &Range<usiz
         }
         Err(inst.invalid(format_args!("cannot use %{}, which is an {}", target.id, target.name())))
     })
+}
+
+/// Drivers ignore a decoration of an id that is never defined, and so compute something else.
+fn undefined(inst: Inst<'_>, id: Id) -> Error {
+    let cause = match (inst.op, Decoration::from_u32(inst.arg(1))) {
+        (Op::Decorate, Some(Decoration::SaturatedConversion | Decoration::FPRoundingMode)) => {
+            "; llvm-spirv has lost a conversion's saturation or rounding, so compile with -O0"
+        }
+        _ => "",
+    };
+    inst.invalid(format_args!("uses %{id}, which is never defined{cause}"))
 }
 
 enum Expected {

@@ -1,17 +1,20 @@
 //! What a module offers: its kernels, specialization constants and symbols.
 
 mod parameter;
+mod signature;
+mod value_type;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fmt;
 
 use spirv::{Capability, Decoration, ExecutionMode, LinkageType, Op};
 
-pub use parameter::{Access, AddressSpace, Parameter, ParameterKind, Scalar, ValueType};
+pub use parameter::{Access, AddressSpace, Parameter, ParameterKind};
+pub use value_type::{Scalar, ValueType};
 
 use crate::Result;
-use crate::model::Model;
-use crate::read::{Code, Id, Inst, string};
+use crate::model::{ExecutionModes, Model};
+use crate::read::{Code, Inst, string};
 
 /// A kernel.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,7 +96,7 @@ impl Summary {
                 Op::EntryPoint => {
                     let name = string(inst.args_from(2));
                     inst.ensure(names.insert(name.clone()), "repeats a kernel's name")?;
-                    let parameters = parameter::describe(code, model, inst, &mut words_left)?;
+                    let parameters = signature::parameters(code, model, inst, &mut words_left)?;
                     let required_work_group_size = modes.get(inst.arg(1), ExecutionMode::LocalSize);
                     summary.entry_points.push(EntryPoint {
                         name,
@@ -137,31 +140,4 @@ fn spec_constant(code: &Code, model: &Model, inst: Inst<'_>) -> Option<SpecConst
         scalar: ValueType::new(&model.types, model.types.of(inst.ty))?.scalar,
         default_bits: model.constants.int(inst.id)?,
     })
-}
-
-/// The first three operands of each kernel's execution modes. A mode given by ids is listed as
-/// its literal form.
-pub(crate) struct ExecutionModes(HashMap<(Id, ExecutionMode), [u32; 3]>);
-
-impl ExecutionModes {
-    pub fn new(code: &Code, model: &Model) -> Self {
-        let modes = code.globals().filter_map(|inst| {
-            if !matches!(inst.op, Op::ExecutionMode | Op::ExecutionModeId) {
-                return None;
-            }
-            let literals = [2, 3, 4].map(|index| inst.arg(index));
-            let values = literals.map(|id| model.constants.int(id).unwrap_or(0) as u32);
-            let (mode, operands) = match ExecutionMode::from_u32(inst.arg(1))? {
-                ExecutionMode::LocalSizeId => (ExecutionMode::LocalSize, values),
-                ExecutionMode::LocalSizeHintId => (ExecutionMode::LocalSizeHint, values),
-                mode => (mode, literals),
-            };
-            Some(((inst.arg(0), mode), operands))
-        });
-        Self(modes.collect())
-    }
-
-    pub fn get(&self, function: Id, mode: ExecutionMode) -> Option<[u32; 3]> {
-        self.0.get(&(function, mode)).copied()
-    }
 }

@@ -1,6 +1,8 @@
 //! What the source says, and what is refused.
 
-use ocl_dyn_spirv::{Lowering, Target};
+use std::collections::{BTreeSet, HashSet};
+
+use ocl_dyn_spirv::{Lowering, SpecValue, Target};
 
 use crate::{SCALE, assert_refused, lower, parse, text};
 
@@ -99,6 +101,9 @@ fn names_what_c_lacks() {
     let event = text("", "%event = OpTypeDeviceEvent", "%x = OpCreateUserEvent %event");
     assert_refused(lower(&event), &["OpCreateUserEvent"]);
     assert_refused(lower(&text("", "", "%x = OpFunctionCall %void %k %out")), &["recursion"]);
+    for mode in ["RoundingModeRTZ", "RoundingModeRTPINTEL", "RoundingModeRTNINTEL"] {
+        assert_refused(lower(&text(&format!("OpExecutionMode %k {mode} 32"), "", "")), &[mode]);
+    }
 }
 
 #[test]
@@ -141,10 +146,11 @@ fn looks_addresses_up_where_constants_cannot_hold_them() {
 #[test]
 fn sets_specialization_constants() {
     let module = parse(SCALE).unwrap();
-    let with = |id, value: &[u8]| Lowering::new(&module).specialize(id, value).lower();
-    assert!(with(7, &3.5f32.to_ne_bytes()).unwrap().source().contains("* 3.5f"));
-    assert_refused(with(7, &3.5f64.to_ne_bytes()), &["constant 7", "float", "8 bytes"]);
-    assert_refused(with(8, &[0; 4]), &["constant 8", "no such"]);
+    let with = |id, value: SpecValue| Lowering::new(&module).spec_constant(id, value).lower();
+    assert!(with(7, 3.5f32.into()).unwrap().source().contains("* 3.5f"));
+    assert_refused(with(7, 3.5f64.into()), &["constant 7", "float", "f64"]);
+    assert_refused(with(7, 3u32.into()), &["constant 7", "float", "u32"]);
+    assert_refused(with(8, 0.into()), &["constant 8", "no such", "[7]"]);
 }
 
 #[test]
@@ -154,5 +160,56 @@ fn forbids_contraction_when_asked() {
             lower(&text(head, "", "")).unwrap().source().contains("FP_CONTRACT OFF"),
             is_off
         );
+    }
+}
+
+#[test]
+fn gives_each_private_variable_its_own_type_on_nvidia() {
+    let body = "%x = OpVariable %pointer Function\n%y = OpVariable %pointer Function";
+    let module = parse(&text("", "%pointer = OpTypePointer Function %uint", body)).unwrap();
+    let nvidia = Target::new([(1, 2)], ["cl_nv_compiler_options"]);
+    for (target, count) in [(nvidia, 2), (plain_device(), 1)] {
+        let lowered = Lowering::new(&module).target(target).lower().unwrap();
+        let variables = lowered.source().lines().take_while(|line| !line.starts_with('L'));
+        let variables = variables.filter(|line| line.starts_with("  "));
+        let types: HashSet<_> = variables.filter_map(|it| Some(it.rsplit_once(' ')?.0)).collect();
+        assert_eq!(types.len(), count, "{types:?}");
+    }
+}
+
+/// Whether the branches of the first function can enter a loop at two blocks. If not, dropping each
+/// block that only one other leads to, and handing its branches to that one, leaves only the first.
+fn is_irreducible(source: &str) -> bool {
+    let (mut branches, mut block) = (BTreeSet::new(), "");
+    for line in source.lines() {
+        block = line.strip_suffix(":;").unwrap_or(block);
+        let targets = line.split("goto ").skip(1).filter_map(|rest| rest.split_once(';'));
+        branches.extend(targets.map(|(to, _)| (block, to)));
+    }
+    loop {
+        branches.retain(|(from, to)| from != to);
+        let is_only = |to| branches.iter().filter(|other| other.1 == to).count() == 1;
+        let Some(&(kept, gone)) = branches.iter().find(|branch| is_only(branch.1)) else {
+            return !branches.is_empty();
+        };
+        let merged = |block| if block == gone { kept } else { block };
+        branches = branches.iter().map(|&(from, to)| (merged(from), merged(to))).collect();
+    }
+}
+
+#[test]
+fn enters_a_loop_without_phis_at_one_block() {
+    assert!(is_irreducible("a:;\ngoto b; goto c;\nb:;\ngoto c;\nc:;\ngoto b;"));
+    let mut state = 1u32;
+    let mut block = || {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (state >> 16) % 12
+    };
+    for _ in 0..20 {
+        let blocks: String = (0..12)
+            .map(|n| format!("OpBranchConditional %true %b{} %b{}\n%b{n} = OpLabel\n", block(), block()))
+            .collect();
+        let lowered = lower(&text("", "", &blocks)).unwrap();
+        assert!(!is_irreducible(lowered.source()), "{}", lowered.source());
     }
 }

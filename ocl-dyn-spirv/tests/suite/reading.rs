@@ -136,6 +136,8 @@ fn refuses_damaged_declarations() {
         ("%c = OpSpecConstantOp %uint IAdd %c %one", "before its definition"),
         ("%a = OpTypeArray %uint %two\n%c = OpConstantComposite %a %one", "wrong type"),
         ("%f = OpTypeFloat 24", "bad width"),
+        ("%x = OpExtInst %uint %std clz %one", "out of place"),
+        ("OpDecorate %gone SaturatedConversion", "compile with -O0"),
         (
             "%f = OpFunction %void None %takes_uints\n%p = OpFunctionParameter %uints\nOpFunctionEnd",
             "no body",

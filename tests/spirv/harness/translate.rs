@@ -3,6 +3,7 @@
 use std::process::Command;
 use std::{env, fs};
 
+use ocl_dyn_spirv::Module;
 use testkit::TargetEnv;
 
 /// Fixed, because what the optimizer writes decides which modules there are.
@@ -13,7 +14,8 @@ pub fn tools_are_installed() -> bool {
     TOOLS.iter().all(|tool| env::split_paths(&path).any(|folder| folder.join(tool).exists()))
 }
 
-/// Fails where llvm-spirv gives up, as it does on the optimizer's 9-bit integers.
+/// Fails where llvm-spirv gives up, as it does on the optimizer's 9-bit integers, and where it
+/// decorates an id that it never defines.
 pub fn compile(source: &str, options: &str) -> Result<Vec<u8>, String> {
     let folder = tempfile::tempdir().unwrap();
     let path = |name| folder.path().join(name);
@@ -34,7 +36,11 @@ pub fn compile(source: &str, options: &str) -> Result<Vec<u8>, String> {
     fs::write(path("out.ll"), text.lines().map(thawed).collect::<String>()).unwrap();
     clang("-c -Xclang -disable-llvm-passes out.ll -o out.bc");
     run(TOOLS[1], "out.bc -o out.spv")?;
-    Ok(fs::read(path("out.spv")).unwrap())
+    let module = fs::read(path("out.spv")).unwrap();
+    match Module::parse(&module).map_err(|error| error.to_string()) {
+        Err(why) if why.contains("llvm-spirv has lost") => Err(why),
+        _ => Ok(module),
+    }
 }
 
 /// llvm-spirv 15 refuses `freeze`, which is in most optimized code that divides or branches. It

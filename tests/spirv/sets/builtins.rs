@@ -81,7 +81,8 @@ struct Kernel {
 impl Kernel {
     fn add(&mut self, call: &Call) {
         let result = call.result;
-        let items = LANES / call.ty.stride().max(result.stride());
+        let values = call.operands.iter().filter(|it| it.pointer.is_none()).map(|it| it.ty);
+        let items = LANES / values.chain([call.ty, result]).map(Type::stride).max().unwrap();
         let mut rule = Rule::new(result, call.tolerance);
         self.body += &format!("if (id < {items}) {{\n");
         for (position, operand) in call.operands.iter().enumerate() {

@@ -72,7 +72,7 @@ impl Writer<'_> {
             self.line(format_args!("atomic_work_item_fence({flags}, {rest});"));
         } else {
             self.line(format_args!("mem_fence({flags});"));
-            if is_wide && self.target.is_known() && self.target.has("cl_nv_compiler_options") {
+            if is_wide && self.target.is_nvidia() {
                 // NVIDIA's OpenCL C has no other way to order memory between work-groups.
                 self.line(r#"__asm__ volatile("membar.gl;" ::: "memory");"#);
             }

@@ -19,7 +19,7 @@ impl Build<'_> {
         let target = target(&self.devices)?.cautious(self.context.needs_cautious_source());
         let mut lowering = others.iter().fold(Lowering::new(first), Lowering::link).target(target);
         for (&id, value) in &self.recipe.il.constants {
-            lowering = lowering.specialize(id, value.bytes());
+            lowering = lowering.spec_constant(id, value.clone());
         }
         let lowered = lowering.lower()?;
 

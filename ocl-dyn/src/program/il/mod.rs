@@ -1,6 +1,5 @@
 //! SPIR-V: checking modules, and choosing between giving them to the driver and lowering them.
 
-mod constant;
 #[cfg(feature = "spirv-lowering")]
 mod lowered;
 mod signature;
@@ -10,8 +9,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use ocl_dyn_spirv::Module;
+pub use ocl_dyn_spirv::SpecValue;
 
-pub use self::constant::SpecValue;
 use super::ProgramBuilder;
 use super::build::{Build, Unit};
 use super::cache::{self, Key};
@@ -104,10 +103,10 @@ impl Build<'_> {
             let bits = device.address_bits()?;
             modules.iter().try_for_each(|module| module.check_address_bits(bits))?;
         }
-        constant::check(&il.constants, &modules)?;
+        ocl_dyn_spirv::check_program(&Vec::from_iter(&modules), &il.constants)?;
         let provenance = Provenance {
             options: options.into(),
-            kernels: Some(signature::declare(&modules)?),
+            kernels: Some(signature::declare(&modules)),
             ..Provenance::default()
         };
 
@@ -165,7 +164,7 @@ impl Build<'_> {
             let mut program = unsafe { UnbuiltProgram::with_il(self.context, module.words()) }?;
             for constant in module.spec_constants() {
                 if let Some(value) = self.recipe.il.constants.get(&constant.id) {
-                    program.set_specialization_constant(constant.id, value.bytes())?;
+                    program.set_specialization_constant(constant.id, value.as_bytes())?;
                 }
             }
             units.push(Unit::Uncompiled(program));

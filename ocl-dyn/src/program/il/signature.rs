@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ocl_dyn_spirv::{
-    Access, AddressSpace, Error, Module, Parameter, ParameterKind, Scalar, ValueType,
+    Access, AddressSpace, Module, Parameter, ParameterKind, Scalar, ValueType,
 };
 
 use crate::core::{
@@ -12,28 +12,22 @@ use crate::core::{
 };
 
 /// The kernels of all `modules`, under their own names.
-pub(super) fn declare(modules: &[Module]) -> Result<BTreeMap<String, DeclaredKernel>, Error> {
-    let mut kernels = BTreeMap::new();
-    for entry_point in modules.iter().flat_map(Module::entry_points) {
+pub(super) fn declare(modules: &[Module]) -> BTreeMap<String, DeclaredKernel> {
+    let kernels = modules.iter().flat_map(Module::entry_points).map(|entry_point| {
         let name = &entry_point.name;
         let params = entry_point.parameters.iter().map(param).collect::<Option<_>>();
         let signature = params.map(|params| Arc::new(KernelSignature::new(name.clone(), params)));
-        if kernels
-            .insert(name.clone(), DeclaredKernel { driver_name: name.clone(), signature })
-            .is_some()
-        {
-            return Err(Error::Link(format!("two modules have a kernel {name:?}")));
-        }
-    }
-    Ok(kernels)
+        (name.clone(), DeclaredKernel { driver_name: name.clone(), signature })
+    });
+    kernels.collect()
 }
 
 fn param(parameter: &Parameter) -> Option<KernelParam> {
     let kind = match parameter.kind {
-        ParameterKind::Value { ty, size } => {
+        ParameterKind::Value { ty, size, .. } => {
             KernelParamKind::Value { ty: ty.and_then(data_type), size: Some(size) }
         }
-        ParameterKind::Pointer { space, pointee, read_only } => {
+        ParameterKind::Pointer { space, pointee, read_only, .. } => {
             // Compilers write `void*` as a pointer to bytes, so that says nothing about the
             // elements.
             let pointee = pointee.and_then(data_type).filter(|ty| ty.size() > 1);
