@@ -2,7 +2,7 @@
 
 use spirv::{LoopControl, Op};
 
-use super::loops::Detours;
+use super::loops::Loops;
 use super::writer::Writer;
 use crate::Result;
 use crate::model::{Ty, mask};
@@ -28,14 +28,19 @@ impl<'a> Writer<'a> {
                 }
             }
         }
-        let mut detours = Detours::new(&flow.predecessors(code));
-        // A phi would have no value on a detour, and that misleads NVIDIA's compiler more often.
-        if detours.entrances().any(|rank| flow.blocks[rank].body(code).any(|it| it.op == Op::Phi)) {
-            detours = Detours::default();
+        let mut loops = Loops::new(&flow.predecessors(code));
+        // A phi has no value on a detour, which misleads NVIDIA's compiler more than two entrances
+        // do. Rusticl is better off with the detour.
+        let has_phi = |rank: usize| flow.blocks[rank].body(code).any(|inst| inst.op == Op::Phi);
+        if !self.target.cautious && loops.entrances().any(has_phi) {
+            loops.drop_detours();
         }
-        if detours.entrances().next().is_some() {
+        if loops.entrances().next().is_some() {
             // An optimiser that knew the value would undo the detours.
             self.frame.head += "  volatile uint target = 0;\n";
+        }
+        if self.target.cautious {
+            self.find_loop_results(&flow, &loops)?;
         }
         let label_of = |rank: usize| flow.blocks[rank].label.id;
         for (rank, block) in flow.blocks.iter().enumerate() {
@@ -47,7 +52,7 @@ impl<'a> Writer<'a> {
                 self.line(format_args!("for (;;) {{ goto body{label}; again{label}:; }}"));
                 self.frame.body += &format!("body{label}:;\n");
             }
-            for (to, next) in detours.through(rank) {
+            for (to, next) in loops.through(rank) {
                 let (arrive, next) = (if next == to { "target = 0; " } else { "" }, label_of(next));
                 self.line(format_args!("if (target == {to}) {{ {arrive}goto L{next}; }}"));
             }
@@ -58,11 +63,14 @@ impl<'a> Writer<'a> {
             for &(phi, value) in &moves[rank] {
                 self.inst = phi;
                 let value = self.value(value)?;
-                self.line(format_args!("p{} = {value};", phi.id));
+                self.line(format_args!("{} = {value};", self.phi_variable(phi.id, "zero")));
+            }
+            if self.target.cautious {
+                self.keep_loop_results(block.body(code).map(|inst| inst.id))?;
             }
             self.terminator(function, block.terminator, |label| {
                 let to = flow.rank(label).unwrap_or(0);
-                match detours.first_stop(rank, to) {
+                match loops.first_stop(rank, to) {
                     Some(stop) => format!("{{ target = {to}; goto L{}; }}", label_of(stop)),
                     None if to <= rank && pragmas[to].is_some() => format!("goto again{label};"),
                     None => format!("goto L{label};"),
@@ -74,8 +82,16 @@ impl<'a> Writer<'a> {
 
     pub fn phi(&mut self, inst: Inst<'_>) -> Result<String> {
         let ty = self.value_type(inst.id, self.model.types.of(inst.ty))?;
-        self.frame.head += &format!("  {ty} p{};\n", inst.id);
-        Ok(format!("p{}", inst.id))
+        self.frame.head += &format!("  {ty} {};\n", self.phi_variable(inst.id, "2"));
+        Ok(self.phi_variable(inst.id, "zero"))
+    }
+
+    /// The variable that a phi reads, with `index` if it is an array.
+    fn phi_variable(&self, id: Id, index: &str) -> String {
+        match self.frame.loop_results.phis.contains(&id) {
+            true => format!("p{id}[{index}]"),
+            false => format!("p{id}"),
+        }
     }
 
     fn terminator(

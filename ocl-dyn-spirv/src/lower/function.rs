@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use spirv::{Decoration, FunctionParameterAttribute as Attribute, Op};
 
+use super::loop_result::LoopResults;
 use super::op::Hints;
 use super::writer::Writer;
 use crate::Result;
@@ -23,6 +24,7 @@ pub(super) struct Frame {
     /// The variables of the kernel that this function or its callees use.
     pub kernel_variables: BTreeSet<Id>,
     pub hints: HashMap<Id, Hints>,
+    pub loop_results: LoopResults,
 }
 
 /// What a caller must know of a function.

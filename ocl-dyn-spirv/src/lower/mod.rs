@@ -12,6 +12,7 @@ mod generic;
 mod initializer;
 mod kernel;
 mod link;
+mod loop_result;
 mod loops;
 mod names;
 mod number;

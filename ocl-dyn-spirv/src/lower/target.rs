@@ -48,7 +48,8 @@ impl Target {
     /// Avoids valid C that some compilers get wrong, at a cost in speed. Rusticl and Oclgrind need
     /// this. What is avoided may change: addresses in constants, copies that are unaligned or from
     /// constant memory, casts from a struct to its first member, members of packed structs, padding
-    /// or alignment that no member gives, and the functions that saturate floats.
+    /// or alignment that no member gives, the functions that saturate floats, and plain variables
+    /// for values that outlive a loop.
     #[must_use]
     pub fn cautious(self, cautious: bool) -> Self {
         Self { cautious, ..self }

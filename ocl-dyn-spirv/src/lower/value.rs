@@ -39,6 +39,7 @@ impl Writer<'_> {
             Load if self.symbols.built_in(def.arg(0)).is_some() => self.built_in(def.arg(0)),
             FConvert if self.is_put_off(def) => Err(self.refuse("the device lacks cl_khr_fp64")),
             op if op.is_constant() => self.constant(def),
+            _ if self.frame.loop_results.kept.contains(&id) => Ok(format!("k{id}[zero]")),
             _ => Ok(name(id)),
         }
     }

@@ -213,3 +213,19 @@ fn enters_a_loop_without_phis_at_one_block() {
         assert!(!is_irreducible(lowered.source()), "{}", lowered.source());
     }
 }
+
+#[test]
+fn passes_only_the_results_of_a_loop_through_memory() {
+    let body = "OpBranch %loop
+        %loop = OpLabel
+        %inner = OpLoad %uint %out
+        %result = OpIAdd %uint %inner %one
+        OpBranchConditional %true %loop %after
+        %after = OpLabel
+        OpStore %out %result";
+    let module = parse(&text("", "", body)).unwrap();
+    for (cautious, arrays) in [(true, 1), (false, 0)] {
+        let lowered = Lowering::new(&module).target(plain_device().cautious(cautious)).lower();
+        assert_eq!(lowered.unwrap().source().matches("[2];").count(), arrays);
+    }
+}

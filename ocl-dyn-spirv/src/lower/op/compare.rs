@@ -94,7 +94,7 @@ impl Writer<'_> {
         // A vector is chosen by the top bits of lanes as wide as its own. A comparison gives those.
         let lanes = self.result_num()?.as_int();
         let source = self.def(inst.arg(0))?;
-        if is_comparison(source.op) {
+        if is_comparison(source.op) && !self.frame.loop_results.kept.contains(&source.id) {
             let (num, comparison) = self.comparison(source)?;
             if num.width() == lanes.width() {
                 return Ok(format!("({comparison}) ? {yes} : {no}"));

@@ -1,4 +1,4 @@
-// What NVIDIA's compiler gets wrong from this source, and from a lowering that takes no care.
+// What a driver's compiler gets wrong from a lowering that takes no care.
 
 // A caller's variable is last read, and a callee's of the same type first written, in one call.
 typedef struct { uint first, rest[8]; } Row;
@@ -37,4 +37,17 @@ middle:
     whole.many[IN(11) % 3] = whole.one;
     if (rounds--) goto top;
     OUT64(0, whole.u.all);
+}
+
+// Work-items leave loops at different times, with values that were loaded in them.
+CASE(loop_results) {
+    uint sum = 0, last = 7, nested = 0, i;
+    for (i = 0; i < IN(0) % 9; i++) sum = sum * 3 + IN(i);
+    for (i = 0; i < 12; i++) {
+        last = IN(i);
+        if (last % 5 == 0) break;
+    }
+    for (uint j = 0; j <= IN(1) % 3; j++)
+        for (uint k = 0; k <= IN(j) % 4; k++) nested = nested * 5 + IN(j + k);
+    OUT(0) = sum; OUT(1) = last; OUT(2) = i; OUT(3) = nested;
 }
