@@ -10,7 +10,8 @@ fuzz_target!(|bytes: &[u8]| {
     let settings = module.words()[2];
     let mut lowering = Lowering::new(&module);
     if settings & 1 != 0 {
-        lowering = lowering.target(Target::new([(1, 2)], ["cl_khr_3d_image_writes"]));
+        lowering = lowering
+            .target(Target::new([(1, 2)], ["cl_khr_3d_image_writes"]).cautious(settings & 8 != 0));
     }
     if settings & 2 != 0 {
         lowering = lowering.link(&module);

@@ -34,8 +34,15 @@ impl<'a> Writer<'a> {
         use ExecutionMode::*;
         for inst in self.code.globals().filter(|inst| inst.op == Op::ExecutionMode) {
             self.inst = inst;
-            if let Some(mode @ (Initializer | Finalizer | DenormFlushToZero | RoundingModeRTZ | RoundingModeRTPINTEL | RoundingModeRTNINTEL | FloatingPointModeALTINTEL)) =
-                ExecutionMode::from_u32(inst.arg(1))
+            if let Some(
+                mode @ (Initializer
+                | Finalizer
+                | DenormFlushToZero
+                | RoundingModeRTZ
+                | RoundingModeRTPINTEL
+                | RoundingModeRTNINTEL
+                | FloatingPointModeALTINTEL),
+            ) = ExecutionMode::from_u32(inst.arg(1))
             {
                 return Err(self.refuse(format!("OpenCL C has no {mode:?} mode")));
             }

@@ -207,7 +207,9 @@ fn enters_a_loop_without_phis_at_one_block() {
     };
     for _ in 0..20 {
         let blocks: String = (0..12)
-            .map(|n| format!("OpBranchConditional %true %b{} %b{}\n%b{n} = OpLabel\n", block(), block()))
+            .map(|n| {
+                format!("OpBranchConditional %true %b{} %b{}\n%b{n} = OpLabel\n", block(), block())
+            })
             .collect();
         let lowered = lower(&text("", "", &blocks)).unwrap();
         assert!(!is_irreducible(lowered.source()), "{}", lowered.source());

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ocl_dyn_spirv::{
-    Access, AddressSpace, Module, Parameter, ParameterKind, Scalar, ValueType,
-};
+use ocl_dyn_spirv::{Access, AddressSpace, Module, Parameter, ParameterKind, Scalar, ValueType};
 
 use crate::core::{
     DataType, DeclaredKernel, KernelParam, KernelParamKind, KernelSignature, ScalarType,
