@@ -1,8 +1,8 @@
 //! Commands that a user event fails, in the ways that have crashed drivers.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+use std::{hint, thread};
 
 use ocl_dyn::ErrorKind::CommandFailed;
 use ocl_dyn::{Buffer, Event, ProQue, Queue, Sequence};
@@ -159,6 +159,68 @@ fn a_command_that_only_follows_its_queue_may_race_with_a_failure() {
         });
         assert_recovers(&queue, &buffer, round);
     }
+}
+
+/// Has a command wait for a user event and for the event that `other` gives, and then has `fail`
+/// fail the first after a delay. The delays sweep the first 30 µs.
+fn fail_beside(other: impl Fn(&Buffer<u8>) -> Event, fail: impl Fn(&Event, &Event, Duration)) {
+    let first = lone_queue();
+    let (earlier, buffer) = (holding(&first, &vec![0u8; 1 << 16]), holding(&first, &[0u8; 4]));
+    for queue in [out_of_order(&first.context()), Some(first.clone())].iter().flatten() {
+        for round in 0..1000 {
+            let (doomed, mut filled) = (Event::user(queue).unwrap(), Event::empty());
+            let waits = [&doomed, &other(&earlier)];
+            buffer.cmd().fill(9, None).queue(queue).ewait(waits).enew(&mut filled).enq().unwrap();
+            fail(waits[0], waits[1], Duration::from_nanos(round % 100 * 300));
+            assert_error(within(20, || filled.wait_for()), CommandFailed, &[]);
+            [queue, &first].into_iter().for_each(finish_after_failure);
+        }
+    }
+    assert_recovers(&first, &buffer, 1);
+}
+
+fn spin_for(delay: Duration) {
+    let start = Instant::now();
+    while start.elapsed() < delay {}
+}
+
+fn fail_after(event: &Event, delay: Duration) {
+    spin_for(delay);
+    event.set_failed(-5).unwrap();
+}
+
+#[test]
+fn a_user_event_may_fail_as_a_command_ends() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    let fill = |buffer: &Buffer<u8>| {
+        let mut filled = Event::empty();
+        buffer.cmd().fill(1, None).enew(&mut filled).enq().unwrap();
+        filled
+    };
+    perturbed(|| fail_beside(fill, |doomed, _, delay| fail_after(doomed, delay)));
+}
+
+#[test]
+fn a_user_event_may_fail_as_another_thread_completes_one() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    let gate = |buffer: &Buffer<u8>| Event::user(buffer.default_queue().unwrap()).unwrap();
+    perturbed(|| {
+        fail_beside(gate, |doomed, gate, delay| {
+            // A barrier would wake the two threads too far apart.
+            let is_running = AtomicBool::new(false);
+            thread::scope(|scope| {
+                scope.spawn(|| {
+                    is_running.store(true, Relaxed);
+                    spin_for(Duration::from_micros(15));
+                    gate.set_complete().unwrap();
+                });
+                while !is_running.load(Relaxed) {
+                    hint::spin_loop();
+                }
+                fail_after(doomed, delay);
+            });
+        });
+    });
 }
 
 #[test]

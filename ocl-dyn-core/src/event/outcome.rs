@@ -44,6 +44,12 @@ impl Event {
         Ok(self.live("clGetEventInfo")?.final_status()?.map(outcome))
     }
 
+    /// Whether the driver says that the command has left its queue for the device, and not ended.
+    pub(crate) fn is_under_way(&self) -> bool {
+        let status = self.inner.as_ref().map(|inner| inner.query());
+        matches!(status, Some(Ok(ffi::CL_SUBMITTED | ffi::CL_RUNNING)))
+    }
+
     /// Has a pending command count as failed, however it ends.
     pub(crate) fn condemn(&self) {
         self.inner.iter().for_each(|inner| inner.verdict.store(FAILED, Ordering::Release));

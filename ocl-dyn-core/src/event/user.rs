@@ -43,6 +43,7 @@ impl Event {
     ///
     /// Intel's CPU driver cannot fail a command of an out-of-order queue, or one that still waits
     /// for another event. If there is such a command, they all run, and report the failure after.
+    /// On PoCL this waits up to 50 ms for the other commands that they depend on.
     pub fn set_failed(&self, status: i32) -> Result<()> {
         const CALL: &str = "Event::set_failed";
         if status >= 0 {
@@ -72,7 +73,7 @@ impl Inner {
         // SAFETY: the event is live, and is a user event that only this call sets.
         let set = |status| check(CALL, unsafe { ffi::clSetUserEventStatus(raw, status) });
         let result = match status {
-            ffi::CL_COMPLETE => set(status),
+            ffi::CL_COMPLETE => gate.context.complete_user_event(|| set(status)),
             _ => gate.context.fail_user_event(raw, |tell| {
                 self.verdict.store(status, Ordering::Release);
                 set(match tell {

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use parking_lot::RwLockReadGuard;
 
-use super::casualty;
 use super::held_up::{Wait, is_pending};
+use super::{casualty, lull};
 use crate::ffi::cl_event;
 use crate::{Context, Event, Result};
 
@@ -39,6 +39,15 @@ impl Context {
         Ok(Some(ever_failed))
     }
 
+    /// Completes a user event with `set`, at a time when no other is being failed if that matters.
+    pub(crate) fn complete_user_event(&self, set: impl FnOnce() -> Result<()>) -> Result<()> {
+        if self.failure_races_completion() {
+            lull::disturb(self.releases().held_up(), set)
+        } else {
+            set()
+        }
+    }
+
     /// Fails the user `event` with `set`, so that the later commands of each in-order queue still
     /// follow those from before the ones that fail with it.
     pub(crate) fn fail_user_event(
@@ -50,6 +59,9 @@ impl Context {
         let mut ever_failed = held_up.ever_failed.write();
         *ever_failed = true;
         self.releases().note_failure();
+        if self.failure_races_completion() && !dependents(event, &held_up.pending()).is_empty() {
+            lull::wait(held_up);
+        }
         let mut lanes: Vec<_> = held_up.pending().into_iter().map(|wait| wait.lane).collect();
         lanes.sort_unstable_by_key(|lane| lane.id());
         lanes.dedup_by_key(|lane| lane.id());

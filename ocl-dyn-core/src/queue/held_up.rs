@@ -1,6 +1,7 @@
 //! The commands that unset user events may be holding up, on the drivers where that matters.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use parking_lot::{Mutex, RwLock};
 
@@ -26,6 +27,8 @@ pub(crate) struct HeldUp {
     waits: Mutex<Vec<Wait>>,
     /// Whether a user event has ever been failed. Locked for writing while one is.
     pub(super) ever_failed: RwLock<bool>,
+    /// How many user events are being completed, where a failure must [avoid that](super::lull).
+    pub(super) completing: AtomicUsize,
     pub(super) casualties: Casualties,
 }
 

@@ -8,6 +8,7 @@ mod handle;
 mod held_up;
 mod info;
 mod lane;
+mod lull;
 mod marker;
 
 pub use device::DeviceQueue;

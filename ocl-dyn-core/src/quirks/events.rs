@@ -24,6 +24,12 @@ impl Context {
         self.driver() == Driver::Pocl
     }
 
+    /// Whether a command can be both failed and run, which aborts the process, if one of its
+    /// dependencies fails just as another ends well. PoCL 3.1 and 7.1 do that.
+    pub(crate) fn failure_races_completion(&self) -> bool {
+        self.driver() == Driver::Pocl
+    }
+
     /// Whether the driver can crash in an enqueue while another thread fails a user event.
     pub(crate) fn failure_breaks_enqueues(&self) -> bool {
         self.driver() == Driver::IntelCpu
