@@ -1,7 +1,7 @@
 //! One command on a device, from its enqueue until its times are known.
 
-use std::mem;
-use std::ptr;
+use std::time::{Duration, Instant};
+use std::{mem, ptr, thread};
 
 use crate::layer::{Call, Next, stack};
 use crate::*;
@@ -16,6 +16,7 @@ pub(super) struct Command {
     pub call: String,
     /// When the enqueue began, by the timeline's clock.
     pub enqueued: u64,
+    was_given_time: bool,
 }
 
 // SAFETY: events may be used from any thread.
@@ -50,6 +51,7 @@ impl Command {
             name: kernel.unwrap_or_else(|| call.function.name().replace("clEnqueue", "")),
             call: call.to_string(),
             enqueued,
+            was_given_time: false,
         }
     }
 
@@ -60,6 +62,22 @@ impl Command {
     pub fn has_ended(&self) -> bool {
         self.info(CL_EVENT_COMMAND_EXECUTION_STATUS, 0)
             .is_none_or(|status: cl_int| status <= CL_COMPLETE)
+    }
+
+    /// Whether it reports its end soon, now that a later command of its in-order queue has.
+    ///
+    /// rusticl 22 leaves that report to a thread of its own, which the program's exit may outrun.
+    /// The time is limited, and given once, since a command that fails may end ahead of its turn.
+    pub fn catches_up(&mut self) -> bool {
+        const LIMIT: Duration = Duration::from_millis(100);
+        let (start, is_first) = (Instant::now(), !mem::replace(&mut self.was_given_time, true));
+        while is_first && start.elapsed() < LIMIT {
+            thread::sleep(LIMIT / 1000);
+            if self.has_ended() {
+                return true;
+            }
+        }
+        false
     }
 
     pub fn times(&self) -> Option<Times> {

@@ -1,6 +1,7 @@
 //! The `timeline` layer.
 //!
-//! It asks for a command's times when the program waits, polls or releases, and never waits itself.
+//! It asks for a command's times when the program waits, polls or releases, and never waits for a
+//! command that still runs.
 //! It does not ask at exit, when Oclgrind for one has freed its state.
 //! No lock is held during a call to the driver, which may run the program's callbacks.
 
@@ -79,16 +80,22 @@ impl Timeline {
 
     /// Records each queue's commands up to the first that has not ended.
     fn collect(&self) {
-        let pop = |first| self.queues.lock().pop(first);
+        let take = |first| self.queues.lock().take(first);
         let mut first = 0;
-        while let Some((queue, command)) = pop(first) {
-            if command.has_ended() {
+        while let Some((queue, mut commands)) = take(first) {
+            let is_in_order = self.queues.lock().is_in_order(queue);
+            while let Some(mut command) = commands.pop_front() {
+                let is_overtaken =
+                    || is_in_order && commands.back().is_some_and(Command::has_ended);
+                if !(command.has_ended() || (is_overtaken() && command.catches_up())) {
+                    commands.push_front(command);
+                    break;
+                }
                 let times = command.times();
                 self.queues.lock().record(&self.json, queue, &command, times);
-            } else {
-                self.queues.lock().put_back(queue, command);
-                first = queue + 1;
             }
+            self.queues.lock().put_back(queue, commands);
+            first = queue + 1;
         }
     }
 }
@@ -132,8 +139,8 @@ impl Layer for Timeline {
 
     fn finish(&self) {
         self.finished.store(true, Ordering::Relaxed);
-        let pop = || self.queues.lock().pop(0);
-        while let Some((_, command)) = pop() {
+        let take = || self.queues.lock().take(0);
+        for command in std::iter::from_fn(take).flat_map(|(_, commands)| commands) {
             command.abandon();
             self.queues.lock().summary.untimed += 1;
         }

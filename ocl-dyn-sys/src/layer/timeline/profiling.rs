@@ -27,7 +27,7 @@ impl Timeline {
         if !outcome.result().is_null() {
             // SAFETY: the driver has just accepted the device.
             let device = unsafe { device_name(device.pointer()) };
-            self.queues.lock().add(outcome.result().addr(), device, asked & PROFILING == 0);
+            self.queues.lock().add(outcome.result().addr(), device, Some(asked));
         }
         Some(outcome)
     }

@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use super::command::{Command, Times};
 use super::json::{Json, Track};
 use super::summary::Summary;
+use crate::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
 
 #[derive(Debug)]
 pub(super) struct Queue {
     name: String,
     /// The program did not ask for profiling.
     pub is_forced: bool,
+    is_in_order: bool,
     /// What to add to a device's time to get the timeline's.
     offset: Option<i128>,
     /// When the last command in each lane ends.
@@ -28,13 +30,21 @@ pub(super) struct Queues {
 }
 
 impl Queues {
-    pub fn add(&mut self, handle: usize, device: Option<String>, is_forced: bool) -> usize {
+    /// `asked` has the program's properties, if the layer saw the queue made.
+    pub fn add(&mut self, handle: usize, device: Option<String>, asked: Option<u64>) -> usize {
+        let lacks = |bit| asked.is_some_and(|asked| asked & bit == 0);
         let number = self.all.len() + 1;
         let name = match device {
             Some(device) => format!("Queue {number} on {device}"),
             None => format!("Queue {number}"),
         };
-        self.all.push(Queue { name, is_forced, offset: None, lanes: Vec::new() });
+        self.all.push(Queue {
+            name,
+            is_forced: lacks(CL_QUEUE_PROFILING_ENABLE),
+            is_in_order: lacks(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
+            offset: None,
+            lanes: Vec::new(),
+        });
         self.numbers.insert(handle, number);
         number
     }
@@ -46,24 +56,29 @@ impl Queues {
     /// Returns how many commands the queue now has pending.
     pub fn push(&mut self, handle: usize, command: Command) -> usize {
         let known = self.numbers.get(&handle).copied();
-        let number = known.unwrap_or_else(|| self.add(handle, None, false));
+        let number = known.unwrap_or_else(|| self.add(handle, None, None));
         let pending = self.pending.entry(number).or_default();
         pending.push_back(command);
         pending.len()
     }
 
-    /// Takes the oldest command of the first queue that has one, from number `first` on.
-    pub fn pop(&mut self, first: usize) -> Option<(usize, Command)> {
-        let (&number, pending) = self.pending.range_mut(first..).next()?;
-        let command = pending.pop_front()?;
-        if pending.is_empty() {
-            self.pending.remove(&number);
-        }
-        Some((number, command))
+    pub fn is_in_order(&self, number: usize) -> bool {
+        self.all[number - 1].is_in_order
     }
 
-    pub fn put_back(&mut self, number: usize, command: Command) {
-        self.pending.entry(number).or_default().push_front(command);
+    /// Takes the commands of the first queue that has any, from number `first` on.
+    pub fn take(&mut self, first: usize) -> Option<(usize, VecDeque<Command>)> {
+        let (&number, _) = self.pending.range(first..).next()?;
+        self.pending.remove_entry(&number)
+    }
+
+    /// Puts `commands` ahead of those that the queue has gained since they were taken.
+    pub fn put_back(&mut self, number: usize, mut commands: VecDeque<Command>) {
+        if !commands.is_empty() {
+            let pending = self.pending.entry(number).or_default();
+            commands.append(pending);
+            *pending = commands;
+        }
     }
 
     pub fn record(&mut self, json: &Json, number: usize, command: &Command, times: Option<Times>) {
