@@ -1,12 +1,14 @@
 //! `trace`, `leaks` and `timeline`, as `OCL_DYN_LAYERS` selects them.
 
 use std::ffi::OsStr;
-use std::fs;
+use std::mem::ManuallyDrop;
 use std::os::unix::ffi::OsStrExt;
 use std::ptr::{null, null_mut};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{fs, io};
 
 use ocl_dyn::ffi::*;
-use ocl_dyn::layer::Leaks;
+use ocl_dyn::layer::{self, Layer, Leaks, Next, Overrides, Timeline};
 use tempfile::TempDir;
 use testkit::{Config, Fake, Isolated};
 
@@ -160,6 +162,56 @@ fn the_timeline_keeps_few_events_and_counts_commands_with_no_time() {
     let on_queue =
         |process: u32| commands.iter().filter(|command| command["pid"] == process).count();
     assert_eq!([on_queue(2), on_queue(3)], [300, 300]);
+}
+
+/// Says once that a command which has ended still runs.
+struct LateReport(AtomicBool);
+
+impl Layer for LateReport {
+    fn overrides(&self) -> Option<&dyn Overrides> {
+        Some(self)
+    }
+}
+
+// SAFETY: a driver may report the end of a command late.
+unsafe impl Overrides for LateReport {
+    unsafe fn clGetEventInfo(
+        &self,
+        next: Next,
+        event: cl_event,
+        name: cl_event_info,
+        size: usize,
+        value: *mut c_void,
+        size_ret: *mut usize,
+    ) -> cl_int {
+        // SAFETY: the arguments are the caller's, and the timeline gives room for a status.
+        unsafe {
+            let status = next.clGetEventInfo(event, name, size, value, size_ret);
+            if name == CL_EVENT_COMMAND_EXECUTION_STATUS && self.0.swap(false, Ordering::Relaxed) {
+                value.cast::<cl_int>().write(CL_RUNNING);
+            }
+            status
+        }
+    }
+}
+
+#[test]
+fn the_timeline_keeps_a_command_whose_end_is_reported_after_a_later_one() {
+    let config = Config::everything();
+    let outcome = Isolated::new().fake(&config).run_on_fake(config, |_| {
+        layer::install(LateReport(AtomicBool::new(true))).unwrap();
+        layer::install(Timeline::new(io::stderr(), io::sink())).unwrap();
+        // A release would have the timeline ask again.
+        let queue = ManuallyDrop::new(Session::new()).queue;
+        // SAFETY: the queue is alive.
+        unsafe {
+            clEnqueueMarkerWithWaitList(queue, 0, null(), null_mut());
+            clEnqueueMarkerWithWaitList(queue, 0, null(), null_mut());
+            clFinish(queue);
+        }
+    });
+    outcome.assert_success();
+    assert_eq!(slices(&outcome.stderr, "command").len(), 2);
 }
 
 #[test]
