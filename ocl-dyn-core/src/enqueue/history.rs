@@ -183,11 +183,15 @@ impl History {
                 && own.start <= record.range.start
                 && record.range.end <= own.end
         };
-        let gated = lane.context().releases().is_gated();
+        let releases = lane.context().releases();
+        let (gated, at_risk) = (releases.is_gated(), releases.may_doom_commands());
         for record in self.records.extract_if(.., is_superseded) {
+            // A failure that is passed on after its gate has opened keeps the order of one queue.
+            let may_be_overtaken =
+                gated || (at_risk && !(lane.is_in_order() && record.source.is_on(lane)));
             // Nothing in an open epoch can be overtaken by a failure: its queue has been given
             // nothing to wait for since.
-            if gated && record.source.event().is_some() {
+            if may_be_overtaken && record.source.event().is_some() {
                 self.shadowed.push_back(record);
             } else {
                 retired.push(record.source);
