@@ -1,7 +1,7 @@
 //! One owned reference to an object of a context.
 
 use std::ffi::c_void;
-use std::fmt;
+use std::{fmt, mem};
 
 use crate::error::{Result, check};
 use crate::info::query;
@@ -103,6 +103,25 @@ impl Handle {
     pub(crate) fn context(&self) -> &Context {
         &self.context
     }
+
+    /// Gives up the reference [some time later](crate::grace). The caller may release an object of
+    /// this kind now, and uses this for no other kind in the context.
+    pub(crate) fn release_after_grace(mut self) {
+        if let Some(release) = self.take_release() {
+            self.context.releases().grace().put_off(Box::new(release));
+        }
+    }
+
+    /// What releases the reference, unless that is another's job.
+    #[inline(always)]
+    fn take_release(&mut self) -> Option<impl FnOnce() + Send + use<>> {
+        let (raw, (_, _, release)) = (self.raw, self.kind.functions());
+        (!mem::replace(&mut self.lent, true)).then_some(move || {
+            let raw = raw;
+            // SAFETY: we own this reference and give it up once. Nothing can be done about a failure.
+            unsafe { release(raw.0) };
+        })
+    }
 }
 
 /// The context of an object that other code made.
@@ -137,16 +156,10 @@ pub(crate) fn non_null(kind: Kind, raw: *mut c_void) -> Result<()> {
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        let (raw, (_, _, release)) = (self.raw, self.kind.functions());
-        let release = move || {
-            let raw = raw;
-            // SAFETY: we own this reference and give it up once. Nothing can be done about a failure.
-            unsafe { release(raw.0) };
-        };
-        match self.kind {
-            _ if self.lent => {}
-            Kind::Event => release(),
-            _ => self.context.releases().run(release),
+        match self.take_release() {
+            None => {}
+            Some(release) if self.kind == Kind::Event => release(),
+            Some(release) => self.context.releases().run(release),
         }
     }
 }

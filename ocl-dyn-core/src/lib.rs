@@ -16,6 +16,7 @@ pub mod error;
 mod event;
 mod flags;
 mod gl;
+mod grace;
 mod handle;
 mod image;
 mod info;

@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use parking_lot::{Mutex, RwLock};
 
+use crate::grace::Grace;
 use crate::queue::HeldUp;
 
-type Release = Box<dyn FnOnce() + Send>;
+pub(crate) type Release = Box<dyn FnOnce() + Send>;
 
 /// The releases that a context holds back.
 ///
@@ -23,6 +24,7 @@ pub(crate) struct Releases {
     /// What runs after the deferred releases, with no lock held. Changed with `deferred` locked.
     afterwards: Mutex<Vec<Release>>,
     held_up: HeldUp,
+    grace: Grace,
     /// Whether a user event has failed since the gates were last all open.
     failed: AtomicBool,
     /// Whether one that a command waited on has ever failed.
@@ -84,6 +86,10 @@ impl Releases {
 
     pub(crate) fn held_up(&self) -> &HeldUp {
         &self.held_up
+    }
+
+    pub(crate) fn grace(&self) -> &Grace {
+        &self.grace
     }
 
     /// Notes that a command is about to wait on an unset user event.

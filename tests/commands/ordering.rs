@@ -1,12 +1,16 @@
 //! Commands on one buffer from several queues, where user events could tie them in a knot.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::Duration;
 
 use ocl_dyn::{ErrorKind, Event, Queue};
 use testkit::{Driver, driver, skip_on, within};
 
-use crate::setup::{holding, lone_queue, queue, sub_buffer_step, zeros};
+use crate::setup::{
+    bare, holding, lone_queue, out_of_order, pro_que, queue, sub_buffer_step, zeros,
+};
 
 fn two_queues() -> (Queue, Queue, Event) {
     let first = lone_queue();
@@ -147,6 +151,32 @@ fn a_failed_write_does_not_hide_the_one_that_it_waited_for() {
     assert_eq!(within(20, || buffer.to_vec().unwrap()), [2; 4]);
 }
 
+#[test]
+fn a_write_that_fails_late_does_not_hide_the_one_that_it_waited_for() {
+    skip_on!(Oclgrind: "never gets past a failed user event");
+    let (first, second, gate) = two_queues();
+    let (third, fourth) = (queue(&first.context()), queue(&first.context()));
+    let buffer = holding(&third, &[0u32; 4]);
+    let ballast = [&first, &third].map(|queue| zeros::<u32>(queue, 1 << 22));
+    let delay = |index: usize, fills| {
+        (0..fills).for_each(|value| ballast[index].cmd().fill(value, None).enq().unwrap());
+    };
+    delay(1, 16);
+    buffer.cmd().fill(1, None).enq().unwrap();
+    // rusticl learns of the failure only when the marker's turn comes.
+    delay(0, 2);
+    let doomed = first.enqueue_marker(Some(&gate)).unwrap();
+    drop(gate);
+
+    let (mut filled, mut data) = (Event::empty(), [0; 4]);
+    let taken = buffer.cmd().fill(9, None).queue(&second).ewait(&doomed).enew(&mut filled).enq();
+    within(60, || {
+        assert!(taken.is_err() || filled.wait_for().is_err());
+        buffer.read(&mut data).queue(&fourth).enq().unwrap();
+    });
+    assert_eq!(data, [1; 4]);
+}
+
 /// NVIDIA may report the failure here, and until then fails the queue's later commands.
 pub fn finish_after_failure(queue: &Queue) {
     if let Err(error) = queue.finish() {
@@ -158,6 +188,41 @@ fn assert_stays_pending(event: &Event) {
     assert!(!event.is_complete().unwrap());
     thread::sleep(Duration::from_millis(100));
     assert!(!event.is_complete().unwrap());
+}
+
+#[test]
+fn waits_for_an_out_of_order_queue_end_while_other_threads_wait() {
+    skip_on!(Oclgrind: "is not thread-safe");
+    let (pro_que, is_over) = (pro_que(1 << 16), AtomicBool::new(false));
+    let context = pro_que.context();
+    let (data, add) = (zeros::<u32>(&pro_que, 1 << 16), bare(&pro_que, "add"));
+    add.set_arg(0, &data).and(add.set_arg(1, 1)).unwrap();
+    let read_meanwhile = || {
+        let buffer = zeros::<u8>(&queue(context), 64);
+        while !is_over.load(Relaxed) {
+            buffer.to_vec().unwrap();
+        }
+    };
+    let launch_and_wait = |round| {
+        let own = out_of_order(context).unwrap_or_else(|| queue(context));
+        let mut event = Event::empty();
+        for _ in 0..8 {
+            // SAFETY: the buffer has an element for each work-item.
+            unsafe { add.cmd().queue(&own).enew(&mut event).enq() }.unwrap();
+        }
+        if round % 2 == 0 { event.wait() } else { own.finish() }.unwrap();
+        assert!(event.is_complete().unwrap());
+    };
+    within(60, || {
+        thread::scope(|scope| {
+            scope.spawn(read_meanwhile);
+            scope.spawn(read_meanwhile);
+            let rounds = scope.spawn(|| (0..1000).for_each(launch_and_wait)).join();
+            is_over.store(true, Relaxed);
+            rounds.unwrap();
+        });
+    });
+    assert!(data.to_vec().unwrap().iter().all(|&sum| sum == 8000));
 }
 
 #[test]

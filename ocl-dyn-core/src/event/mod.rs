@@ -15,3 +15,4 @@ pub use bounds::{ClNullEventPtr, ClWaitListPtr};
 pub use closure::EventCallbackFn;
 pub use handle::Event;
 pub use info::{EventInfo, EventInfoResult, EventProfile, ProfilingInfo, ProfilingInfoResult};
+pub(crate) use outcome::query_status;

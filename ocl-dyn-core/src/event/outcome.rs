@@ -11,8 +11,9 @@ use std::time::Duration;
 use super::Event;
 use super::handle::Inner;
 use crate::ffi::{self, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST as FAILED, cl_int};
+use crate::handle::Handle;
 use crate::info::query;
-use crate::{Error, Result, Status};
+use crate::{Error, Result, Status, queue};
 
 /// In place of a final status, which is 0 or negative.
 pub(super) const PENDING: cl_int = 1;
@@ -108,16 +109,15 @@ impl Inner {
     }
 
     fn query(&self) -> Result<cl_int> {
-        let (raw, name) = (self.handle.as_ptr(), ffi::CL_EVENT_COMMAND_EXECUTION_STATUS);
-        // SAFETY: the event is live, and `query` passes valid pointers.
-        query("clGetEventInfo", "the status", |size, value, size_ret| unsafe {
-            ffi::clGetEventInfo(raw, name, size, value, size_ret)
-        })
+        query_status(&self.handle)
     }
 
     pub(super) fn wait(&self) -> Result<cl_int> {
         if let Some(status) = self.known_status() {
             return Ok(status);
+        }
+        if self.lane.as_ref().is_some_and(|lane| lane.is_polled()) && self.flush().is_ok() {
+            queue::poll(&self.handle);
         }
         // SAFETY: the list is one live event.
         let waited = unsafe { ffi::clWaitForEvents(1, &self.handle.as_ptr()) };
@@ -143,6 +143,15 @@ impl Inner {
         }
         earlier.err().unwrap_or(status)
     }
+}
+
+/// What the driver says of `event` now, unconfirmed.
+pub(crate) fn query_status(event: &Handle) -> Result<cl_int> {
+    // SAFETY: the event is live, and `query` passes valid pointers.
+    query("clGetEventInfo", "the status", |size, value, size_ret| unsafe {
+        let name = ffi::CL_EVENT_COMMAND_EXECUTION_STATUS;
+        ffi::clGetEventInfo(event.as_ptr(), name, size, value, size_ret)
+    })
 }
 
 pub(super) fn outcome(status: cl_int) -> Result<()> {

@@ -6,7 +6,6 @@ use std::sync::atomic::AtomicUsize;
 use parking_lot::{Mutex, RwLock};
 
 use super::Lane;
-use super::casualty::Casualties;
 use crate::enqueue::Call;
 use crate::{Event, Result};
 
@@ -29,7 +28,6 @@ pub(crate) struct HeldUp {
     pub(super) ever_failed: RwLock<bool>,
     /// How many user events are being completed, where a failure must [avoid that](super::lull).
     pub(super) completing: AtomicUsize,
-    pub(super) casualties: Casualties,
 }
 
 impl HeldUp {

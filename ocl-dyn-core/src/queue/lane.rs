@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::{Mutex, MutexGuard};
 
+use super::polling;
 use crate::error::check;
 use crate::ffi::{self, cl_command_queue};
 use crate::handle::{Handle, Kind};
@@ -75,6 +76,11 @@ impl Lane {
         !self.properties.contains(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE)
     }
 
+    /// Whether its commands must be [polled](polling) to their end before a wait in the driver.
+    pub(crate) fn is_polled(&self) -> bool {
+        !self.is_in_order() && self.context().out_of_order_waits_deadlock()
+    }
+
     pub(crate) fn is_profiling(&self) -> bool {
         self.properties.contains(CommandQueueProperties::PROFILING_ENABLE)
     }
@@ -90,9 +96,16 @@ impl Lane {
     }
 
     pub(crate) fn finish(&self) -> Result<()> {
-        // SAFETY: the queue is live.
-        check("clFinish", unsafe { ffi::clFinish(self.as_ptr()) })
+        finish(&self.handle, self.is_polled())
     }
+}
+
+fn finish(queue: &Handle, is_polled: bool) -> Result<()> {
+    if is_polled && polling::finish(queue).is_ok() {
+        return Ok(());
+    }
+    // SAFETY: the queue is live.
+    check("clFinish", unsafe { ffi::clFinish(queue.as_ptr()) })
 }
 
 impl Drop for Lane {
@@ -103,9 +116,10 @@ impl Drop for Lane {
         }
         // SAFETY: the queue is live until our own reference goes, and the new one keeps it so.
         if let Ok(queue) = unsafe { Handle::retain(Kind::Queue, self.as_ptr(), context) } {
+            let is_polled = self.is_polled();
             context.releases().run(move || {
-                // SAFETY: as above.
-                unsafe { ffi::clFinish(queue.as_ptr()) };
+                let _ = finish(&queue, is_polled);
+                queue.release_after_grace();
             });
         }
     }

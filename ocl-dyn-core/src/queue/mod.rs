@@ -10,6 +10,7 @@ mod info;
 mod lane;
 mod lull;
 mod marker;
+mod polling;
 
 pub use device::DeviceQueue;
 pub(crate) use failure::Tell;
@@ -17,3 +18,4 @@ pub use handle::CommandQueue;
 pub(crate) use held_up::HeldUp;
 pub use info::{CommandQueueInfo, CommandQueueInfoResult};
 pub(crate) use lane::{Epoch, Lane};
+pub(crate) use polling::poll;

@@ -12,8 +12,15 @@ impl Context {
     }
 
     /// Whether releasing an out-of-order queue with work pending hangs one of the driver's threads
-    /// for good, so that the queue must be finished first.
+    /// for good. So does a release just after that work has ended, while the thread lets go of it.
     pub(crate) fn must_finish_before_release(&self) -> bool {
+        self.driver() == Driver::IntelCpu
+    }
+
+    /// Whether a wait for a pending command of an out-of-order queue can deadlock while another
+    /// thread waits for any command. Intel's CPU driver puts waiting threads to work, and may hand
+    /// that wait to one that is in the middle of running the very queue.
+    pub(crate) fn out_of_order_waits_deadlock(&self) -> bool {
         self.driver() == Driver::IntelCpu
     }
 

@@ -36,6 +36,36 @@ fn a_transfer_keeps_its_slice_while_the_driver_can_neither_wait_nor_finish() {
 }
 
 #[test]
+fn intels_driver_is_never_left_to_wait_for_an_out_of_order_queue() {
+    let config = Config::new().platform(Platform::new().name("Intel(R) OpenCL")).needs_flush(true);
+    on_fake(config, |&fake| {
+        let pro_que = pro_que();
+        for way in 0..3 {
+            let queue = out_of_order(pro_que.context()).unwrap();
+            fake.pause();
+            let marker = queue.enqueue_marker(None::<&Event>).unwrap();
+            let waits = || fake.count("clWaitForEvents") + fake.count("clFinish");
+            let before = waits();
+            thread::scope(|scope| {
+                let meanwhile = scope.spawn(|| {
+                    thread::sleep(MOMENT);
+                    let meanwhile = waits();
+                    fake.resume();
+                    meanwhile
+                });
+                within(20, || match way {
+                    0 => marker.wait().unwrap(),
+                    1 => queue.finish().unwrap(),
+                    _ => drop((queue, marker)),
+                });
+                assert_eq!(fake.pending(), 0, "way {way}");
+                assert_eq!(meanwhile.join().unwrap(), before, "way {way}");
+            });
+        }
+    });
+}
+
+#[test]
 fn intels_driver_gets_no_command_while_it_fails_one_of_that_queue() {
     on_fake(Config::new().platform(Platform::new().name("Intel(R) OpenCL")), |&fake| {
         let pro_que = pro_que();
