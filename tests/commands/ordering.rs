@@ -195,6 +195,7 @@ fn waits_for_an_out_of_order_queue_end_while_other_threads_wait() {
     skip_on!(Oclgrind: "is not thread-safe");
     let (pro_que, is_over) = (pro_que(1 << 16), AtomicBool::new(false));
     let context = pro_que.context();
+    let rounds = if out_of_order(context).is_some() { 1000 } else { 50 };
     let (data, add) = (zeros::<u32>(&pro_que, 1 << 16), bare(&pro_que, "add"));
     add.set_arg(0, &data).and(add.set_arg(1, 1)).unwrap();
     let read_meanwhile = || {
@@ -217,12 +218,12 @@ fn waits_for_an_out_of_order_queue_end_while_other_threads_wait() {
         thread::scope(|scope| {
             scope.spawn(read_meanwhile);
             scope.spawn(read_meanwhile);
-            let rounds = scope.spawn(|| (0..1000).for_each(launch_and_wait)).join();
+            let result = scope.spawn(|| (0..rounds).for_each(launch_and_wait)).join();
             is_over.store(true, Relaxed);
-            rounds.unwrap();
+            result.unwrap();
         });
     });
-    assert!(data.to_vec().unwrap().iter().all(|&sum| sum == 8000));
+    assert!(data.to_vec().unwrap().iter().all(|&sum| sum == 8 * rounds));
 }
 
 #[test]

@@ -125,6 +125,7 @@ impl CommandQueue {
     /// command: most drivers succeed here all the same, and NVIDIA's sometimes gives `CommandFailed`.
     pub fn finish(&self) -> Result<()> {
         if self.as_context().finish_skips_flushed() {
+            self.flush()?;
             let _ = self.lane().marker()?.wait_for();
         }
         self.lane().finish()
