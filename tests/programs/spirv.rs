@@ -6,7 +6,7 @@ use ocl_dyn::ErrorKind::{InvalidInput, Unsupported};
 use ocl_dyn::IlRoute::{self, Lowered, Native};
 use ocl_dyn::builders::ProgramBuilder;
 use ocl_dyn::{KernelParamKind, Program};
-use testkit::{assemble, compile_to_spirv, compile_to_spirv_with};
+use testkit::{assemble, compile_to_spirv, compile_to_spirv_with, require};
 
 use crate::{assert_error, context, run};
 
@@ -119,4 +119,35 @@ fn a_32_bit_module_is_refused_with_the_remedy() {
     let module = compile_to_spirv_with("kernel void k(void) {}", &["--target=spir"], &[]);
     let result = Program::builder().il(module).build(context());
     assert_error(result, InvalidInput, &["32-bit", "64-bit", "spir64"]);
+}
+
+#[test]
+fn a_module_that_uses_images_builds_by_each_route() {
+    let module = compile_to_spirv(
+        "kernel void copy(write_only image2d_t to, read_only image2d_t from, sampler_t sampler) {
+            write_imagef(to, (int2)(0), read_imagef(from, sampler, (int2)(0)));
+        }",
+    );
+    for &route in routes() {
+        let program = Program::builder().il(&module).il_route(route).build(context()).unwrap();
+        assert_eq!(program.kernel_names().unwrap(), ["copy"]);
+    }
+}
+
+#[test]
+fn a_lowered_pointer_at_program_scope_starts_with_its_address() {
+    let features = context().devices()[0].opencl_c_features().unwrap_or_default();
+    let offered = features.iter().any(|it| it.name == "__opencl_c_program_scope_global_variables");
+    require!(offered, "program-scope variables", since "3.0", Pocl | Rusticl | Oclgrind | Nvidia: "has none");
+
+    for space in ["global", "generic"] {
+        let source = format!(
+            "global int slots[4] = {{10, 11, 12, 13}};
+            {space} int *global cursor = &slots[3];
+            kernel void back(global int *out) {{ *out = cursor-- - slots; }}"
+        );
+        let module = compile_to_spirv_with(&source, &["-cl-std=CL2.0"], &[]);
+        let program = Program::builder().il(module).il_route(Lowered).build(context()).unwrap();
+        assert_eq!([run(&program, "back"), run(&program, "back")], [3, 2], "{source}");
+    }
 }

@@ -116,11 +116,17 @@ impl crate::Context {
         self.driver() == Driver::Oclgrind
     }
 
-    /// The options that source made from SPIR-V needs on this driver. Oclgrind's optimiser writes
-    /// LLVM intrinsics, such as `llvm.fshl`, that its interpreter lacks.
+    /// The options that source made from SPIR-V needs on this driver.
+    ///
+    /// Oclgrind's optimiser writes LLVM intrinsics, such as `llvm.fshl`, that its interpreter lacks.
+    /// PoCL 7.1 declares its image functions only under a macro that OpenCL C 1.2 does not define.
     #[doc(hidden)]
     pub fn lowered_source_options(&self) -> &'static str {
-        if self.driver() == Driver::Oclgrind { "-cl-opt-disable" } else { "" }
+        match self.driver() {
+            Driver::Oclgrind => "-cl-opt-disable",
+            Driver::Pocl if self.driver_release()[0] >= 7 => "-D__opencl_c_images=1",
+            _ => "",
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use std::fmt::Display;
 
 use spirv::{Decoration, StorageClass};
 
+use super::generic::MEMORY;
 use super::number::Num;
 use super::writer::Writer;
 use crate::Result;
@@ -41,6 +42,22 @@ impl Writer<'_> {
     pub fn is_boxed(&self, id: Id, ty: Ty) -> bool {
         self.is_private_on_nvidia(id)
             || (self.target.cautious && self.extra_alignment(id, ty).is_some())
+    }
+
+    /// Where a variable in global memory points, if it is a pointer that starts with an address.
+    ///
+    /// It is then declared without the union that pointers in memory have, because PoCL 5 and 7.1
+    /// get an address wrong inside the initializer of an aggregate.
+    pub fn bare_pointer(&self, id: Id, ty: Ty) -> Option<StorageClass> {
+        let types = &self.model.types;
+        let (&Type::Pointer(StorageClass::CrossWorkgroup, _), &Type::Pointer(class, _)) =
+            (&types[self.type_of(id)], &types[ty])
+        else {
+            return None;
+        };
+        self.constant_address(self.code.def(id)?.arg(1))?;
+        let is_plain = !self.target.cautious && self.extra_alignment(id, ty).is_none();
+        is_plain.then(|| self.spaces.resolve(class, MEMORY))
     }
 
     /// `TYPE NAME`, with the alignment.

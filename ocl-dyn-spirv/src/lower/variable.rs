@@ -82,7 +82,10 @@ impl Writer<'_> {
             }
             Home::Program => {
                 self.file.used_variables.insert(id);
-                format!("(&{})", self.object(id, ty, format_args!("spv_g{id}")))
+                match self.bare_pointer(id, ty) {
+                    Some(_) => format!("((global {}*)&spv_g{id})", self.memory_type(ty)?),
+                    None => format!("(&{})", self.object(id, ty, format_args!("spv_g{id}"))),
+                }
             }
         };
         if id == declared.id {
@@ -124,7 +127,10 @@ impl Writer<'_> {
                 "global" => self.need_feature("__opencl_c_program_scope_global_variables")?,
                 _ => return Err(self.refuse(format!("a {class:?} variable is not supported"))),
             }
-            let head = format!("{space} {}", self.declaration(id, ty, &format!("spv_g{id}"))?);
+            let head = match self.bare_pointer(id, ty) {
+                Some(to) => format!("{} void* {space} spv_g{id}", self.space(to)?),
+                None => format!("{space} {}", self.declaration(id, ty, &format!("spv_g{id}"))?),
+            };
             let value = self.start_value(self.inst)?;
             size += value.len();
             self.check_size(size)?;
