@@ -51,7 +51,7 @@ unsafe impl Sync for Raw {}
 pub(crate) struct Handle {
     raw: Raw,
     kind: Kind,
-    /// Whether the reference is another handle's, which releases it.
+    /// Whether something else releases the reference: another handle, or a release that was taken.
     lent: bool,
     context: Context,
 }

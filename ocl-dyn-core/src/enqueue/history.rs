@@ -177,8 +177,9 @@ impl History {
     /// Forgets the commands that one with `access` on `lane` has been ordered after and stands for.
     pub(super) fn supersede(&mut self, access: Access<'_>, lane: &Lane, retired: &mut Retired) {
         let own = &access.view.range;
+        let queued_behind = |record: &Record| lane.is_in_order() && record.source.is_on(lane);
         let is_superseded = |record: &mut Record| {
-            let rereads = !record.writes && lane.is_in_order() && record.source.is_on(lane);
+            let rereads = !record.writes && queued_behind(record);
             (access.writes() || rereads)
                 && own.start <= record.range.start
                 && record.range.end <= own.end
@@ -187,8 +188,7 @@ impl History {
         let (gated, at_risk) = (releases.is_gated(), releases.may_doom_commands());
         for record in self.records.extract_if(.., is_superseded) {
             // A failure that is passed on after its gate has opened keeps the order of one queue.
-            let may_be_overtaken =
-                gated || (at_risk && !(lane.is_in_order() && record.source.is_on(lane)));
+            let may_be_overtaken = gated || (at_risk && !queued_behind(&record));
             // Nothing in an open epoch can be overtaken by a failure: its queue has been given
             // nothing to wait for since.
             if may_be_overtaken && record.source.event().is_some() {

@@ -91,13 +91,17 @@ impl Lane {
     }
 
     pub(crate) fn flush(&self) -> Result<()> {
-        // SAFETY: the queue is live.
-        check("clFlush", unsafe { ffi::clFlush(self.as_ptr()) })
+        flush(&self.handle)
     }
 
     pub(crate) fn finish(&self) -> Result<()> {
         finish(&self.handle, self.is_polled())
     }
+}
+
+pub(super) fn flush(queue: &Handle) -> Result<()> {
+    // SAFETY: the queue is live.
+    check("clFlush", unsafe { ffi::clFlush(queue.as_ptr()) })
 }
 
 fn finish(queue: &Handle, is_polled: bool) -> Result<()> {

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 use std::{ptr, thread};
 
+use super::lane::flush;
 use crate::error::check;
 use crate::handle::{Handle, Kind};
 use crate::{Result, event, ffi};
@@ -32,8 +33,7 @@ pub(super) fn finish(queue: &Handle) -> Result<()> {
         check("clEnqueueMarker", ffi::clEnqueueMarker(queue.as_ptr(), &mut raw))?;
         Handle::adopt(Kind::Event, raw, queue.context())
     };
-    // SAFETY: the queue is live.
-    check("clFlush", unsafe { ffi::clFlush(queue.as_ptr()) })?;
+    flush(queue)?;
     poll(&marker);
     // SAFETY: the list is one live event. Only a wait makes the commands' writes visible.
     check("clWaitForEvents", unsafe { ffi::clWaitForEvents(1, &marker.as_ptr()) })
