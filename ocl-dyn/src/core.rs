@@ -20,8 +20,8 @@ pub use ocl_dyn_core::{
 // What has its home elsewhere, and is found here too by code that was written for `ocl`.
 #[doc(hidden)]
 pub use ocl_dyn_core::{
-    ContextProperties, ImageDescriptor, ImageFormat, OclPrm, OclScl, OclVec, error, flag_sets::*,
-    vectors::*,
+    ContextProperties, ImageDescriptor, ImageFormat, OclPrm, OclScl, OclVec, error,
+    internal::flag_sets::*, internal::vectors::*,
 };
 
 #[doc(hidden)]
@@ -29,13 +29,16 @@ pub use crate::{enums::of_core::*, util};
 
 // The commands, which only this crate's builders call.
 #[cfg(all(feature = "opencl_version_2_1", feature = "spirv-lowering"))]
-pub(crate) use ocl_dyn_core::if_offered;
+pub(crate) use ocl_dyn_core::internal::if_offered;
+pub(crate) use ocl_dyn_core::internal::{
+    ContextInternals, DeclaredKernel, ProgramInternals, Provenance, device_info_rows,
+    no_device_error, platform_info_rows, set_provenance,
+};
 pub(crate) use ocl_dyn_core::{
-    CompilerOptions, DeclaredKernel, ErrorCallback, ErrorKind, EventProfile, Handover, IlRoute,
-    Image, ImageRegion, KernelGuard, KernelParam, KernelParamKind, KernelSignature, MapMode,
-    Mapping, MemPool, NdRange, OwnedArg, PendingMap, PinnedMem, Provenance, Recorder, Rect,
-    Sequence, Submission, UnbuiltProgram, default_device, default_devices, device_info_rows,
-    find_device, no_device_error, platform_info_rows,
+    CompilerOptions, ErrorCallback, ErrorKind, EventProfile, Handover, IlRoute, Image, ImageRegion,
+    KernelGuard, KernelParam, KernelParamKind, KernelSignature, MapMode, Mapping, MemPool, NdRange,
+    OwnedArg, PendingMap, PinnedMem, Recorder, Rect, Sequence, Submission, UnbuiltProgram,
+    default_device, default_devices, find_device,
 };
 #[cfg(feature = "opencl_version_2_0")]
 pub(crate) use ocl_dyn_core::{DeviceQueue, Pipe};

@@ -10,4 +10,4 @@
 //! ```
 
 #[doc(inline)]
-pub use ocl_dyn_core::flag_sets::*;
+pub use ocl_dyn_core::internal::flag_sets::*;

@@ -12,4 +12,4 @@ pub use crate::ffi::{
     cl_int, cl_long, cl_short, cl_uchar, cl_uint, cl_ulong, cl_ushort,
 };
 #[doc(inline)]
-pub use ocl_dyn_core::vectors::*;
+pub use ocl_dyn_core::internal::vectors::*;

@@ -6,6 +6,7 @@ use super::build_opt::include_option;
 use super::cache::{self, Key};
 use super::source::{self, Source};
 use super::{BuildOpt, Program, ProgramContainer, includes};
+use crate::core::ContextInternals;
 use crate::core::{self, CompilerOptions, DeviceId, Provenance, UnbuiltProgram};
 use crate::{Context, DeviceSpecifier, Error, Result};
 
@@ -252,7 +253,7 @@ impl Build<'_> {
         };
         // SAFETY: the signatures were read from the SPIR-V that the units were made from, or saved
         // beside their binaries under one checksum.
-        unsafe { program.set_provenance(provenance) };
+        unsafe { crate::core::set_provenance(&program, provenance) };
         Ok(program)
     }
 }

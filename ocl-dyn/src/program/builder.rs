@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use super::build::{Goal, Recipe};
 use super::{BuildFuture, BuildOpt, Program, ProgramContainer, source};
+use crate::core::ContextInternals;
 use crate::{Context, DeviceSpecifier, Result};
 
 /// Describes a [`Program`].

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Weak;
 use std::{fmt, mem};
 
-use super::shelf::{Block, Shelf};
+use super::host_pool::{Block, HostPool};
 use crate::OclPrm;
 use crate::host::holds_slice;
 
@@ -15,11 +15,11 @@ use crate::host::holds_slice;
 /// It may also be kept for any time.
 pub struct PipelineChunk<T: OclPrm> {
     block: Block<T>,
-    home: Weak<Shelf<T>>,
+    home: Weak<HostPool<T>>,
 }
 
 impl<T: OclPrm> PipelineChunk<T> {
-    pub(super) fn new(block: Block<T>, home: Weak<Shelf<T>>) -> Self {
+    pub(super) fn new(block: Block<T>, home: Weak<HostPool<T>>) -> Self {
         Self { block, home }
     }
 
@@ -47,8 +47,8 @@ holds_slice!(mut PipelineChunk);
 
 impl<T: OclPrm> Drop for PipelineChunk<T> {
     fn drop(&mut self) {
-        if let Some(shelf) = self.home.upgrade() {
-            shelf.put_back(mem::replace(&mut self.block, Block::empty()));
+        if let Some(pool) = self.home.upgrade() {
+            pool.put_back(mem::replace(&mut self.block, Block::empty()));
         }
     }
 }

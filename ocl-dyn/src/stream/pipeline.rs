@@ -10,8 +10,8 @@ use std::{fmt, iter};
 use futures_core::Stream;
 
 use super::PipelineChunk;
-use super::shelf::Block;
-use super::station::{Job, Station};
+use super::host_pool::Block;
+use super::transfers::{Job, Transfers};
 use crate::kernel::KernelCmd;
 use crate::{Buffer, Error, Event, Kernel, OclPrm, Queue, Result};
 
@@ -74,7 +74,7 @@ type StepFn<'a, I, O> = dyn FnMut(PipelineStep<'_, I, O>) -> Result<Event> + Sen
 /// ```
 #[must_use = "nothing is enqueued until `run` or `run_async`"]
 pub struct Pipeline<'a, I: OclPrm, O: OclPrm> {
-    stations: Vec<Station<I, O>>,
+    queues: Vec<Transfers<I, O>>,
     step: Box<StepFn<'a, I, O>>,
     output_len: Box<dyn FnMut(usize) -> usize + Send + 'a>,
     in_flight: usize,
@@ -94,13 +94,13 @@ impl<'a, I: OclPrm, O: OclPrm> Pipeline<'a, I, O> {
         queues: impl IntoIterator<Item: Borrow<Queue>>,
         step: impl FnMut(PipelineStep<'_, I, O>) -> Result<Event> + Send + 'a,
     ) -> Result<Self> {
-        let stations = queues.into_iter().map(|queue| Station::new(queue.borrow()));
-        let stations = stations.collect::<Result<Vec<_>>>()?;
-        if stations.is_empty() {
+        let queues = queues.into_iter().map(|queue| Transfers::new(queue.borrow()));
+        let queues = queues.collect::<Result<Vec<_>>>()?;
+        if queues.is_empty() {
             return Err(Error::invalid("Pipeline::new", "there is no queue; give it at least one"));
         }
         Ok(Self {
-            stations,
+            queues,
             step: Box::new(step),
             output_len: Box::new(|len| len),
             in_flight: IN_FLIGHT,
@@ -153,15 +153,15 @@ impl<'a, I: OclPrm, O: OclPrm> Pipeline<'a, I, O> {
     }
 
     fn room(&self) -> usize {
-        self.in_flight.saturating_mul(self.stations.len()) - self.window.len()
+        self.in_flight.saturating_mul(self.queues.len()) - self.window.len()
     }
 
     fn start(&mut self, chunk: &[I]) {
         let index = self.given + self.window.len();
-        let queue_index = index % self.stations.len();
+        let queue_index = index % self.queues.len();
         let job = (!chunk.is_empty()).then(|| {
             let output_len = (self.output_len)(chunk.len());
-            self.stations[queue_index].start(chunk, output_len, |queue, input, output| {
+            self.queues[queue_index].start(chunk, output_len, |queue, input, output| {
                 (self.step)(PipelineStep { index, queue, queue_index, input, output })
             })
         });
@@ -170,10 +170,10 @@ impl<'a, I: OclPrm, O: OclPrm> Pipeline<'a, I, O> {
 
     /// The oldest chunk's result, once its events have `ended`.
     fn give(&mut self, ended: Result<()>) -> Option<Result<PipelineChunk<O>>> {
-        let (oldest, queue_index) = (self.window.pop_front()?, self.given % self.stations.len());
+        let (oldest, queue_index) = (self.window.pop_front()?, self.given % self.queues.len());
         self.given += 1;
         Some(ended.and(oldest).and_then(|job| match job {
-            Some(job) => self.stations[queue_index].finish(job),
+            Some(job) => self.queues[queue_index].finish(job),
             None => Ok(PipelineChunk::new(Block::empty(), Weak::new())),
         }))
     }
@@ -181,7 +181,7 @@ impl<'a, I: OclPrm, O: OclPrm> Pipeline<'a, I, O> {
 
 impl<I: OclPrm, O: OclPrm> fmt::Debug for Pipeline<'_, I, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let queues: Vec<_> = self.stations.iter().map(|station| &station.queue).collect();
+        let queues: Vec<_> = self.queues.iter().map(|transfers| &transfers.queue).collect();
         let mut fields = f.debug_struct("Pipeline");
         fields.field("queues", &queues).field("in_flight", &self.in_flight).finish_non_exhaustive()
     }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::build::{Build, Unit, refuse};
 use super::{IlRoute, KernelSignature, Program};
 use crate::Result;
+use crate::core::ProgramInternals;
 use crate::core::{
     self, DeclaredKernel, DeviceId, OpenclVersion, ProgramBinaryType, Provenance, UnbuiltProgram,
 };

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use ocl_dyn_spirv::{Lowering, Module, Target};
 
 use crate::Result;
+use crate::core::ContextInternals;
 use crate::core::{self, DeviceId, IlRoute, Provenance, UnbuiltProgram};
 use crate::program::build::{Build, Unit, refuse};
 

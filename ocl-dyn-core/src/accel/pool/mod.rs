@@ -1,0 +1,7 @@
+//! Device memory that is kept for the next buffer instead of being freed.
+
+mod handle;
+mod shortage;
+mod spares;
+
+pub use handle::{MemPool, PoolStats};

@@ -1,0 +1,74 @@
+//! Replaying recorded commands.
+
+use parking_lot::Mutex;
+
+use super::native::CommandBuffer;
+use super::step::Step;
+use crate::base::{Error, Result};
+use crate::order::enqueue::{Call, Uses};
+use crate::order::{CommandQueue, Event, Submission};
+
+const CALL: &str = "a recorded sequence";
+
+/// Commands that were recorded once, and are enqueued together as one.
+pub struct Sequence {
+    /// Released before the objects that it names.
+    native: Option<CommandBuffer>,
+    queue: CommandQueue,
+    /// This is the lock of the steps' kernels.
+    steps: Mutex<Vec<Step>>,
+    uses: Uses,
+}
+
+impl Sequence {
+    pub(super) fn new(queue: CommandQueue, steps: Vec<Step>, uses: Uses, native: bool) -> Self {
+        let native = native.then(|| CommandBuffer::record(queue.raw_queue(), &steps)).flatten();
+        Self { native, queue, steps: Mutex::new(steps), uses }
+    }
+
+    /// The queue that it was recorded for.
+    pub fn queue(&self) -> &CommandQueue {
+        &self.queue
+    }
+
+    /// Whether it is a command buffer of the driver's. Otherwise, and on any other queue, the host
+    /// enqueues each command.
+    pub fn is_native(&self) -> bool {
+        self.native.is_some()
+    }
+
+    /// Enqueues the commands, each after the one before.
+    ///
+    /// # Safety
+    /// Each launch is as [`KernelGuard::launch`](crate::KernelGuard::launch) requires.
+    pub unsafe fn replay(&self, on: Submission<'_>) -> Result<Event> {
+        if on.context() != self.queue.as_context() {
+            return Err(Error::invalid(CALL, "the queue is of another context"));
+        }
+        let steps = self.steps.lock();
+        let native = self.native.as_ref().filter(|_| *on.queue() == self.queue);
+        let issue = |call: &mut Call<'_>, steps: &[Step]| {
+            // SAFETY: the steps are locked and issued in order, and the rest is the caller's promise.
+            steps.iter().try_for_each(|step| unsafe { step.issue(call) })
+        };
+        on.enqueue(CALL, self.uses.iter(), |call| match (native, steps.len()) {
+            // SAFETY: the caller's promise.
+            (Some(native), _) => unsafe { native.issue(call) },
+            (None, 0) => call.marker(),
+            (None, len) => {
+                call.expect_several();
+                // If the wait list fails, the event of the first command passes that on.
+                let first = usize::from(call.has_waits()).min(len - 1);
+                issue(call, &steps[..first])?;
+                call.quietly(|call| issue(call, &steps[first..len - 1]))?;
+                issue(call, &steps[len - 1..]).inspect_err(|_| drop(call.marker()))
+            }
+        })
+    }
+}
+
+impl std::fmt::Debug for Sequence {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Sequence").field("is_native", &self.is_native()).finish_non_exhaustive()
+    }
+}

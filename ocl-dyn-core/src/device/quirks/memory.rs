@@ -1,0 +1,75 @@
+//! Drivers' faults with buffers, and with mapped and shared memory.
+
+use super::driver::Driver;
+use crate::base::{Error, Result};
+use crate::device::{Context, DeviceId};
+
+impl Context {
+    /// Whether releasing a sub-buffer damages those that overlap it. NVIDIA 580 crashes if a newer
+    /// one is still there, and can crash in the next use of an older one. Its release returns only
+    /// when the sub-buffer's commands have ended, so the order of the calls is that of destruction.
+    pub(crate) fn entangles_sub_buffers(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
+
+    /// Refuses more `bytes` than any device has, if the driver does not. NVIDIA 580 makes a buffer of
+    /// any size and fails only in its first use, and Oclgrind ends the process.
+    pub(crate) fn check_object_size(&self, call: &str, bytes: usize) -> Result<()> {
+        if !matches!(self.driver(), Driver::Nvidia | Driver::Oclgrind) {
+            return Ok(());
+        }
+        match self.device_ids().iter().filter_map(|device| device.global_mem_size().ok()).max() {
+            Some(limit) if limit < bytes as u64 => {
+                Err(Error::invalid(call, format!("{bytes} bytes; the device has {limit} in all")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether a launch that needs more local memory than there is ends the process, as on PoCL.
+    pub(crate) fn aborts_without_local_memory(&self) -> bool {
+        self.driver() == Driver::Pocl
+    }
+
+    /// Whether an unmap is refused until its map has run, as on rusticl 22.3.
+    pub(crate) fn refuses_early_unmaps(&self) -> bool {
+        self.driver() == Driver::Rusticl
+    }
+
+    /// Whether a map of a 1D image array begins at layer 0 whatever its origin, as on rusticl 22.3.
+    pub(crate) fn maps_from_first_layer(&self) -> bool {
+        self.driver() == Driver::Rusticl
+    }
+
+    /// Whether an image cannot be zeroed behind the unmap of a pending map, as on NVIDIA 580.
+    pub(crate) fn refuses_fills_behind_image_maps(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
+
+    /// How often to call `clSVMAlloc` before believing that there is no memory. NVIDIA 580 fails
+    /// about a third of the calls that several threads make at once.
+    pub(crate) fn svm_attempts(&self) -> usize {
+        if self.driver() == Driver::Nvidia { 32 } else { 1 }
+    }
+
+    /// Whether to keep from `clEnqueueSVMFree`. NVIDIA 580 now and then fails a small allocation in
+    /// a program that enqueues its frees.
+    pub(crate) fn mistrusts_enqueued_frees(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
+
+    /// Whether a launch with declared USM is refused unless indirect access to all USM is allowed
+    /// too, as on Intel's CPU runtime.
+    pub(crate) fn needs_indirect_usm_flags(&self) -> bool {
+        self.driver() == Driver::IntelCpu
+    }
+}
+
+impl DeviceId {
+    /// Whether a map gives the memory itself. Elsewhere it gives a copy, and unmapping a write map
+    /// that failed would store a copy that was never filled.
+    pub(crate) fn maps_in_place(&self) -> bool {
+        // rusticl claims unified memory on llvmpipe, and may map through a shadow all the same.
+        self.driver() != Driver::Rusticl && self.host_unified_memory().unwrap_or(false)
+    }
+}

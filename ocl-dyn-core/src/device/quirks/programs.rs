@@ -1,0 +1,175 @@
+//! Faults of drivers' compilers.
+
+use std::env;
+
+use super::driver::Driver;
+use crate::base::{Error, Result};
+
+/// Where a driver understands double quotes in compiler options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quoting {
+    /// Anywhere.
+    Anywhere,
+    /// rusticl starts a new word at every quote, so `-D X="a b"` leaves a stray word.
+    WholeWords,
+    /// PoCL takes the quotes of `-I "a b"` as part of the folder's name.
+    NotInPaths,
+}
+
+pub(crate) fn quoting(driver: Driver) -> Quoting {
+    match driver {
+        Driver::Rusticl => Quoting::WholeWords,
+        Driver::Pocl => Quoting::NotInPaths,
+        _ => Quoting::Anywhere,
+    }
+}
+
+/// What a driver puts before the name of a kernel or parameter that is also a built-in function's,
+/// such as `step` or `mix`. PoCL renames its built-ins with macros.
+pub(crate) fn built_in_prefix(driver: Driver) -> Option<&'static str> {
+    (driver == Driver::Pocl).then_some("_cl_")
+}
+
+/// The name in the source of a kernel or parameter that the driver calls `name`.
+pub(crate) fn name_in_source(driver: Driver, name: &str) -> String {
+    built_in_prefix(driver).and_then(|prefix| name.strip_prefix(prefix)).unwrap_or(name).to_owned()
+}
+
+/// Whether a word that is no option reaches Clang as a second input file, which kills the process.
+pub(crate) fn crashes_on_stray_words(driver: Driver) -> bool {
+    matches!(driver, Driver::Rusticl | Driver::Clover | Driver::Oclgrind)
+}
+
+/// Whether the driver may keep a cache of its own that does not notice a change to an included
+/// file.
+///
+/// rusticl's key is the source and the options. The drivers excepted here preprocess first or keep
+/// no cache.
+pub(crate) fn may_cache_stale_includes(driver: Driver) -> bool {
+    !matches!(driver, Driver::Pocl | Driver::IntelCpu | Driver::Oclgrind)
+}
+
+/// Whether the environment gives some driver compiler options that we do not see.
+pub(crate) fn environment_adds_options() -> bool {
+    [
+        "POCL_EXTRA_BUILD_FLAGS",
+        "OCLGRIND_BUILD_OPTIONS",
+        "AMD_OCL_BUILD_OPTIONS",
+        "AMD_OCL_BUILD_OPTIONS_APPEND",
+        "CLOVER_EXTRA_BUILD_OPTIONS",
+    ]
+    .iter()
+    .any(|name| env::var_os(name).is_some_and(|value| !value.is_empty()))
+}
+
+/// Whether a linked program has argument info only if the linker's options ask for it too. The
+/// specification has that option for the compiler alone.
+pub(crate) fn links_away_argument_info(driver: Driver) -> bool {
+    driver == Driver::Pocl
+}
+
+/// Whether a program of built-in kernels has no kernels until it is built, which the specification
+/// forbids.
+pub(crate) fn must_build_built_in_kernels(driver: Driver) -> bool {
+    driver == Driver::Pocl
+}
+
+/// Whether the driver may give binaries for the devices of the build, in that order, and not for
+/// each device of the program. PoCL 3.1 does.
+pub(crate) fn answers_for_built_devices(driver: Driver) -> bool {
+    driver == Driver::Pocl
+}
+
+/// What the driver's log calls the source, if it ignores `#line` and counts the lines that it was
+/// given.
+pub(crate) fn ignores_line_directives(driver: Driver) -> Option<&'static str> {
+    match driver {
+        Driver::Oclgrind => Some("input.cl"),
+        Driver::Nvidia => Some("<kernel>"),
+        _ => None,
+    }
+}
+
+/// Whether a build that left `log` may have failed only because it asked for argument info. For a
+/// kernel with no parameters, NVIDIA 580 writes argument info that its own assembler refuses.
+pub(crate) fn choked_on_argument_info(driver: Driver, log: impl FnOnce() -> String) -> bool {
+    driver == Driver::Nvidia && log().contains("Parsing error near '}'")
+}
+
+impl crate::device::Context {
+    /// Whether source made from SPIR-V must avoid what this compiler gets wrong.
+    ///
+    /// Oclgrind 21.10 leaves an address in a constant null, and does not saturate a NaN to 0.
+    /// rusticl 22 dies on one, and on a struct
+    /// copy that starts at a constant byte. It loses the index in `((T*)&s)[i]` if the first member
+    /// of `s` is a `T`, ignores a variable's `aligned`, drops the padding at a struct's end,
+    /// and rounds misaligned private addresses down.
+    pub(crate) fn needs_cautious_source(&self) -> bool {
+        matches!(self.driver(), Driver::Oclgrind | Driver::Rusticl | Driver::Clover)
+    }
+
+    /// Whether the compiler shares unguarded state with the rest of the driver, as Oclgrind's does,
+    /// so that a build must not run beside the program's own calls.
+    pub(crate) fn builds_on_calling_thread(&self) -> bool {
+        self.driver() == Driver::Oclgrind
+    }
+
+    /// The options that source made from SPIR-V needs on this driver.
+    ///
+    /// Oclgrind's optimiser writes LLVM intrinsics, such as `llvm.fshl`, that its interpreter lacks.
+    /// PoCL 7.1 declares its image functions only under a macro that OpenCL C 1.2 does not define.
+    pub(crate) fn lowered_source_options(&self) -> &'static str {
+        match self.driver() {
+            Driver::Oclgrind => "-cl-opt-disable",
+            Driver::Pocl if self.driver_release()[0] >= 7 => "-D__opencl_c_images=1",
+            _ => "",
+        }
+    }
+}
+
+/// A name without spaces for a folder that has them, valid while this lives.
+pub(crate) struct FolderAlias {
+    folder: String,
+    path: String,
+    _open: std::fs::File,
+}
+
+impl FolderAlias {
+    /// Gives `None` when there is no such folder, which compilers pass over.
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    pub(crate) fn open(folder: &str) -> Result<Option<Self>> {
+        use std::os::fd::AsRawFd;
+        use std::path::Path;
+
+        if !Path::new(folder).is_dir() {
+            return Ok(None);
+        }
+        let open = std::fs::File::open(folder).map_err(|_| Self::unsupported(folder))?;
+        let path = format!("/proc/self/fd/{}", open.as_raw_fd());
+        if !Path::new(&path).is_dir() {
+            return Err(Self::unsupported(folder));
+        }
+        Ok(Some(Self { folder: folder.into(), path, _open: open }))
+    }
+
+    #[cfg(not(any(target_os = "linux", target_os = "android")))]
+    pub(crate) fn open(folder: &str) -> Result<Option<Self>> {
+        Err(Self::unsupported(folder))
+    }
+
+    fn unsupported(folder: &str) -> Error {
+        Error::unsupported(
+            format!("the include path {folder:?}"),
+            "this driver cannot take a path with spaces; move the folder, or use headers",
+        )
+    }
+
+    pub(crate) fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// Puts the folder's own name back in `log`.
+    pub(crate) fn restore(&self, log: &str) -> String {
+        log.replace(&format!("{}/", self.path), &format!("{}/", self.folder))
+    }
+}

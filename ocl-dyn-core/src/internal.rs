@@ -1,0 +1,61 @@
+//! What only `ocl-dyn` and the exported macros need. Any of it may change in any release.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use crate::base::Result;
+pub use crate::base::flags::flag_sets;
+pub use crate::base::prm::{FieldLayout, Typedefs, vectors};
+pub use crate::compute::program::{DeclaredKernel, Provenance};
+use crate::compute::{KernelSignature, Program};
+use crate::device::Context;
+pub use crate::device::info::if_offered;
+pub use crate::device::platform::no_device_error;
+pub use crate::{device_info_rows, platform_info_rows};
+
+/// Declares a trait that lets `ocl-dyn` call the private methods of the same names.
+macro_rules! expose {
+    ($(#[$meta:meta])* trait $Trait:ident for $Type:ty {$(
+        fn $name:ident $([$($generics:tt)*])? (&self $(, $arg:ident: $Arg:ty)*) -> $Output:ty;
+    )*}) => {
+        $(#[$meta])*
+        pub trait $Trait {
+            $(fn $name $(<$($generics)*>)? (&self $(, $arg: $Arg)*) -> $Output;)*
+        }
+
+        impl $Trait for $Type {$(
+            fn $name $(<$($generics)*>)? (&self $(, $arg: $Arg)*) -> $Output {
+                <$Type>::$name(self $(, $arg)*)
+            }
+        )*}
+    };
+}
+
+expose! {
+    /// A context's shared state, and the faults of its compiler.
+    trait ContextInternals for Context {
+        fn slot[T: Any + Default + Send + Sync](&self) -> &T;
+        fn detached(&self) -> Context;
+        fn needs_cautious_source(&self) -> bool;
+        fn builds_on_calling_thread(&self) -> bool;
+        fn lowered_source_options(&self) -> &'static str;
+        fn may_cache_stale_includes(&self) -> bool;
+    }
+}
+
+expose! {
+    /// Where a program came from, and what that says of its kernels.
+    trait ProgramInternals for Program {
+        fn try_signature(&self, kernel_name: &str) -> Result<Option<Arc<KernelSignature>>>;
+        fn provenance(&self) -> Option<&Provenance>;
+    }
+}
+
+/// Records where a new program came from. Only the first call has an effect.
+///
+/// # Safety
+/// Each signature is that of the kernel which it is declared for.
+pub unsafe fn set_provenance(program: &Program, provenance: Provenance) {
+    // SAFETY: the caller's promise.
+    unsafe { program.set_provenance(provenance) }
+}

@@ -1,0 +1,163 @@
+//! Making buffers.
+
+use std::ffi::c_void;
+use std::ptr;
+
+use super::{Facts, Mem, Pattern, fill_buffer};
+use crate::base::error::create;
+use crate::base::ffi::{self, Function};
+use crate::base::{Error, MemFlags, OclPrm, OpenclVersion, Result};
+use crate::device::Context;
+use crate::device::handle::{Handle, Kind, Raw};
+use crate::order::enqueue::{Call, Zeroer};
+use crate::order::hooks::SpareMemory;
+
+const CALL: &str = "clCreateBuffer";
+
+pub(super) const DEVICE_ACCESS: MemFlags =
+    MemFlags::READ_WRITE.union(MemFlags::READ_ONLY).union(MemFlags::WRITE_ONLY);
+pub(super) const HOST_ACCESS: MemFlags =
+    MemFlags::HOST_READ_ONLY.union(MemFlags::HOST_WRITE_ONLY).union(MemFlags::HOST_NO_ACCESS);
+const HOST_POINTER: MemFlags = MemFlags::USE_HOST_PTR.union(MemFlags::COPY_HOST_PTR);
+
+impl Mem {
+    /// A buffer of `len` elements `T` that reads as zeros.
+    ///
+    /// The zeros are written just before its first command, and not at all if that command
+    /// overwrites the whole buffer.
+    pub fn zeroed<T: OclPrm>(context: &Context, flags: MemFlags, len: usize) -> Result<Self> {
+        // SAFETY: there is no host memory and no property.
+        let (handle, size) = unsafe { allocate::<T>(context, &[], flags, len, ptr::null_mut()) }?;
+        let zeroer = zeroer(Raw(handle.as_ptr()), size);
+        Ok(Self::root(handle, Facts::buffer(flags), size, Some(zeroer)))
+    }
+
+    /// A buffer that holds a copy of `data`.
+    pub fn from_slice<T: OclPrm>(context: &Context, flags: MemFlags, data: &[T]) -> Result<Self> {
+        let (flags, host) = (flags | MemFlags::COPY_HOST_PTR, data.as_ptr().cast_mut());
+        // SAFETY: `USE_HOST_PTR` is refused beside `COPY_HOST_PTR`, so the driver only reads `data`,
+        // and only during the call.
+        unsafe { Self::with_host_ptr(context, &[], flags, data.len(), host) }
+    }
+
+    /// A buffer made exactly as `clCreateBuffer` would, or `clCreateBufferWithProperties` if there
+    /// are `properties` (pairs of name and value, without the final 0).
+    ///
+    /// # Safety
+    /// - With `COPY_HOST_PTR`, `host` points to `len` elements.
+    /// - With `USE_HOST_PTR` it does too, and nothing else uses them until the buffer, its clones,
+    ///   its sub-buffers and their commands are gone.
+    /// - With neither, `host` is null and the contents are arbitrary: they are written before they
+    ///   are read.
+    /// - Handles among the `properties` are valid.
+    pub unsafe fn with_host_ptr<T: OclPrm>(
+        context: &Context,
+        properties: &[(u64, u64)],
+        flags: MemFlags,
+        len: usize,
+        host: *mut T,
+    ) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let (handle, size) =
+            unsafe { allocate::<T>(context, properties, flags, len, host.cast()) }?;
+        Ok(Self::root(handle, Facts::buffer(flags), size, None))
+    }
+}
+
+impl Call<'_> {
+    /// A buffer that holds `data`, for this command alone. Locks are held, so unlike other buffers it
+    /// does not wait for a pool's memory.
+    pub(crate) fn scratch<T: Copy>(&self, data: &[T]) -> Result<Handle> {
+        let (context, host) = (self.context(), data.as_ptr().cast_mut().cast());
+        let flags = ffi::CL_MEM_READ_WRITE | ffi::CL_MEM_COPY_HOST_PTR;
+        // SAFETY: the driver only reads `data`, during the call, and the new reference is ours.
+        unsafe {
+            let raw = create(CALL, |status| {
+                ffi::clCreateBuffer(context.as_ptr(), flags, size_of_val(data), host, status)
+            });
+            Ok(Handle::adopt(Kind::Mem, raw?, context))
+        }
+    }
+}
+
+pub(crate) fn zeroer(buffer: Raw, size: usize) -> Zeroer {
+    Box::new(move |call| {
+        let buffer = buffer;
+        // SAFETY: a zeroer runs only while a view is in use, and each keeps this buffer alive.
+        unsafe { fill_buffer(call, buffer.0, Pattern::of(&0u8), 0..size) }
+    })
+}
+
+/// # Safety
+/// As for [`Mem::with_host_ptr`], apart from the contents.
+pub(crate) unsafe fn allocate<T>(
+    context: &Context,
+    properties: &[(u64, u64)],
+    flags: MemFlags,
+    len: usize,
+    host: *mut c_void,
+) -> Result<(Handle, usize)> {
+    let size = byte_size::<T>(len)?;
+    if host.is_null() == flags.intersects(HOST_POINTER) {
+        let problem = format!("{flags:?}: host data and one of {HOST_POINTER:?} go together");
+        return Err(Error::invalid(CALL, problem));
+    }
+    context.check_object_size(CALL, size)?;
+    let (raw, bits) = (context.as_ptr(), driver_flags(CALL, context, flags)?);
+    let buffer = context.allocate_or_retry(|| {
+        if properties.is_empty() {
+            // SAFETY: the context is live, and `host` is as the caller promises.
+            create(CALL, |status| unsafe { ffi::clCreateBuffer(raw, bits, size, host, status) })
+        } else {
+            context.require(Function::clCreateBufferWithProperties)?;
+            let list = property_list(properties);
+            // SAFETY: as above, and the list ends in 0.
+            create("clCreateBufferWithProperties", |status| unsafe {
+                ffi::clCreateBufferWithProperties(raw, list.as_ptr(), bits, size, host, status)
+            })
+        }
+    });
+    let buffer = buffer.map_err(|error| explain(error, context, size, flags))?;
+    // SAFETY: the new buffer's reference is ours.
+    Ok((unsafe { Handle::adopt(Kind::Mem, buffer, context) }, size))
+}
+
+/// Pairs of name and value as the driver takes them, with the final 0.
+pub(crate) fn property_list(properties: &[(u64, u64)]) -> Vec<u64> {
+    properties.iter().flat_map(|&(name, value)| [name, value]).chain([0]).collect()
+}
+
+/// The size of a buffer of `len` elements `T`.
+pub(crate) fn byte_size<T>(len: usize) -> Result<usize> {
+    match len.checked_mul(size_of::<T>()).filter(|&size| isize::try_from(size).is_ok()) {
+        Some(0) => Err(Error::invalid(CALL, "the length is 0; a buffer cannot be empty")),
+        Some(size) => Ok(size),
+        None => {
+            let problem = format!("{len} elements of {} bytes overflow", size_of::<T>());
+            Err(Error::invalid(CALL, problem))
+        }
+    }
+}
+
+#[cold]
+fn explain(error: Error, context: &Context, size: usize, flags: MemFlags) -> Error {
+    let limits = context.device_ids().iter().filter_map(|device| device.max_mem_alloc_size().ok());
+    match limits.max().filter(|&limit| limit < size as u64) {
+        Some(limit) => {
+            error.with_detail(format!("{size} bytes; the device allows {limit} at once"))
+        }
+        None => error.with_detail(format!("{size} bytes with {flags:?}")),
+    }
+}
+
+/// Refuses flags that contradict each other, and drops the hints that OpenCL 1.1 does not know.
+pub(crate) fn driver_flags(call: &str, context: &Context, flags: MemFlags) -> Result<u64> {
+    let in_place = MemFlags::USE_HOST_PTR | MemFlags::ALLOC_HOST_PTR;
+    for exclusive in [DEVICE_ACCESS, HOST_ACCESS, HOST_POINTER, in_place].map(|set| set & flags) {
+        if exclusive.bits().count_ones() > 1 {
+            return Err(Error::invalid(call, format!("{exclusive:?} exclude each other")));
+        }
+    }
+    let is_old = context.effective_version() < OpenclVersion::V1_2;
+    Ok(if is_old { flags.difference(HOST_ACCESS) } else { flags }.bits())
+}

@@ -1,0 +1,106 @@
+//! Copying pixels between images, and between an image and a buffer.
+
+use super::place::Place;
+use super::{Image, ImageRegion};
+use crate::base::{Error, OclPrm, Result};
+use crate::memory::Mem;
+use crate::order::{Event, Submission};
+
+impl Image {
+    /// Copies `region` to `target_origin` of `target`, which has the same format. Within one image
+    /// the two must not overlap.
+    pub fn copy_to(
+        &self,
+        on: Submission<'_>,
+        region: ImageRegion,
+        target: &Self,
+        target_origin: [usize; 3],
+    ) -> Result<Event> {
+        const CALL: &str = "clEnqueueCopyImage";
+        self.check_region(CALL, region)?;
+        let to = target.spec.shape.region(CALL, target_origin, Some(*region.size()))?;
+        if (self.format(), self.pixel_bytes()) != (target.format(), target.pixel_bytes()) {
+            let [from, to] = [self, target]
+                .map(|it| it.format().map_or_else(|it| it.to_string(), |it| it.to_string()));
+            return Err(Error::invalid(CALL, format!("the formats differ: {from} and {to}")));
+        }
+        if self.mem != target.mem {
+            self.refuse_shared(CALL, target)?;
+        } else if region.overlaps(&to) {
+            let (size, from) = (region.size(), region.origin());
+            return Err(Error::invalid(
+                CALL,
+                format!("{size:?} pixels at {from:?} and at {target_origin:?} overlap"),
+            ));
+        }
+
+        // SAFETY: both images are live and of one format, and each region lies inside its image.
+        on.enqueue(CALL, [self.view().read(), target.writing(to)], |call| unsafe {
+            self.place(region).copy_to(call, target.place(to), region)
+        })
+    }
+
+    /// Copies `region`, with no gaps, to `offset` elements `T` into `buffer`.
+    pub fn copy_to_buffer<T: OclPrm>(
+        &self,
+        on: Submission<'_>,
+        region: ImageRegion,
+        buffer: &Mem,
+        offset: usize,
+    ) -> Result<Event> {
+        const CALL: &str = "clEnqueueCopyImageToBuffer";
+        let place = Place::in_buffer(buffer, self.start_in::<T>(CALL, region, buffer, offset)?);
+        // SAFETY: both objects are live, and the pixels lie inside each.
+        on.enqueue(CALL, [self.view().read(), buffer.view().write(region.bytes())], |call| unsafe {
+            self.place(region).copy_to(call, place, region)
+        })
+    }
+
+    /// Fills `region` with the pixels that lie, with no gaps, `offset` elements `T` into `buffer`.
+    pub fn copy_from_buffer<T: OclPrm>(
+        &self,
+        on: Submission<'_>,
+        region: ImageRegion,
+        buffer: &Mem,
+        offset: usize,
+    ) -> Result<Event> {
+        const CALL: &str = "clEnqueueCopyBufferToImage";
+        let place = Place::in_buffer(buffer, self.start_in::<T>(CALL, region, buffer, offset)?);
+        // SAFETY: both objects are live, and the pixels lie inside each.
+        on.enqueue(CALL, [buffer.view().read(), self.writing(region)], |call| unsafe {
+            place.copy_to(call, self.place(region), region)
+        })
+    }
+
+    /// `offset` in bytes, if `buffer` has room for `region` there.
+    fn start_in<T>(
+        &self,
+        call: &str,
+        region: ImageRegion,
+        buffer: &Mem,
+        offset: usize,
+    ) -> Result<usize> {
+        self.check_region(call, region)?;
+        let len = buffer.len_of::<T>(call)?;
+        self.refuse_shared(call, buffer)?;
+        let (start, bytes) = (offset.saturating_mul(size_of::<T>()), region.bytes());
+        if bytes <= buffer.size().saturating_sub(start) {
+            return Ok(start);
+        }
+        let (size, element) = (region.size(), size_of::<T>());
+        let buffer = format!("a buffer of {len} elements of {element} bytes");
+        Err(Error::invalid(
+            call,
+            format!(
+                "{size:?} pixels need {bytes} bytes, which do not fit at offset {offset} of {buffer}"
+            ),
+        ))
+    }
+
+    /// Refuses an object that has any of this image's storage.
+    fn refuse_shared(&self, call: &str, other: &Mem) -> Result<()> {
+        self.refuse_overlap(call, &(0..self.size()), other, &(0..other.size())).map_err(|_| {
+            Error::invalid(call, "the source and the target are views of the same memory")
+        })
+    }
+}

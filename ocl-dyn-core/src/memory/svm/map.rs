@@ -1,0 +1,116 @@
+//! The host's access to shared memory.
+
+use std::ffi::c_void;
+use std::ops::Range;
+
+use parking_lot::Mutex;
+
+use super::{Svm, SvmKind};
+use crate::base::{Error, MemFlags, OclPrm, Result, ffi};
+use crate::memory::buffer::Pattern;
+use crate::memory::map::{Rows, Target};
+use crate::memory::{MapMode, PendingMap};
+use crate::order::Submission;
+use crate::order::enqueue::{Call, Effect, MapClaim, issue};
+
+const CALL: &str = "mapping shared memory";
+
+impl Svm {
+    /// Enqueues a map of the `len` elements at `offset`. Every kind but device USM can be mapped.
+    ///
+    /// Where a device cannot use shared USM together with the host, a map for reading conflicts as
+    /// one for writing does.
+    pub fn map_elements<T: OclPrm>(
+        &self,
+        on: Submission<'_>,
+        mode: MapMode,
+        offset: usize,
+        len: usize,
+    ) -> Result<PendingMap<T>> {
+        self.bytes_on::<T>(CALL, on, offset, len)?;
+        let (part, kind) = (self.part::<T>(offset, len)?, self.kind());
+        let concurrent = ffi::CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL;
+        let effect = match kind {
+            SvmKind::UsmDevice => {
+                let why = "the host cannot reach UsmDevice memory; read or write it instead";
+                return Err(Error::unsupported(CALL, why));
+            }
+            SvmKind::UsmShared if !self.0.whole.device.has_usm(kind, concurrent)? => Effect::Write,
+            _ => mode.effect(),
+        };
+        let flags = mode.flags(CALL, self.context(), MemFlags::empty())?.bits();
+        let claim = MapClaim::new(CALL, self.view().access(effect), part.0.bytes.clone())?;
+        let (start, size) = (part.raw(), part.size());
+        // SAFETY: the claim, the target and the map are of the same whole elements, which the host
+        // finds at their own address.
+        unsafe {
+            PendingMap::enqueue(on, CALL, claim, mode, Mapped::new(part), |call| {
+                match kind {
+                    SvmKind::Coarse => {
+                        issue!(call, clEnqueueSVMMap(ffi::CL_FALSE, flags, start, size))
+                    }
+                    _ => self.api().pass(call),
+                }
+                .map(|()| (start, Rows::one(size)))
+            })
+        }
+    }
+}
+
+/// A part that is mapped.
+struct Mapped(Svm);
+
+/// The addresses of the coarse-grained parts that are mapped.
+static COARSE: Mutex<Vec<Range<usize>>> = Mutex::new(Vec::new());
+
+/// Refuses host memory that is a map of coarse-grained SVM. The driver would know the address, and
+/// use the device's copy in place of the host's.
+pub(super) fn refuse_coarse_map(call: &str, host: *const c_void) -> Result<()> {
+    if COARSE.lock().iter().any(|addresses| addresses.contains(&host.addr())) {
+        let problem = "the host memory is a map of coarse SVM; drop that guard and use `copy`";
+        return Err(Error::Mapped(format!("{call}: {problem}")));
+    }
+    Ok(())
+}
+
+impl Mapped {
+    fn new(part: Svm) -> Self {
+        let mapped = Self(part);
+        if mapped.needs_unmap() {
+            COARSE.lock().push(mapped.addresses());
+        }
+        mapped
+    }
+
+    fn addresses(&self) -> Range<usize> {
+        self.0.raw().addr()..self.0.raw().addr() + self.0.size()
+    }
+}
+
+impl Drop for Mapped {
+    fn drop(&mut self) {
+        let mut coarse = COARSE.lock();
+        if let Some(index) = coarse.iter().position(|addresses| *addresses == self.addresses()) {
+            coarse.swap_remove(index);
+        }
+    }
+}
+
+impl Target for Mapped {
+    unsafe fn unmap(&self, call: &mut Call<'_>, start: *mut c_void) -> Result<()> {
+        if !self.needs_unmap() {
+            return self.0.api().pass(call);
+        }
+        // SAFETY: the caller's promise.
+        unsafe { issue!(call, clEnqueueSVMUnmap(start)) }
+    }
+
+    fn zero(&self, call: &mut Call<'_>) -> Result<()> {
+        // SAFETY: these are bytes of the allocation, which outlives its commands.
+        unsafe { self.0.api().fill_with(call, self.0.raw(), Pattern::of(&0u8), self.0.size()) }
+    }
+
+    fn needs_unmap(&self) -> bool {
+        self.0.kind() == SvmKind::Coarse
+    }
+}

@@ -1,0 +1,138 @@
+//! Reading, writing, copying and migrating shared memory.
+
+use std::ffi::c_void;
+
+use super::map::refuse_coarse_map;
+use super::{Svm, SvmKind};
+use crate::base::{Error, MemMigrationFlags, OclPrm, Result};
+use crate::order::enqueue::{Effect, overlap};
+use crate::order::{Event, Submission};
+
+impl Svm {
+    /// Reads the elements at `offset` into `data`, and blocks until they are there.
+    pub fn read_into<T: OclPrm>(
+        &self,
+        on: Submission<'_>,
+        offset: usize,
+        data: &mut [T],
+    ) -> Result<Event> {
+        // SAFETY: `data` is borrowed until the driver is done with it.
+        unsafe { self.read(on, true, offset, data) }
+    }
+
+    /// Writes `data` at `offset`, and blocks until the driver is done with `data`.
+    pub fn write_from<T: OclPrm>(
+        &self,
+        on: Submission<'_>,
+        offset: usize,
+        data: &[T],
+    ) -> Result<Event> {
+        // SAFETY: `data` is borrowed until the driver is done with it.
+        unsafe { self.write(on, true, offset, data) }
+    }
+
+    /// Like [`read_into`](Self::read_into), without blocking.
+    ///
+    /// # Safety
+    /// `data` stays valid, and nothing else uses it, until the command has ended.
+    pub unsafe fn start_read<T: OclPrm>(
+        &self,
+        on: Submission<'_>,
+        offset: usize,
+        data: *mut [T],
+    ) -> Result<Event> {
+        // SAFETY: the caller makes the same promise.
+        unsafe { self.read(on, false, offset, data) }
+    }
+
+    /// Like [`write_from`](Self::write_from), without blocking.
+    ///
+    /// # Safety
+    /// `data` stays valid, and nothing writes to it, until the command has ended.
+    pub unsafe fn start_write<T: OclPrm>(
+        &self,
+        on: Submission<'_>,
+        offset: usize,
+        data: *const [T],
+    ) -> Result<Event> {
+        // SAFETY: the caller makes the same promise.
+        unsafe { self.write(on, false, offset, data) }
+    }
+
+    /// Copies `len` elements `T` at `offset` to `target_offset` of `target`. The two runs must not
+    /// overlap, and must both be SVM or both be USM.
+    pub fn copy_to<T: OclPrm>(
+        &self,
+        on: Submission<'_>,
+        offset: usize,
+        target: &Self,
+        target_offset: usize,
+        len: usize,
+    ) -> Result<Event> {
+        const CALL: &str = "copying shared memory";
+        let from = self.bytes_on::<T>(CALL, on, offset, len)?;
+        let to = target.bytes_on::<T>(CALL, on, target_offset, len)?;
+        if self.kind().is_usm() != target.kind().is_usm() {
+            let problem = format!("{:?} cannot be copied to {:?}", self.kind(), target.kind());
+            return Err(Error::invalid(CALL, format!("{problem}; read it and write it")));
+        }
+        if self.view().shares_allocation(target.view()) && overlap(&from, &to) {
+            return Err(Error::invalid(CALL, format!("bytes {from:?} and {to:?} of it overlap")));
+        }
+        // SAFETY: the runs are disjoint, and inside allocations that outlive their commands.
+        on.enqueue(CALL, [self.view().read(), target.writing(&to)], |call| unsafe {
+            self.api().copy(call, target.at(to.start), self.at(from.start), to.len())
+        })
+    }
+
+    /// Moves these bytes to the queue's device, or with `OBJECT_HOST` to the host.
+    ///
+    /// This is only ever a hint, so memory that cannot move and OpenCL 2.0 get a marker in its place.
+    /// `OBJECT_CONTENT_UNDEFINED` is ignored, since it could uncover what other memory once held.
+    pub fn migrate(&self, on: Submission<'_>, flags: MemMigrationFlags) -> Result<Event> {
+        const CALL: &str = "migrating shared memory";
+        let size = self.bytes_on::<u8>(CALL, on, 0, self.size())?.len();
+        let flags = (flags & MemMigrationFlags::OBJECT_HOST).bits();
+        on.enqueue(CALL, [self.view().access(Effect::Write)], |call| match self.kind() {
+            SvmKind::UsmHost | SvmKind::UsmDevice => self.api().pass(call),
+            // SAFETY: the bytes are inside the allocation, which outlives its commands.
+            _ => unsafe { self.api().migrate(call, self.raw(), size, flags) },
+        })
+    }
+
+    /// # Safety
+    /// The command may write to `data`: during this call if it is `blocking`, else until it has ended.
+    unsafe fn read<T: OclPrm>(
+        &self,
+        on: Submission<'_>,
+        blocking: bool,
+        offset: usize,
+        data: *mut [T],
+    ) -> Result<Event> {
+        const CALL: &str = "reading shared memory";
+        let bytes = self.bytes_on::<T>(CALL, on, offset, data.len())?;
+        refuse_coarse_map(CALL, data as *const c_void)?;
+        // SAFETY: `data` is as long as `bytes`. If it is a map of them, the command is refused.
+        on.enqueue_transfer(CALL, blocking, self.view().read(), |call| unsafe {
+            self.api().copy(call, data.cast(), self.at(bytes.start), bytes.len())
+        })
+    }
+
+    /// # Safety
+    /// The command may read `data`: during this call if it is `blocking`, else until it has ended.
+    unsafe fn write<T: OclPrm>(
+        &self,
+        on: Submission<'_>,
+        blocking: bool,
+        offset: usize,
+        data: *const [T],
+    ) -> Result<Event> {
+        const CALL: &str = "writing shared memory";
+        let bytes = self.bytes_on::<T>(CALL, on, offset, data.len())?;
+        refuse_coarse_map(CALL, data as *const c_void)?;
+        // SAFETY: `data` is as long as `bytes`. If it is a map of them, the command is refused.
+        on.enqueue_transfer(CALL, blocking, self.writing(&bytes), |call| unsafe {
+            self.api().copy(call, self.at(bytes.start), data.cast(), bytes.len())
+        })
+    }
+}

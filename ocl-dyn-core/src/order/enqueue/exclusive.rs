@@ -1,0 +1,65 @@
+//! The exclusive use of memory by commands that are not in its history.
+
+use super::claim::{Claim, Holder};
+use super::history::Retired;
+use super::waits::Waits;
+use super::{Access, Zeroer};
+use crate::base::Result;
+
+/// Makes many commands count as one: no conflicting command is pending, and none is enqueued while
+/// this lives. Others wait for it, so its holder must not wait for anything that they could hold up.
+pub(crate) struct ExclusiveClaim<'a> {
+    access: Access<'a>,
+    id: u64,
+    /// Put back unless the holder has overwritten the memory.
+    zeroer: Option<Zeroer>,
+}
+
+impl<'a> ExclusiveClaim<'a> {
+    /// Waits for the conflicting commands and transfers. A conflicting map is an error.
+    pub(crate) fn new(what: &str, access: Access<'a>) -> Result<Self> {
+        let allocation = &access.view.allocation;
+        loop {
+            let (mut waits, mut retired) = (Waits::default(), Retired::new());
+            let mut history = allocation.lock_between_transfers(access);
+            for claim in history.claims.iter().filter(|claim| claim.conflicts(access)) {
+                if let Holder::Map(bytes) = &claim.holder {
+                    return Err(claim.refusal(what, bytes));
+                }
+            }
+            if history.zeroer.is_some() && !access.replaces_allocation() {
+                drop(history);
+                access.view.initialize()?;
+                continue;
+            }
+            history.collect(access, None, true, &mut waits, &mut retired)?;
+            if !waits.any_pending() {
+                let claim = Claim::new(access, Holder::Exclusive);
+                let zeroer = history.zeroer.take();
+                let id = claim.id;
+                history.claims.push(claim);
+                return Ok(Self { access, id, zeroer });
+            }
+            drop(history);
+            for event in waits.into_vec() {
+                event.set_going()?;
+                event.wait_for()?;
+            }
+        }
+    }
+
+    /// Ends the claim after all of its commands have ended well.
+    pub(crate) fn fulfil(mut self) {
+        self.zeroer = None;
+    }
+}
+
+impl Drop for ExclusiveClaim<'_> {
+    fn drop(&mut self) {
+        let allocation = &self.access.view.allocation;
+        let mut history = allocation.history.lock();
+        history.zeroer = history.zeroer.take().or(self.zeroer.take());
+        history.claims.retain(|claim| claim.id != self.id);
+        allocation.transfer_ended.notify_all();
+    }
+}

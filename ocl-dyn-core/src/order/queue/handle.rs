@@ -1,0 +1,156 @@
+//! The handle of a queue.
+
+use std::sync::Arc;
+
+use super::RawQueue;
+use crate::base::ffi::{self, cl_command_queue};
+use crate::base::{CommandQueueProperties, Error, Result};
+use crate::device::handle::{Handle, Kind, context_of, identity_by_pointer};
+use crate::device::info::query;
+use crate::device::{Context, DeviceId};
+
+/// A queue of commands for one device. Clones share it.
+///
+/// Dropping the last clone flushes the queue, so its commands still run.
+#[derive(Clone)]
+pub struct CommandQueue(Arc<Owner>);
+
+struct Owner {
+    queue: Arc<RawQueue>,
+    ordered: bool,
+}
+
+identity_by_pointer!(CommandQueue, as_ptr);
+
+impl CommandQueue {
+    pub(crate) fn over(queue: Arc<RawQueue>) -> Self {
+        Self(Arc::new(Owner { queue, ordered: true }))
+    }
+
+    /// Shares a queue that other code made, by adding a reference.
+    ///
+    /// # Safety
+    /// `raw` is null, which is an error, or a live queue. See [`as_ptr`](Self::as_ptr) for the
+    /// commands that other code enqueues.
+    pub unsafe fn from_raw_copied_ptr(raw: cl_command_queue) -> Result<Self> {
+        const CALL: &str = "clGetCommandQueueInfo";
+        // SAFETY: the caller promises a live queue, which keeps its context and device alive, and
+        // `query` passes valid pointers.
+        let (handle, device, properties) = unsafe {
+            let context = context_of(Kind::Queue, raw)?;
+            let ask = |name| {
+                move |size, value, size_ret| {
+                    ffi::clGetCommandQueueInfo(raw, name, size, value, size_ret)
+                }
+            };
+            let device: DeviceId = query(CALL, "the device", ask(ffi::CL_QUEUE_DEVICE))?;
+            let properties: CommandQueueProperties =
+                query(CALL, "the properties", ask(ffi::CL_QUEUE_PROPERTIES))?;
+            (Handle::retain(Kind::Queue, raw, &context)?, device, properties)
+        };
+        if properties.contains(CommandQueueProperties::ON_DEVICE) {
+            return Err(Error::invalid(CALL, "the host cannot enqueue on an on-device queue"));
+        }
+        Ok(Self::over(RawQueue::new(handle, device, properties)))
+    }
+
+    /// Takes over a reference to a queue that other code made. On an error the reference is still
+    /// the caller's.
+    ///
+    /// # Safety
+    /// As for [`from_raw_copied_ptr`](Self::from_raw_copied_ptr), and the caller owns a reference.
+    pub unsafe fn from_raw_create_ptr(raw: cl_command_queue) -> Result<Self> {
+        // SAFETY: the caller promises a live queue, whose reference we give up once ours is added.
+        unsafe {
+            let queue = Self::from_raw_copied_ptr(raw)?;
+            ffi::clReleaseCommandQueue(raw);
+            Ok(queue)
+        }
+    }
+
+    /// The raw handle, valid while this one lives.
+    ///
+    /// Commands that are enqueued through it are not tracked. On an in-order queue they keep their
+    /// place among that queue's commands; finish them before other queues use their memory.
+    #[inline]
+    pub fn as_ptr(&self) -> cl_command_queue {
+        self.raw_queue().as_ptr()
+    }
+
+    /// A handle of the same queue whose commands are not ordered by the memory that they use: they
+    /// wait only for their wait lists, and nothing waits for them.
+    ///
+    /// # Safety
+    /// The caller orders each such command with every other that uses the same memory, unless both
+    /// only read. No such command is enqueued or pending while its memory is mapped, or when its
+    /// shared virtual memory or pooled buffer is dropped.
+    pub unsafe fn without_ordering(&self) -> Self {
+        Self(Arc::new(Owner { queue: self.raw_queue().clone(), ordered: false }))
+    }
+
+    /// The queue's context.
+    pub fn context(&self) -> Result<Context> {
+        Ok(self.raw_queue().context().clone())
+    }
+
+    /// The queue's context, borrowed.
+    #[inline]
+    pub fn as_context(&self) -> &Context {
+        self.raw_queue().context()
+    }
+
+    /// The raw handle of the queue's context, valid while this one lives.
+    pub fn context_ptr(&self) -> Result<ffi::cl_context> {
+        Ok(self.as_context().as_ptr())
+    }
+
+    /// The queue's device.
+    pub fn device(&self) -> Result<DeviceId> {
+        Ok(self.device_id())
+    }
+
+    /// The queue's device. This makes no driver call.
+    pub fn device_id(&self) -> DeviceId {
+        self.raw_queue().device()
+    }
+
+    /// Sends the commands enqueued so far to the device.
+    pub fn flush(&self) -> Result<()> {
+        self.raw_queue().flush()
+    }
+
+    /// Blocks until the commands enqueued so far have ended. Only its event is sure to report a failed
+    /// command: most drivers succeed here all the same, and NVIDIA's sometimes gives `CommandFailed`.
+    pub fn finish(&self) -> Result<()> {
+        if self.as_context().finish_skips_flushed() {
+            self.flush()?;
+            let _ = self.raw_queue().marker()?.wait_for();
+        }
+        self.raw_queue().finish()
+    }
+
+    #[inline(always)]
+    pub(crate) fn raw_queue(&self) -> &Arc<RawQueue> {
+        &self.0.queue
+    }
+
+    pub(crate) fn is_ordered(&self) -> bool {
+        self.0.ordered
+    }
+}
+
+// SAFETY: a queue keeps its context alive.
+unsafe impl crate::device::ClContextPtr for &CommandQueue {
+    fn as_ptr(&self) -> ffi::cl_context {
+        self.raw_queue().context().as_ptr()
+    }
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        // Releasing a queue flushes it, but events and memory may keep this one for long.
+        let (queue, context) = (self.queue.clone(), self.queue.context());
+        let flush = move || drop(queue.flush());
+        if context.flush_blocks() { context.releases().run(flush) } else { flush() }
+    }
+}

@@ -1,0 +1,184 @@
+//! A driver's queue, and what it has done that has no event.
+//!
+//! Commands on an in-order queue need no event until another queue depends on them. They form an
+//! [`Epoch`], which one marker closes when that happens.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock, Weak};
+
+use parking_lot::{Mutex, MutexGuard};
+
+use super::polling;
+use crate::base::error::check;
+use crate::base::ffi::{self, cl_command_queue};
+use crate::base::{CommandQueueProperties, Result};
+use crate::device::handle::{Handle, Kind};
+use crate::device::{Context, DeviceId};
+use crate::order::Event;
+
+/// A driver's queue. Events and the histories of memory keep it alive after its last public handle.
+pub(crate) struct RawQueue {
+    handle: Handle,
+    device: DeviceId,
+    properties: CommandQueueProperties,
+    /// Unlike the address, never used again.
+    id: u64,
+    /// Held while a command is enqueued, and never across a wait.
+    tail: Mutex<Tail>,
+}
+
+/// The end of a queue, where the next command goes.
+pub(crate) struct Tail {
+    /// Memory that carries this stamp can be used with no bookkeeping: the open epoch stands in its
+    /// history already, and nothing conflicts. No other queue ever has the same stamp.
+    stamp: u64,
+    epoch: Weak<Epoch>,
+}
+
+/// A run of commands without events, none of which waits for anything outside its queue.
+pub(crate) struct Epoch {
+    queue: Arc<RawQueue>,
+    marker: OnceLock<Event>,
+}
+
+fn unique() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+impl RawQueue {
+    pub(super) fn new(
+        handle: Handle,
+        device: DeviceId,
+        properties: CommandQueueProperties,
+    ) -> Arc<Self> {
+        let tail = Mutex::new(Tail { stamp: unique(), epoch: Weak::new() });
+        Arc::new(Self { handle, device, properties, id: unique(), tail })
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_ptr(&self) -> cl_command_queue {
+        self.handle.as_ptr()
+    }
+
+    #[inline(always)]
+    pub(crate) fn context(&self) -> &Context {
+        self.handle.context()
+    }
+
+    pub(crate) fn device(&self) -> DeviceId {
+        self.device
+    }
+
+    pub(crate) fn id(&self) -> u64 {
+        self.id
+    }
+
+    pub(crate) fn is_in_order(&self) -> bool {
+        !self.properties.contains(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE)
+    }
+
+    /// Whether its commands must be [polled](polling) to their end before a wait in the driver.
+    pub(crate) fn is_polled(&self) -> bool {
+        !self.is_in_order() && self.context().out_of_order_waits_deadlock()
+    }
+
+    pub(crate) fn is_profiling(&self) -> bool {
+        self.properties.contains(CommandQueueProperties::PROFILING_ENABLE)
+    }
+
+    #[inline(always)]
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Tail> {
+        self.tail.lock()
+    }
+
+    pub(crate) fn flush(&self) -> Result<()> {
+        flush(&self.handle)
+    }
+
+    pub(crate) fn finish(&self) -> Result<()> {
+        finish(&self.handle, self.is_polled())
+    }
+}
+
+pub(super) fn flush(queue: &Handle) -> Result<()> {
+    // SAFETY: the queue is live.
+    check("clFlush", unsafe { ffi::clFlush(queue.as_ptr()) })
+}
+
+fn finish(queue: &Handle, is_polled: bool) -> Result<()> {
+    if is_polled && polling::finish(queue).is_ok() {
+        return Ok(());
+    }
+    // SAFETY: the queue is live.
+    check("clFinish", unsafe { ffi::clFinish(queue.as_ptr()) })
+}
+
+impl Drop for RawQueue {
+    fn drop(&mut self) {
+        let context = self.context();
+        if self.is_in_order() || !context.must_finish_before_release() {
+            return;
+        }
+        // SAFETY: the queue is live until our own reference goes, and the new one keeps it so.
+        if let Ok(queue) = unsafe { Handle::retain(Kind::Queue, self.as_ptr(), context) } {
+            let is_polled = self.is_polled();
+            context.releases().run(move || {
+                let _ = finish(&queue, is_polled);
+                queue.release_later();
+            });
+        }
+    }
+}
+
+impl Tail {
+    #[inline(always)]
+    pub(crate) fn stamp(&self) -> u64 {
+        self.stamp
+    }
+
+    /// Sends the next use of all memory through the bookkeeping again.
+    pub(crate) fn restamp(&mut self) {
+        self.stamp = unique();
+    }
+
+    /// The epoch of the commands since the last marker. `queue` is the one whose lock this is.
+    pub(crate) fn open_epoch(&mut self, queue: &Arc<RawQueue>) -> Arc<Epoch> {
+        self.epoch.upgrade().unwrap_or_else(|| {
+            let epoch = Arc::new(Epoch { queue: queue.clone(), marker: OnceLock::new() });
+            self.epoch = Arc::downgrade(&epoch);
+            epoch
+        })
+    }
+
+    /// Puts a marker after the open epoch, if any memory remembers it.
+    pub(crate) fn close_epoch(&mut self) -> Result<()> {
+        self.epoch.upgrade().map_or(Ok(()), |epoch| self.close(&epoch).map(drop))
+    }
+
+    fn close<'a>(&mut self, epoch: &'a Epoch) -> Result<&'a Event> {
+        if let Some(marker) = epoch.marker() {
+            return Ok(marker);
+        }
+        let marker = epoch.queue.marker()?;
+        self.epoch = Weak::new();
+        self.restamp();
+        Ok(epoch.marker.get_or_init(|| marker))
+    }
+}
+
+impl Epoch {
+    pub(crate) fn raw_queue(&self) -> &Arc<RawQueue> {
+        &self.queue
+    }
+
+    /// The marker after its commands, or `None` while it is open.
+    pub(crate) fn marker(&self) -> Option<&Event> {
+        self.marker.get()
+    }
+
+    /// The marker after its commands, enqueued now if need be. This takes the queue's lock.
+    pub(crate) fn close(&self) -> Result<&Event> {
+        self.marker().map_or_else(|| self.queue.lock().close(self), Ok)
+    }
+}

@@ -1,0 +1,82 @@
+//! One queue's part of a pipeline: how a chunk goes to its device and back.
+
+use std::sync::Arc;
+
+use super::PipelineChunk;
+use super::host_pool::{Block, HostPool};
+use crate::core::Submission;
+use crate::{Buffer, Event, EventList, InFlight, OclPrm, Queue, Result};
+
+pub(super) struct Transfers<I: OclPrm, O: OclPrm> {
+    pub(super) queue: Queue,
+    /// A queue for each direction, since an in-order queue overlaps nothing.
+    uploads: Queue,
+    downloads: Queue,
+    inputs: Arc<HostPool<I>>,
+    outputs: Arc<HostPool<O>>,
+    spare: Vec<(Buffer<I>, Buffer<O>)>,
+}
+
+/// A chunk on its way.
+pub(super) struct Job<I: OclPrm, O: OclPrm> {
+    /// The upload, the step and the download. Not every driver passes a failure down that chain.
+    pub(super) events: EventList,
+    upload: InFlight<Block<I>>,
+    download: InFlight<Block<O>>,
+    buffers: (Buffer<I>, Buffer<O>),
+}
+
+impl<I: OclPrm, O: OclPrm> Transfers<I, O> {
+    pub(super) fn new(queue: &Queue) -> Result<Self> {
+        let another = || Queue::new(&queue.context(), queue.device(), None);
+        Ok(Self {
+            queue: queue.clone(),
+            uploads: another()?,
+            downloads: another()?,
+            inputs: HostPool::new(queue),
+            outputs: HostPool::new(queue),
+            spare: Vec::new(),
+        })
+    }
+
+    /// Enqueues the upload of `chunk`, whatever `step` does, and the download of `output_len`
+    /// elements.
+    pub(super) fn start(
+        &mut self,
+        chunk: &[I],
+        output_len: usize,
+        step: impl FnOnce(&Queue, &Buffer<I>, &Buffer<O>) -> Result<Event>,
+    ) -> Result<Job<I, O>> {
+        let (input, output) = self.spare.pop().unzip();
+        let buffers = (self.at_least(input, chunk.len())?, self.at_least(output, output_len)?);
+        let (input, output) = (exactly(&buffers.0, chunk.len())?, exactly(&buffers.1, output_len)?);
+        let (mut source, target) = (self.inputs.take(chunk.len())?, self.outputs.take(output_len)?);
+        source.as_mut().copy_from_slice(chunk);
+
+        let upload = input.cmd().queue(&self.uploads).write_async(source)?;
+        output.fill_with(Submission::on(&self.queue), 0, output.size(), 0u8)?;
+        let stepped = step(&self.queue, &input, &output)?;
+        let download = output.cmd().queue(&self.downloads).ewait(&stepped).read_async(target)?;
+        let events = EventList::from([upload.event(), &stepped, download.event()]);
+        Ok(Job { events, upload, download, buffers })
+    }
+
+    /// The result of a job. This does not block once its events have ended.
+    pub(super) fn finish(&mut self, job: Job<I, O>) -> Result<PipelineChunk<O>> {
+        self.inputs.put_back(job.upload.wait()?);
+        let result = self.outputs.lend(job.download.wait()?);
+        self.spare.push(job.buffers);
+        Ok(result)
+    }
+
+    fn at_least<T: OclPrm>(&self, spare: Option<Buffer<T>>, len: usize) -> Result<Buffer<T>> {
+        match spare.filter(|buffer| buffer.len() >= len) {
+            Some(buffer) => Ok(buffer),
+            None => Buffer::builder().queue(self.queue.clone()).len(len).build(),
+        }
+    }
+}
+
+fn exactly<T: OclPrm>(buffer: &Buffer<T>, len: usize) -> Result<Buffer<T>> {
+    if buffer.len() == len { Ok(buffer.clone()) } else { buffer.create_sub_buffer(None, 0, len) }
+}
