@@ -17,15 +17,8 @@ pub use ocl_dyn_core::{
     Timestamps, UserDataPtr, default_device_type, default_platform, default_platform_idx,
 };
 
-// What has its home elsewhere, and is found here too by code that was written for `ocl`.
 #[doc(hidden)]
-pub use ocl_dyn_core::{
-    ContextProperties, ImageDescriptor, ImageFormat, OclPrm, OclScl, OclVec, error,
-    internal::flag_sets::*, internal::vectors::*,
-};
-
-#[doc(hidden)]
-pub use crate::{enums::of_core::*, util};
+pub use crate::compat::core_paths::*;
 
 // The commands, which only this crate's builders call.
 #[cfg(all(feature = "opencl_version_2_1", feature = "spirv-lowering"))]
@@ -42,25 +35,3 @@ pub(crate) use ocl_dyn_core::{
 };
 #[cfg(feature = "opencl_version_2_0")]
 pub(crate) use ocl_dyn_core::{DeviceQueue, Pipe};
-
-#[doc(hidden)]
-pub mod types {
-    pub mod abs {
-        pub use crate::core::{
-            AsMem, ClContextPtr, ClDeviceIdPtr, ClNullEventPtr, ClPlatformIdPtr, ClVersions,
-            ClWaitListPtr, CommandQueue, Context, DeviceId, Event, Kernel, Mem, PlatformId,
-            Program, Sampler,
-        };
-    }
-
-    pub mod enums {
-        pub use crate::enums::of_core::*;
-    }
-
-    pub mod structs {
-        pub use crate::core::{
-            ArgVal, ContextProperties, ContextPropertyValue, ImageDescriptor, ImageFormat,
-            ImageFormatParseError, ImageFormatParseResult, OpenclVersion,
-        };
-    }
-}

@@ -70,17 +70,14 @@ mod queue;
 mod record;
 mod sampler;
 mod schedule;
-mod slices;
 mod stream;
 #[cfg(feature = "opencl_version_2_0")]
 mod svm;
 pub mod traits;
 mod wrapper;
 
-/// Rounding lengths and printing slices.
-pub mod util {
-    pub use crate::slices::{padded_len, print_simple, print_slice, print_val_range};
-}
+// Last, so that its methods come last in the pages.
+mod compat;
 
 #[doc(hidden)]
 pub use self::core as ocl_core;
@@ -94,14 +91,15 @@ pub use ocl_dyn_spirv as spirv;
 pub use self::core::Error as OclCoreError;
 pub use buffer::Buffer;
 #[doc(hidden)]
-pub use buffer::BufferCmdError;
+pub use compat::BufferCmdError;
+pub use compat::{EventArray, util};
 pub use context::Context;
 use device::DeviceSpecifier;
 pub use device::{Device, Partition};
 pub use dims::SpatialDims;
 #[doc(inline)]
 pub use error::{Error, ErrorKind, Result};
-pub use event::{Event, EventArray, EventList};
+pub use event::{Event, EventList};
 pub use future::{InFlight, TransferError};
 pub use image::Image;
 pub use kernel::{Kernel, LocalMem};

@@ -7,7 +7,6 @@ use std::ops::Deref;
 use super::{BufferBuilder, BufferCmd, BufferReadCmd, BufferWriteCmd, ReadDst, WriteSrc};
 use crate::core::{self, AsMem, Mem, MemInfo, MemInfoResult};
 use crate::ffi::cl_mem;
-use crate::queue::QueCtx;
 use crate::wrapper::{forward, show_fields};
 use crate::{MemFlags, OclPrm, Queue, Result, SpatialDims, host};
 
@@ -47,32 +46,6 @@ impl<T: OclPrm> Buffer<T> {
     /// A builder, which needs a queue or a context, and a length or contents.
     pub fn builder<'a>() -> BufferBuilder<'a, T> {
         BufferBuilder::new()
-    }
-
-    /// Makes a buffer in one call; the [builder](Self::builder) reads better, and is safe.
-    ///
-    /// # Safety
-    /// With `USE_HOST_PTR` among `flags`, as for [`BufferBuilder::use_host_slice`].
-    pub unsafe fn new<'o, Q: Into<QueCtx<'o>>, D: Into<SpatialDims>>(
-        source: Q,
-        flags: MemFlags,
-        len: D,
-        host_slice: Option<&[T]>,
-    ) -> Result<Self> {
-        let builder = match source.into() {
-            QueCtx::Queue(queue) => Self::builder().queue(queue),
-            QueCtx::Context(context) => Self::builder().context(context),
-        };
-        let builder = builder.flags(flags).len(len);
-        match host_slice {
-            // SAFETY: the caller makes the same promise.
-            Some(data) if flags.contains(MemFlags::USE_HOST_PTR) => unsafe {
-                builder.use_host_slice(data)
-            },
-            Some(data) => builder.copy_host_slice(data),
-            None => builder,
-        }
-        .build()
     }
 
     /// A buffer of `core`, as elements `T`. Bytes after the last whole element are left out.

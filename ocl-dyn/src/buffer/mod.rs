@@ -2,13 +2,11 @@
 
 mod builder;
 mod cmd;
-mod error;
 mod handle;
 mod transfer;
 
 pub use builder::BufferBuilder;
 pub(crate) use cmd::Shape;
 pub use cmd::{BufferCmd, BufferCmdDataShape, BufferCmdKind};
-pub use error::BufferCmdError;
 pub use handle::Buffer;
 pub use transfer::{BufferReadCmd, BufferWriteCmd, ReadDst, WriteSrc};

@@ -1,16 +1,12 @@
 //! A context.
 
-use std::ffi::CString;
-use std::{fmt, ptr};
+use std::fmt;
 
 use super::ContextBuilder;
-use crate::core::{
-    self, ContextInfo, ContextInfoResult, ContextProperties, CreateContextCallbackFn, DeviceId,
-    DeviceInfo, DeviceInfoResult, OpenclVersion, PlatformInfo, PlatformInfoResult, UserDataPtr,
-};
+use crate::core::{self, ContextInfo, ContextInfoResult};
 use crate::ffi::cl_context;
 use crate::wrapper::{show_fields, wraps_core};
-use crate::{Device, DeviceSpecifier, Error, Platform, Result};
+use crate::{Device, Platform, Result};
 
 /// Devices of one platform that share memory, programs and events.
 ///
@@ -30,38 +26,12 @@ use crate::{Device, DeviceSpecifier, Error, Platform, Result};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Context(core::Context);
 
-wraps_core!(Context(core::Context), ClContextPtr for &Context => cl_context);
+wraps_core!(Context(core::Context));
 
 impl Context {
     /// A builder, which needs nothing more for a context on the default platform.
     pub fn builder() -> ContextBuilder {
         ContextBuilder::new()
-    }
-
-    /// Makes a context in one call; the [builder](Self::builder) reads better.
-    ///
-    /// `notify` is called as [`ContextBuilder::on_error`] describes, with the message, no private
-    /// data, and `user_data`.
-    pub fn new(
-        properties: Option<ContextProperties>,
-        devices: Option<DeviceSpecifier>,
-        notify: Option<CreateContextCallbackFn>,
-        user_data: Option<UserDataPtr>,
-    ) -> Result<Self> {
-        let mut builder = Self::builder();
-        builder.properties(properties.unwrap_or_default());
-        if let Some(devices) = devices {
-            builder.devices(devices);
-        }
-        if let Some(notify) = notify {
-            let user_data = user_data.map_or(0, |data| data.expose_provenance());
-            builder.on_error(move |message| {
-                let message = CString::new(message).unwrap_or_default();
-                let user_data = ptr::with_exposed_provenance_mut(user_data);
-                notify(message.as_ptr(), ptr::null(), 0, user_data);
-            });
-        }
-        builder.build()
     }
 
     /// Shares a context that other code made, by adding a reference. `as_ptr` is the way back.
@@ -78,40 +48,9 @@ impl Context {
         Device::list_from_core(self.device_ids().to_vec())
     }
 
-    /// Its devices at `indices`, counting round and round.
-    pub fn resolve_wrapping_device_idxs(&self, indices: &[usize]) -> Vec<Device> {
-        Device::resolve_idxs_wrap(indices, &self.devices())
-    }
-
-    /// Its device at `index`, counting round and round.
-    pub fn get_device_by_wrapping_index(&self, index: usize) -> Device {
-        let devices = self.resolve_wrapping_device_idxs(&[index]);
-        devices.first().copied().unwrap_or(DeviceId::null().into())
-    }
-
-    /// The version that each of its devices reports.
-    pub fn device_versions(&self) -> Result<Vec<OpenclVersion>> {
-        Ok(self.0.device_versions()?)
-    }
-
     /// The platform of its devices, which is always known.
     pub fn platform(&self) -> Result<Option<Platform>> {
         Ok(Some(self.platform_id().into()))
-    }
-
-    /// Asks its platform one query.
-    pub fn platform_info(&self, info: PlatformInfo) -> Result<PlatformInfoResult> {
-        Ok(self.platform_id().info(info)?)
-    }
-
-    /// Asks its device at `index` one query.
-    pub fn device_info(&self, index: usize, info: DeviceInfo) -> Result<DeviceInfoResult> {
-        let devices = self.device_ids();
-        let device = devices.get(index).ok_or_else(|| {
-            let problem = format!("there is no index {index} among {} devices", devices.len());
-            Error::invalid("Context::device_info", problem)
-        })?;
-        Ok(device.info(info)?)
     }
 
     /// Asks the driver one query about the context.
@@ -125,6 +64,13 @@ impl Context {
     #[cfg(feature = "opencl_version_3_0")]
     pub fn on_destroy(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
         Ok(self.0.on_destroy(callback)?)
+    }
+}
+
+// SAFETY: the wrapped handle keeps the raw one valid.
+unsafe impl core::ClContextPtr for &Context {
+    fn as_ptr(&self) -> cl_context {
+        self.0.as_ptr()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use super::{DeviceSpecifier, Partition};
+use super::Partition;
 use crate::core::{
     self, CommandQueueProperties, DeviceAffinityDomain, DeviceAtomicCapabilities,
     DeviceEnqueueCapabilities, DeviceExecCapabilities, DeviceFpConfig, DeviceId, DeviceInfo,
@@ -12,7 +12,7 @@ use crate::core::{
 };
 use crate::ffi::cl_device_id;
 use crate::wrapper::{forward_getters, wraps_core};
-use crate::{Error, Platform, Result};
+use crate::{Platform, Result};
 
 /// A GPU, processor or accelerator, or a part of one.
 ///
@@ -28,7 +28,7 @@ use crate::{Error, Platform, Result};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Device(DeviceId);
 
-wraps_core!(Device(DeviceId), ClDeviceIdPtr for Device, &Device => cl_device_id);
+wraps_core!(Device(DeviceId));
 
 impl Device {
     /// The device that is used when the program names none: the first GPU of any platform, else the
@@ -56,36 +56,11 @@ impl Device {
 
     /// The first device of `platform`.
     pub fn first<P: Borrow<Platform>>(platform: P) -> Result<Self> {
-        Self::by_idx_wrap(platform, 0)
-    }
-
-    /// The device of `platform` at `index`, counting round and round.
-    pub fn by_idx_wrap<P: Borrow<Platform>>(platform: P, index: usize) -> Result<Self> {
         let platform = platform.borrow();
-        match Self::list_select_wrap(platform, None, &[index])?.first() {
+        match Self::list_all(platform)?.first() {
             Some(&device) => Ok(device),
             None => Err(core::no_device_error(&[**platform], core::default_device_type()?).into()),
         }
-    }
-
-    /// The default [`DeviceSpecifier`].
-    pub fn specifier() -> DeviceSpecifier {
-        DeviceSpecifier::default()
-    }
-
-    /// The devices at `indices`. An index past the end is an error.
-    pub fn resolve_idxs(indices: &[usize], devices: &[Self]) -> Result<Vec<Self>> {
-        let count = devices.len();
-        let past_the_end =
-            |index| Error::invalid("Device", format!("there is no index {index} among {count}"));
-        let device = |&index| devices.get(index).copied().ok_or_else(|| past_the_end(index));
-        indices.iter().map(device).collect()
-    }
-
-    /// The devices at `indices`, counting round and round. No devices give an empty list.
-    pub fn resolve_idxs_wrap(indices: &[usize], devices: &[Self]) -> Vec<Self> {
-        let wrapped = indices.iter().filter_map(|index| index.checked_rem(devices.len()));
-        wrapped.map(|index| devices[index]).collect()
     }
 
     /// The devices of `platform` that have one of `types`, which may be none.
@@ -98,24 +73,6 @@ impl Device {
     /// [`list`](Self::list) with no types given.
     pub fn list_all<P: Borrow<Platform>>(platform: P) -> Result<Vec<Self>> {
         Self::list(platform, None)
-    }
-
-    /// [`list`](Self::list), then [`resolve_idxs`](Self::resolve_idxs).
-    pub fn list_select<P: Borrow<Platform>>(
-        platform: P,
-        types: Option<DeviceType>,
-        indices: &[usize],
-    ) -> Result<Vec<Self>> {
-        Self::resolve_idxs(indices, &Self::list(platform, types)?)
-    }
-
-    /// [`list`](Self::list), then [`resolve_idxs_wrap`](Self::resolve_idxs_wrap).
-    pub fn list_select_wrap<P: Borrow<Platform>>(
-        platform: P,
-        types: Option<DeviceType>,
-        indices: &[usize],
-    ) -> Result<Vec<Self>> {
-        Ok(Self::resolve_idxs_wrap(indices, &Self::list(platform, types)?))
     }
 
     /// Wraps handles of [`core`].
@@ -135,11 +92,6 @@ impl Device {
     /// The platform that the device belongs to.
     pub fn platform(&self) -> Platform {
         self.platform_id().into()
-    }
-
-    /// The same as [`max_work_group_size`](Self::max_work_group_size).
-    pub fn max_wg_size(&self) -> Result<usize> {
-        self.max_work_group_size()
     }
 
     /// The OpenCL version and the vendor's own, as text.

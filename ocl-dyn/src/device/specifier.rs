@@ -27,45 +27,6 @@ pub enum DeviceSpecifier {
 }
 
 impl DeviceSpecifier {
-    /// Becomes [`All`](Self::All).
-    pub fn all(self) -> Self {
-        Self::All
-    }
-
-    /// Becomes [`First`](Self::First).
-    pub fn first(self) -> Self {
-        Self::First
-    }
-
-    /// Becomes [`Single`](Self::Single).
-    pub fn single(self, device: Device) -> Self {
-        Self::Single(device)
-    }
-
-    /// Becomes [`List`](Self::List).
-    pub fn list(self, list: Vec<Device>) -> Self {
-        Self::List(list)
-    }
-
-    /// Becomes [`Indices`](Self::Indices).
-    ///
-    /// # Safety
-    /// Nothing is required: the indices are checked. It is `unsafe` so that callers written for
-    /// `ocl` compile without a warning.
-    pub unsafe fn indices(self, indices: Vec<usize>) -> Self {
-        Self::Indices(indices)
-    }
-
-    /// Becomes [`WrappingIndices`](Self::WrappingIndices).
-    pub fn wrapping_indices(self, indices: Vec<usize>) -> Self {
-        Self::WrappingIndices(indices)
-    }
-
-    /// Becomes [`TypeFlags`](Self::TypeFlags).
-    pub fn type_flags(self, types: DeviceType) -> Self {
-        Self::TypeFlags(types)
-    }
-
     /// The devices that this describes on `platform`, or on the default platform.
     pub fn to_device_list<P: Borrow<Platform>>(&self, platform: Option<P>) -> Result<Vec<Device>> {
         let platform = || match &platform {
@@ -77,8 +38,10 @@ impl DeviceSpecifier {
             Self::First => Ok(vec![Device::first(platform()?)?]),
             Self::Single(device) => Ok(vec![*device]),
             Self::List(devices) => Ok(devices.clone()),
-            Self::Indices(indices) => Device::list_select(platform()?, None, indices),
-            Self::WrappingIndices(indices) => Device::list_select_wrap(platform()?, None, indices),
+            Self::Indices(indices) => at_indices(indices, &Device::list_all(platform()?)?),
+            Self::WrappingIndices(indices) => {
+                Ok(at_wrapping_indices(indices, &Device::list_all(platform()?)?))
+            }
             Self::TypeFlags(types) => Device::list(platform()?, Some(*types)),
         }
     }
@@ -104,6 +67,21 @@ impl DeviceSpecifier {
             _ => Err(empty_list()),
         }
     }
+}
+
+/// The devices at `indices`. An index past the end is an error.
+pub(crate) fn at_indices(indices: &[usize], devices: &[Device]) -> Result<Vec<Device>> {
+    let count = devices.len();
+    let past_the_end =
+        |index| Error::invalid("Device", format!("there is no index {index} among {count}"));
+    let device = |&index| devices.get(index).copied().ok_or_else(|| past_the_end(index));
+    indices.iter().map(device).collect()
+}
+
+/// The devices at `indices`, counting round and round.
+pub(crate) fn at_wrapping_indices(indices: &[usize], devices: &[Device]) -> Vec<Device> {
+    let wrapped = indices.iter().filter_map(|index| index.checked_rem(devices.len()));
+    wrapped.map(|index| devices[index]).collect()
 }
 
 fn empty_list() -> Error {

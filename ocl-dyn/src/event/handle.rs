@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::core::{
-    self, ClContextPtr, CommandQueue, CommandType, EventInfo, EventInfoResult, EventProfile,
-    ProfilingInfo, ProfilingInfoResult,
+    self, ClContextPtr, CommandType, EventInfo, EventInfoResult, EventProfile, ProfilingInfo,
+    ProfilingInfoResult,
 };
 use crate::ffi::{CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, cl_event};
 use crate::wrapper::{forward, show_fields, wraps_core};
@@ -124,11 +124,6 @@ impl Event {
     /// [`PROFILING_ENABLE`](crate::CommandQueueProperties::PROFILING_ENABLE).
     pub fn profile(&self) -> Result<EventProfile> {
         Ok(self.0.profile()?)
-    }
-
-    /// The queue of its command.
-    pub fn queue_core(&self) -> Result<CommandQueue> {
-        Ok(self.0.queue()?)
     }
 
     /// The raw handle, with a reference that the caller must release. Setting a user event becomes

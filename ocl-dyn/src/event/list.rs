@@ -79,11 +79,6 @@ impl EventList {
         Ok(events().map(|event| event.wait_for()).fold(Ok(()), core::Result::and)?)
     }
 
-    /// The same as [`wait`](Self::wait).
-    pub fn wait_for(&self) -> Result<()> {
-        self.wait()
-    }
-
     /// Enqueues a marker that ends when all of these events have.
     pub fn enqueue_marker(&self, queue: &Queue) -> Result<Event> {
         queue.enqueue_marker(Some(self))

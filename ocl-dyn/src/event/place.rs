@@ -54,7 +54,3 @@ impl<P: Into<Self>> From<Option<P>> for ClNullEventPtrEnum<'_> {
         place.map_or(Self::Null, Into::into)
     }
 }
-
-impl core::ClNullEventPtr for &mut Event {}
-impl core::ClNullEventPtr for &mut EventList {}
-impl core::ClNullEventPtr for ClNullEventPtrEnum<'_> {}

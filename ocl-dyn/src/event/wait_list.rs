@@ -4,8 +4,8 @@ use std::cell::Ref;
 use std::slice;
 
 use super::list::MaybeEvent;
-use super::{Event, EventArray, EventList};
-use crate::{Queue, Result, core};
+use super::{Event, EventList};
+use crate::core;
 
 /// The events that a command waits for: what `ewait` takes.
 #[derive(Debug)]
@@ -28,11 +28,6 @@ pub enum ClWaitListPtrEnum<'a> {
 }
 
 impl ClWaitListPtrEnum<'_> {
-    /// Enqueues a marker that ends when all of these events have.
-    pub fn into_marker(self, queue: &Queue) -> Result<Event> {
-        queue.enqueue_marker(Some(self))
-    }
-
     /// The events, as a list of their own.
     pub fn to_list(&self) -> EventList {
         self.as_core().into()
@@ -75,8 +70,6 @@ wait_lists! {
     &'a EventList: list => Self::EventList(list);
     &'a mut EventList: list => Self::EventList(list);
     Ref<'_, EventList>: list => Self::EventListOwned(list.clone());
-    EventArray: array => Self::EventListOwned(array.0);
-    &'a EventArray: array => Self::EventList(&array.0);
     &'a [Event]: events => Self::EventSlice(events);
     &'a mut [Event]: events => Self::EventSlice(events);
     &'a Vec<Event>: events => Self::EventSlice(events);
@@ -85,37 +78,6 @@ wait_lists! {
     &'a [&'a Event; N] where [const N: usize]: events => Self::EventListOwned((*events).into());
     [E; N] where [E: MaybeEvent, const N: usize]: events => Self::EventListOwned(events.into());
     Option<W> where [W: Into<Self>]: events => events.map_or(Self::Null, Into::into);
-}
-
-/// Events that one marker can stand for.
-pub trait IntoMarker {
-    /// Enqueues a marker that ends when all of these events have, unless there is none.
-    fn into_marker(self, queue: &Queue) -> Result<Option<Event>>;
-}
-
-impl<E: MaybeEvent> IntoMarker for &[E] {
-    fn into_marker(self, queue: &Queue) -> Result<Option<Event>> {
-        let list = EventList::from(self);
-        (!list.is_empty()).then(|| list.enqueue_marker(queue)).transpose()
-    }
-}
-
-impl<E: MaybeEvent, const N: usize> IntoMarker for [E; N] {
-    fn into_marker(self, queue: &Queue) -> Result<Option<Event>> {
-        self.as_slice().into_marker(queue)
-    }
-}
-
-/// Gathers a slice or array of events, or of optional ones, into a wait list.
-pub trait IntoRawEventArray {
-    /// The events that are there.
-    fn into_raw_array(self) -> EventList;
-}
-
-impl<L: IntoMarker + Into<EventList>> IntoRawEventArray for L {
-    fn into_raw_array(self) -> EventList {
-        self.into()
-    }
 }
 
 macro_rules! wait_list_bounds {
@@ -132,6 +94,5 @@ macro_rules! wait_list_bounds {
 wait_list_bounds! {
     Event: event => event.as_core();
     EventList: list => list.as_slice();
-    EventArray: array => array.as_slice();
     ClWaitListPtrEnum<'_>: events => events.as_core();
 }

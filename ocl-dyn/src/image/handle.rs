@@ -6,12 +6,11 @@ use std::ops::Deref;
 
 use super::{ImageBuilder, ImageCmd};
 use crate::core::{
-    self, ArgVal, AsMem, ImageDescriptor, ImageFormat, ImageFormatParseResult, ImageInfo,
-    ImageInfoResult, Mem, MemInfo, MemInfoResult, MemObjectType,
+    self, ArgVal, AsMem, ImageFormatParseResult, ImageInfo, ImageInfoResult, Mem, MemInfo,
+    MemInfoResult, MemObjectType,
 };
 use crate::ffi::cl_mem;
 use crate::kernel::ArgValConverter;
-use crate::queue::QueCtx;
 use crate::wrapper::show_fields;
 use crate::{Context, MemFlags, OclPrm, Queue, Result, SpatialDims};
 
@@ -59,35 +58,6 @@ impl<T: OclPrm> Image<T> {
     /// A builder, which needs a queue or a context, and dimensions.
     pub fn builder<'a>() -> ImageBuilder<'a, T> {
         ImageBuilder::new()
-    }
-
-    /// Makes an image in one call; the [builder](Self::builder) reads better, and is safe.
-    ///
-    /// # Safety
-    /// With `USE_HOST_PTR` among `flags`, as for [`ImageBuilder::use_host_slice`].
-    pub unsafe fn new<'o, Q: Into<QueCtx<'o>>>(
-        source: Q,
-        flags: MemFlags,
-        image_format: ImageFormat,
-        image_desc: ImageDescriptor,
-        host_data: Option<&[T]>,
-    ) -> Result<Self> {
-        let source = source.into();
-        let context = source.context_cloned();
-        let builder = Self::builder()
-            .context(&context)
-            .flags(flags)
-            .image_format(image_format)
-            .image_desc(image_desc);
-        let builder = match host_data {
-            // SAFETY: the caller makes the same promise.
-            Some(data) if flags.contains(MemFlags::USE_HOST_PTR) => unsafe {
-                builder.use_host_slice(data)
-            },
-            Some(data) => builder.copy_host_slice(data),
-            None => builder,
-        };
-        Ok(Self { queue: source.into(), ..builder.build()? })
     }
 
     /// An image of `core`, whose pixel is a whole number of elements `T`.

@@ -97,14 +97,6 @@ impl<'b> KernelBuilder<'b> {
         self
     }
 
-    /// Does nothing: a kernel always keeps its arguments alive.
-    ///
-    /// # Safety
-    /// None is needed. The signature is that of `ocl`.
-    pub unsafe fn disable_mem_arg_retention(&mut self) -> &mut Self {
-        self
-    }
-
     /// Does not check arguments against the signature, now or later.
     ///
     /// # Safety

@@ -3,14 +3,11 @@
 mod arg;
 mod builder;
 mod cmd;
-
 mod handle;
 mod index;
 mod info;
 mod sizes;
 mod tuple;
-// Last, so that its methods come last in the pages.
-mod deprecated;
 
 pub use arg::{ArgValConverter, LocalMem};
 pub use builder::KernelBuilder;

@@ -20,7 +20,7 @@ use crate::wrapper::{forward, forward_getters, wraps_core};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Platform(PlatformId);
 
-wraps_core!(Platform(PlatformId), ClPlatformIdPtr for Platform, &Platform => cl_platform_id);
+wraps_core!(Platform(PlatformId));
 
 impl Platform {
     /// Every platform. The list is empty if there is no OpenCL; [`try_list`](Self::try_list) and
@@ -48,11 +48,6 @@ impl Platform {
     /// The platform of the [default device](crate::Device::try_default).
     pub fn try_default() -> Result<Self> {
         Ok(Self(core::default_platform()?))
-    }
-
-    /// Wraps a handle of [`core`].
-    pub fn new(id: PlatformId) -> Self {
-        Self(id)
     }
 
     /// Wraps handles of [`core`].

@@ -4,7 +4,6 @@ use std::ops::Deref;
 
 use super::ProQueBuilder;
 use crate::buffer::BufferBuilder;
-use crate::dims::{WorkDims, mem_len};
 use crate::kernel::KernelBuilder;
 use crate::{Buffer, Context, Error, Kernel, OclPrm, Program, Queue, Result, SpatialDims};
 
@@ -83,11 +82,6 @@ impl ProQue {
             .ok_or_else(|| Error::invalid("ProQue", problem))
     }
 
-    /// The most work-items in a work-group on its device.
-    pub fn max_wg_size(&self) -> Result<usize> {
-        self.queue.device().max_wg_size()
-    }
-
     /// The queue.
     pub fn queue(&self) -> &Queue {
         &self.queue
@@ -101,22 +95,6 @@ impl ProQue {
     /// The program.
     pub fn program(&self) -> &Program {
         &self.program
-    }
-}
-
-mem_len!([] ProQue, |pro_que| pro_que.dims);
-
-impl WorkDims for ProQue {
-    fn dim_count(&self) -> u32 {
-        self.dims.dim_count()
-    }
-
-    fn to_work_size(&self) -> Option<[usize; 3]> {
-        self.dims.to_work_size()
-    }
-
-    fn to_work_offset(&self) -> Option<[usize; 3]> {
-        self.dims.to_work_offset()
     }
 }
 

@@ -1,6 +1,5 @@
 //! What a program is to be made from.
 
-use std::ffi::CString;
 use std::marker::PhantomData;
 use std::path::PathBuf;
 
@@ -45,11 +44,6 @@ impl<'b> ProgramBuilder<'b> {
 
     /// Appends OpenCL C, on a line of its own. All strings come after all files.
     pub fn src<S: Into<String>>(&mut self, src: S) -> &mut Self {
-        self.source(src)
-    }
-
-    /// The same as [`src`](Self::src).
-    pub fn source<S: Into<String>>(&mut self, src: S) -> &mut Self {
         self.bo(BuildOpt::IncludeRawEof(src.into()))
     }
 
@@ -57,11 +51,6 @@ impl<'b> ProgramBuilder<'b> {
     ///
     /// `#include` also searches the file's folder, after those given as options.
     pub fn src_file<P: Into<PathBuf>>(&mut self, file_path: P) -> &mut Self {
-        self.source_file(file_path)
-    }
-
-    /// The same as [`src_file`](Self::src_file).
-    pub fn source_file<P: Into<PathBuf>>(&mut self, file_path: P) -> &mut Self {
         let path = file_path.into();
         if !self.recipe.files.contains(&path) {
             self.recipe.files.push(path);
@@ -140,14 +129,14 @@ impl<'b> ProgramBuilder<'b> {
         &self.recipe.devices
     }
 
-    /// The compiler options so far, as one string.
-    pub fn get_compiler_options(&self) -> Result<CString> {
-        Ok(CString::new(self.recipe.compiler_options())?)
+    /// The compiler options so far.
+    pub(crate) fn options_text(&self) -> String {
+        self.recipe.compiler_options()
     }
 
-    /// The OpenCL C so far, files included, as the driver will get it.
-    pub fn get_src_strings(&self) -> Result<Vec<CString>> {
-        Ok(vec![CString::new(source::join(&self.recipe.read_sources()?)?)?])
+    /// The OpenCL C so far, files included.
+    pub(crate) fn source_text(&self) -> Result<String> {
+        source::join(&self.recipe.read_sources()?)
     }
 
     /// Builds an executable program. The error of a failed build has the compiler's log.

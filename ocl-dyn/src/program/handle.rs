@@ -1,9 +1,8 @@
 //! A program.
 
-use std::ffi::CString;
 use std::fmt;
 
-use super::{ProgramBuilder, source};
+use super::ProgramBuilder;
 use crate::core::{self, ProgramBuildInfo, ProgramBuildInfoResult, ProgramInfo};
 use crate::ffi::cl_program;
 use crate::wrapper::{forward, show_fields, wraps_core};
@@ -33,40 +32,6 @@ impl Program {
     /// Starts describing a program.
     pub fn builder<'b>() -> ProgramBuilder<'b> {
         ProgramBuilder::new()
-    }
-
-    /// Builds pieces of OpenCL C for `devices`, or for all those of the context.
-    pub fn with_source(
-        context: &core::Context,
-        src_strings: &[CString],
-        devices: Option<&[Device]>,
-        cmplr_opts: &CString,
-    ) -> Result<Program> {
-        let text: Vec<u8> =
-            src_strings.iter().flat_map(|string| string.to_bytes()).copied().collect();
-        Self::builder().src(source::decode(&text)).build_with(context, devices, cmplr_opts)
-    }
-
-    /// Builds from one driver binary for each device. See [`ProgramBuilder::binaries`] for what is
-    /// trusted.
-    pub fn with_binary(
-        context: &core::Context,
-        devices: &[Device],
-        binaries: &[&[u8]],
-        cmplr_opts: &CString,
-    ) -> Result<Program> {
-        Self::builder().binaries(binaries).build_with(context, Some(devices), cmplr_opts)
-    }
-
-    /// Builds a SPIR-V module for `devices`, or for all those of the context.
-    #[cfg(feature = "opencl_version_2_1")]
-    pub fn with_il(
-        il: &[u8],
-        devices: Option<&[Device]>,
-        cmplr_opts: &CString,
-        context: &core::Context,
-    ) -> Result<Program> {
-        Self::builder().il(il).build_with(context, devices, cmplr_opts)
     }
 
     /// Shares a program that other code made, by adding a reference to it.
@@ -120,20 +85,6 @@ impl Program {
     /// To keep a program in a file, prefer [`to_container`](Self::to_container).
     pub fn binaries(&self) -> Result<Vec<(Device, Vec<u8>)>> {
         Ok(self.0.binaries()?.into_iter().map(|(device, binary)| (device.into(), binary)).collect())
-    }
-}
-
-impl ProgramBuilder<'_> {
-    fn build_with(
-        &mut self,
-        context: &core::Context,
-        devices: Option<&[Device]>,
-        options: &CString,
-    ) -> Result<Program> {
-        if let Some(devices) = devices {
-            self.devices(devices);
-        }
-        self.cmplr_opt(source::decode(options.to_bytes())).build(&Context::from(context.clone()))
     }
 }
 

@@ -20,3 +20,4 @@ pub use handle::Program;
 #[cfg(feature = "opencl_version_2_1")]
 pub use il::SpecValue;
 pub use ocl_dyn_core::{IlRoute, KernelParam, KernelParamKind, KernelSignature};
+pub(crate) use source::decode;

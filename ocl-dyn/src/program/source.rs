@@ -79,7 +79,7 @@ pub(super) fn join(sources: &[Source]) -> Result<String> {
 }
 
 /// Reads UTF-16 of either byte order, or else UTF-8 in which any other byte is Latin-1.
-pub(super) fn decode(bytes: &[u8]) -> String {
+pub(crate) fn decode(bytes: &[u8]) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         let units: Vec<_> = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
         String::from_utf16_lossy(&units)

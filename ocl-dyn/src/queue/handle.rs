@@ -3,8 +3,7 @@
 use std::fmt;
 
 use crate::core::{
-    self, ClWaitListPtr, CommandQueue, CommandQueueInfo, CommandQueueInfoResult, OpenclVersion,
-    Submission,
+    self, ClWaitListPtr, CommandQueue, CommandQueueInfo, CommandQueueInfoResult, Submission,
 };
 
 use crate::ffi::{cl_command_queue, cl_context};
@@ -124,12 +123,6 @@ impl Queue {
     /// The queue's device.
     pub fn device(&self) -> Device {
         self.0.device_id().into()
-    }
-
-    /// The version that its device reports.
-    pub fn device_version(&self) -> OpenclVersion {
-        let device = self.0.device_id();
-        device.version().unwrap_or_else(|_| device.effective_version())
     }
 
     forward! {

@@ -1,7 +1,5 @@
 //! A sampler as a kernel's argument.
 
-use std::borrow::Cow;
-
 use super::Sampler;
 use crate::Result;
 use crate::core::ArgVal;
@@ -33,22 +31,6 @@ impl<'b> KernelBuilder<'b> {
     ) -> &mut Self {
         self.arg_named::<u8, _, _>(name, optional(sampler))
     }
-
-    /// An old spelling of `arg_sampler`.
-    #[deprecated(note = "arg_sampler")]
-    pub fn arg_smp(&mut self, sampler: &'b Sampler) -> &mut Self {
-        self.arg_sampler(sampler)
-    }
-
-    /// An old spelling of `arg_sampler_named`.
-    #[deprecated(note = "arg_sampler_named")]
-    pub fn arg_smp_named<S: Into<Cow<'static, str>>>(
-        &mut self,
-        name: S,
-        sampler: Option<&'b Sampler>,
-    ) -> &mut Self {
-        self.arg_named::<u8, _, _>(name, optional(sampler))
-    }
 }
 
 impl Kernel {
@@ -60,11 +42,5 @@ impl Kernel {
         sampler: Option<&Sampler>,
     ) -> Result<()> {
         self.set_arg::<u8, _, _>(index, optional(sampler))
-    }
-
-    /// An old spelling of `set_arg_sampler_named`.
-    #[deprecated(note = "set_arg_sampler_named")]
-    pub fn set_arg_smp_named(&self, name: &'static str, sampler: Option<&Sampler>) -> Result<()> {
-        self.set_arg_sampler_named(name, sampler)
     }
 }

@@ -1,30 +1,7 @@
 //! The conversions between a wrapper and its handle, and the methods that it passes on.
 
-/// Implements `as_core`, `Deref`, `AsRef` and `From` both ways for a one-field wrapper, and on
-/// request the traits that give its raw handle and its versions.
+/// Implements `as_core`, `Deref`, `AsRef` and `From` both ways for a one-field wrapper.
 macro_rules! wraps_core {
-    ($Wrapper:ident($Core:ty), $Pointer:ident for $($Owner:ty),+ => $Raw:ty) => {
-        $crate::wrapper::wraps_core!($Wrapper($Core));
-
-        $(
-            // SAFETY: the wrapped handle keeps the raw one valid.
-            unsafe impl $crate::core::$Pointer for $Owner {
-                fn as_ptr(&self) -> $Raw {
-                    self.0.as_ptr()
-                }
-            }
-        )+
-
-        impl $crate::core::ClVersions for $Wrapper {
-            fn device_versions(&self) -> $crate::core::Result<Vec<$crate::core::OpenclVersion>> {
-                self.0.device_versions()
-            }
-
-            fn platform_version(&self) -> $crate::core::Result<$crate::core::OpenclVersion> {
-                self.0.platform_version()
-            }
-        }
-    };
     ($Wrapper:ident($Core:ty)) => {
         impl $Wrapper {
             /// The handle of [`core`](crate::core) that this wraps.

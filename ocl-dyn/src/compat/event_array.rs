@@ -2,14 +2,15 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::{Event, EventList};
-use crate::{Queue, Result};
+use crate::core::{self, ClWaitListPtr};
+use crate::event::{ClWaitListPtrEnum, MaybeEvent};
+use crate::{Event, EventList, Queue, Result};
 
 const CAPACITY: usize = 8;
 
 /// An [`EventList`] of at most eight events. New code can use the list itself.
 #[derive(Clone, Debug, Default)]
-pub struct EventArray(pub(super) EventList);
+pub struct EventArray(EventList);
 
 impl EventArray {
     /// An empty array.
@@ -96,14 +97,14 @@ impl DerefMut for EventArray {
     }
 }
 
-impl<E: super::list::MaybeEvent> From<E> for EventArray {
+impl<E: MaybeEvent> From<E> for EventArray {
     fn from(event: E) -> Self {
         Self(event.into())
     }
 }
 
 /// A longer slice is kept whole.
-impl<E: super::list::MaybeEvent> From<&[E]> for EventArray {
+impl<E: MaybeEvent> From<&[E]> for EventArray {
     fn from(events: &[E]) -> Self {
         Self(events.into())
     }
@@ -112,5 +113,23 @@ impl<E: super::list::MaybeEvent> From<&[E]> for EventArray {
 impl From<EventArray> for EventList {
     fn from(array: EventArray) -> Self {
         array.0
+    }
+}
+
+impl From<EventArray> for ClWaitListPtrEnum<'_> {
+    fn from(array: EventArray) -> Self {
+        Self::EventListOwned(array.0)
+    }
+}
+
+impl<'a> From<&'a EventArray> for ClWaitListPtrEnum<'a> {
+    fn from(array: &'a EventArray) -> Self {
+        Self::EventList(&array.0)
+    }
+}
+
+impl ClWaitListPtr for EventArray {
+    fn for_each_event(&self, visit: &mut dyn FnMut(&core::Event)) {
+        self.0.for_each_event(visit);
     }
 }

@@ -5,7 +5,6 @@ use std::ops::Index;
 
 use num_traits::{Num, ToPrimitive};
 
-use super::mem_len;
 use crate::{Error, Result};
 
 /// A size or offset in one to three dimensions, of work or of memory.
@@ -81,16 +80,6 @@ impl SpatialDims {
         self.padded(1).map_or(0, |lens| lens.into_iter().fold(1, usize::saturating_mul))
     }
 
-    /// [`to_len`](Self::to_len), rounded up to a multiple of `incr`.
-    pub fn try_to_padded_len(&self, incr: usize) -> Result<usize> {
-        self.to_len().checked_next_multiple_of(incr).ok_or_else(|| {
-            Error::invalid(
-                "SpatialDims",
-                format!("{self:?} cannot be rounded up to a multiple of {incr}"),
-            )
-        })
-    }
-
     /// Whether no size has been given.
     pub fn is_unspecified(&self) -> bool {
         *self == Self::Unspecified
@@ -160,8 +149,6 @@ macro_rules! from_groups {
                 Self::from(*group)
             }
         }
-
-        mem_len!([T: Num + ToPrimitive + Debug + Copy] $Group, |group| SpatialDims::from(group));
     )*};
 }
 from_groups! {

@@ -1,6 +1,11 @@
-//! The traits through which code that was written for `ocl` takes sizes.
+//! The traits through which generic code takes sizes.
 
-use super::SpatialDims;
+use std::fmt::Debug;
+
+use num_traits::{Num, ToPrimitive};
+
+use super::slices::padded_len;
+use crate::{Error, ProQue, Result, SpatialDims};
 
 /// Something that can be the work size of a kernel.
 pub trait WorkDims {
@@ -36,10 +41,24 @@ impl WorkDims for SpatialDims {
     }
 }
 
+impl WorkDims for ProQue {
+    fn dim_count(&self) -> u32 {
+        self.dims().dim_count()
+    }
+
+    fn to_work_size(&self) -> Option<[usize; 3]> {
+        self.dims().to_work_size()
+    }
+
+    fn to_work_offset(&self) -> Option<[usize; 3]> {
+        self.dims().to_work_offset()
+    }
+}
+
 /// Implements [`MemLen`] for a type, given an expression that turns it into [`SpatialDims`].
 macro_rules! mem_len {
     ([$($generics:tt)*] $Type:ty, |$it:ident| $dims:expr) => {
-        impl<$($generics)*> $crate::dims::MemLen for $Type {
+        impl<$($generics)*> MemLen for $Type {
             fn to_len(&self) -> usize {
                 let $it = self;
                 SpatialDims::to_len(&$dims)
@@ -47,7 +66,7 @@ macro_rules! mem_len {
 
             fn to_len_padded(&self, incr: usize) -> usize {
                 let $it = self;
-                $crate::util::padded_len(SpatialDims::to_len(&$dims), incr)
+                padded_len(SpatialDims::to_len(&$dims), incr)
             }
 
             fn to_lens(&self) -> [usize; 3] {
@@ -57,9 +76,17 @@ macro_rules! mem_len {
         }
     };
 }
-pub(crate) use mem_len;
 
 mem_len!([] SpatialDims, |dims| *dims);
+mem_len!([] ProQue, |pro_que| *pro_que.dims());
+
+macro_rules! mem_len_of_groups {
+    ($($Group:ty),*) => {$(
+        mem_len!([T: Num + ToPrimitive + Debug + Copy] $Group, |group| SpatialDims::from(group));
+    )*};
+}
+
+mem_len_of_groups!((T,), [T; 1], (T, T), [T; 2], (T, T, T), [T; 3]);
 
 impl<D: MemLen> MemLen for &D {
     fn to_len(&self) -> usize {
@@ -72,5 +99,18 @@ impl<D: MemLen> MemLen for &D {
 
     fn to_lens(&self) -> [usize; 3] {
         D::to_lens(self)
+    }
+}
+
+/// For code written for `ocl`.
+impl SpatialDims {
+    /// [`to_len`](Self::to_len), rounded up to a multiple of `incr`.
+    pub fn try_to_padded_len(&self, incr: usize) -> Result<usize> {
+        self.to_len().checked_next_multiple_of(incr).ok_or_else(|| {
+            Error::invalid(
+                "SpatialDims",
+                format!("{self:?} cannot be rounded up to a multiple of {incr}"),
+            )
+        })
     }
 }
