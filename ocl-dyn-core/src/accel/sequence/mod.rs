@@ -2,8 +2,8 @@
 
 mod native;
 mod recorder;
-mod sequence;
+mod replay;
 mod step;
 
 pub use recorder::Recorder;
-pub use sequence::Sequence;
+pub use replay::Sequence;
