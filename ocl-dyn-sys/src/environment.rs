@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::OsString;
 
 /// The value, unless it is empty or the process has privileges that its user lacks.
-pub(crate) fn variable(name: &str) -> Option<OsString> {
+pub fn variable(name: &str) -> Option<OsString> {
     env::var_os(name).filter(|value| !value.is_empty() && !is_privileged())
 }
 

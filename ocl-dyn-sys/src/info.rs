@@ -8,7 +8,7 @@ use crate::{CL_SUCCESS, c_void, cl_int, cl_uint};
 const LARGEST: usize = 1 << 20;
 
 /// A `clGet*Info` call that lacks only its last three arguments.
-pub(crate) trait Query: Fn(usize, *mut c_void, *mut usize) -> cl_int {}
+pub trait Query: Fn(usize, *mut c_void, *mut usize) -> cl_int {}
 impl<F: Fn(usize, *mut c_void, *mut usize) -> cl_int> Query for F {}
 
 pub(crate) fn bytes(query: impl Query) -> Option<Vec<u8>> {
@@ -20,7 +20,8 @@ pub(crate) fn bytes(query: impl Query) -> Option<Vec<u8>> {
     (query(size, bytes.as_mut_ptr().cast(), ptr::null_mut()) == CL_SUCCESS).then_some(bytes)
 }
 
-pub(crate) fn text(query: impl Query) -> Option<String> {
+/// The answer to a query, as text.
+pub fn text(query: impl Query) -> Option<String> {
     Some(String::from_utf8_lossy(&bytes(query)?).trim_end_matches('\0').to_owned())
 }
 
@@ -57,7 +58,7 @@ pub(crate) fn handles(
 /// # Safety
 ///
 /// `list` is null, or pairs ended by a zero key, and stays so while the result is in use.
-pub(crate) unsafe fn properties<T>(mut list: *const T) -> impl Iterator<Item = (T, T)>
+pub unsafe fn properties<T>(mut list: *const T) -> impl Iterator<Item = (T, T)>
 where
     T: Copy + Default + PartialEq,
 {

@@ -56,6 +56,8 @@ mod gl;
 mod host;
 mod image;
 mod kernel;
+#[cfg(feature = "layers")]
+pub mod layer;
 pub mod loading;
 mod map;
 mod pinned;
@@ -82,8 +84,6 @@ mod compat;
 #[doc(hidden)]
 pub use self::core as ocl_core;
 pub use ocl_dyn_core::ffi;
-#[cfg(feature = "layers")]
-pub use ocl_dyn_core::ffi::layer;
 #[cfg(feature = "opencl_version_2_1")]
 pub use ocl_dyn_spirv as spirv;
 

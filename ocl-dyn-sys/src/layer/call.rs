@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use std::{fmt, ptr};
 
 use super::Next;
-use super::signature::{Parameter, Place, Reply, Signature, Type, replacing};
+use super::signature::{ArgumentType, Parameter, Place, Reply, Signature, replacing};
 use crate::*;
 
 /// A call in progress. It displays as its name with the decoded arguments.
@@ -46,7 +46,7 @@ pub struct Argument<'a> {
 pub struct Outcome<'a> {
     pub(super) call: &'a Call<'a>,
     pub(super) reply: Reply,
-    pub(super) start: Instant,
+    start: Instant,
     elapsed: Duration,
 }
 
@@ -54,6 +54,11 @@ impl Call<'_> {
     /// The function that is called.
     pub fn function(&self) -> Function {
         self.function
+    }
+
+    /// The name of the type that the function returns, such as `cl_mem`.
+    pub fn result_type(&self) -> &'static str {
+        self.signature().result
     }
 
     /// The arguments, in order.
@@ -91,8 +96,9 @@ impl Call<'_> {
     ///
     /// # Safety
     ///
-    /// As for [`Self::proceed`]. `value` has the argument's type and keeps the call valid.
-    pub(super) unsafe fn proceed_with<T>(&self, argument: Argument, value: T) -> Outcome<'_> {
+    /// As for [`Self::proceed`]. `argument` is of this call, and `value` has its type and keeps the
+    /// call valid.
+    pub unsafe fn proceed_with<T>(&self, argument: Argument, value: T) -> Outcome<'_> {
         let start = Instant::now();
         // SAFETY: the caller vouches for the changed call.
         let pass = |places: &[Place]| unsafe { self.next.pass(self.function, places) };
@@ -100,7 +106,7 @@ impl Call<'_> {
     }
 
     /// The value of the argument of this name.
-    pub(super) fn value(&self, name: &str) -> Option<u64> {
+    pub fn value(&self, name: &str) -> Option<u64> {
         self.argument(name).map(|argument| argument.value())
     }
 
@@ -115,7 +121,8 @@ impl<'a> Argument<'a> {
         self.parameter().name
     }
 
-    pub(super) fn ty(&self) -> Type {
+    /// The parameter's type.
+    pub fn ty(&self) -> ArgumentType {
         self.parameter().ty
     }
 
@@ -133,11 +140,11 @@ impl<'a> Argument<'a> {
     }
 
     pub(super) fn is_signed(&self) -> bool {
-        matches!(self.ty(), Type::Value("cl_int" | "c_int" | "cl_GLint"))
+        matches!(self.ty(), ArgumentType::Value("cl_int" | "c_int" | "cl_GLint"))
     }
 
     /// The argument as a pointer, which is null if it has not the size of one.
-    pub(super) fn pointer<T>(&self) -> *mut T {
+    pub fn pointer<T>(&self) -> *mut T {
         match self.parameter().size == size_of::<*mut T>() {
             // SAFETY: the place holds that many bytes, and any of them make a pointer.
             true => unsafe { self.call.places[self.index].cast::<*mut T>().read() },
@@ -146,7 +153,7 @@ impl<'a> Argument<'a> {
     }
 
     /// The length of a list, which is the `num_` argument before it.
-    pub(super) fn count(&self) -> Option<usize> {
+    pub fn count(&self) -> Option<usize> {
         let before = Self { index: self.index.checked_sub(1)?, ..*self };
         before.name().starts_with("num_").then(|| before.value() as usize)
     }
@@ -156,10 +163,7 @@ impl<'a> Argument<'a> {
     /// # Safety
     ///
     /// It is null or points to that many.
-    pub(super) unsafe fn elements<T: Copy>(
-        &self,
-        count: usize,
-    ) -> impl Iterator<Item = T> + use<'a, T> {
+    pub unsafe fn elements<T: Copy>(&self, count: usize) -> impl Iterator<Item = T> + use<'a, T> {
         let first = self.pointer::<T>();
         let count = if first.is_null() { 0 } else { count };
         // SAFETY: the caller vouches for the elements.
@@ -176,6 +180,11 @@ impl<'a> Outcome<'a> {
         Self { call, reply, start, elapsed: start.elapsed() }
     }
 
+    /// The call that ended.
+    pub fn call(&self) -> &'a Call<'a> {
+        self.call
+    }
+
     /// The status, whether or not the caller asked for it. `CL_SUCCESS` if the function has none.
     pub fn status(&self) -> cl_int {
         self.reply.status
@@ -184,6 +193,11 @@ impl<'a> Outcome<'a> {
     /// The handle or pointer that the function returned. Null if it returns neither.
     pub fn result(&self) -> *mut c_void {
         self.reply.pointer
+    }
+
+    /// When the call was passed to what lies beneath.
+    pub fn start(&self) -> Instant {
+        self.start
     }
 
     /// How long the call took, with the layers beneath.
@@ -196,7 +210,7 @@ impl<'a> Outcome<'a> {
     /// # Safety
     ///
     /// That parameter, if there is one, is an output of type `*mut T`.
-    pub(super) unsafe fn output<T: Copy>(&self, name: &str) -> Option<T> {
+    pub unsafe fn output<T: Copy>(&self, name: &str) -> Option<T> {
         let argument = self.call.argument(name).filter(|_| self.status() == CL_SUCCESS)?;
         // SAFETY: the call has filled it.
         unsafe { argument.elements(1) }.next()

@@ -4,7 +4,7 @@ use std::ffi::CStr;
 use std::fmt;
 
 use super::names::{self, Group};
-use super::signature::Type;
+use super::signature::ArgumentType;
 use super::{Argument, Call, Outcome};
 use crate::*;
 
@@ -42,19 +42,21 @@ impl fmt::Display for Argument<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let value = self.value();
         f.pad(&match (self.name(), self.ty()) {
-            (_, Type::Input(pointee)) if value != 0 => {
+            (_, ArgumentType::Input(pointee)) if value != 0 => {
                 input(self, pointee).unwrap_or_else(|| address(value as usize))
             }
-            (_, Type::Input(_) | Type::Output(_)) => address(value as usize),
-            (_, Type::Value(ty)) if HANDLES.contains(&ty) || ty.starts_with("Option") => {
+            (_, ArgumentType::Input(_) | ArgumentType::Output(_)) => address(value as usize),
+            (_, ArgumentType::Value(ty)) if HANDLES.contains(&ty) || ty.starts_with("Option") => {
                 address(value as usize)
             }
             ("execution_status" | "command_exec_callback_type", _) => {
                 names::describe("execution_status", value)
             }
-            ("param_name", Type::Value(ty)) if Group::of(ty).is_none() => names::enumerant(value),
+            ("param_name", ArgumentType::Value(ty)) if Group::of(ty).is_none() => {
+                names::enumerant(value)
+            }
             _ if self.is_signed() => (value as i64).to_string(),
-            (_, Type::Value(ty)) => names::describe(ty, value),
+            (_, ArgumentType::Value(ty)) => names::describe(ty, value),
         })
     }
 }
@@ -64,7 +66,7 @@ impl fmt::Display for Outcome<'_> {
         let signature = self.call.signature();
         let mut parts = Vec::new();
         if signature.result == "cl_int" || signature.errcode_ret().is_some() {
-            parts.push(names::status(self.status()));
+            parts.push(names::status_name(self.status()));
         }
         match signature.result {
             "cl_int" => {}
@@ -135,7 +137,9 @@ fn input(argument: &Argument, pointee: &str) -> Option<String> {
 
 /// What a successful call left in an output, where that is known.
 fn output(outcome: &Outcome, argument: &Argument) -> Option<String> {
-    let (Type::Output(pointee), 1..) = (argument.ty(), argument.value()) else { return None };
+    let (ArgumentType::Output(pointee), 1..) = (argument.ty(), argument.value()) else {
+        return None;
+    };
     let name = argument.name();
     // SAFETY: the call succeeded, so each output is filled as the specification has it.
     unsafe {

@@ -26,6 +26,9 @@
 //! # Ok::<(), ocl_dyn_sys::loading::SetupError>(())
 //! ```
 //!
+//! The layers `trace`, `leaks` and `timeline`, which `OCL_DYN_LAYERS` names, are in the crate
+//! `ocl-dyn-debug-layers`.
+//!
 //! # Order
 //!
 //! Each layer wraps those that came before it, as with `OPENCL_LAYERS`. From the driver outwards:
@@ -38,27 +41,21 @@ mod decode;
 mod entry;
 #[doc(hidden)]
 pub mod export;
-mod leaks;
+#[doc(hidden)]
+pub mod internal;
 mod names;
 mod next;
 mod overrides;
-mod select;
 mod signature;
-mod sink;
 mod stack;
 mod thread;
-mod timeline;
-mod trace;
 
 pub use call::{Argument, Call, Outcome};
-pub use leaks::Leaks;
+pub use names::status_name;
 pub use next::Next;
 pub use overrides::Overrides;
-#[doc(hidden)]
-pub use select::from_env;
+pub use signature::ArgumentType;
 pub(crate) use stack::{Named, cover};
-pub use timeline::Timeline;
-pub use trace::Trace;
 
 #[doc(inline)]
 pub use crate::__export_layer as export_layer;

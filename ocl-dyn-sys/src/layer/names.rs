@@ -66,7 +66,8 @@ pub(super) fn enumerant(value: u64) -> String {
     name.map_or_else(|| format!("{value:#x}"), str::to_owned)
 }
 
-pub(super) fn status(status: cl_int) -> String {
+/// The C name of a status, such as `CL_INVALID_VALUE`, or its number if it has none.
+pub fn status_name(status: cl_int) -> String {
     match status {
         CL_DYN_FUNCTION_MISSING => "CL_DYN_FUNCTION_MISSING".to_owned(),
         _ => describe("status", status as u64),

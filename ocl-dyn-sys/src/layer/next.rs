@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use super::signature::{Place, Reply, Returned, Signature, Target};
-use super::{Call, Layer, Outcome, thread};
+use super::{Call, Layer, Outcome, stack, thread};
 use crate::dispatch::Address;
 use crate::*;
 
@@ -26,7 +26,14 @@ pub(super) fn contain(hook: impl FnOnce()) {
     let _ = catch_unwind(AssertUnwindSafe(hook));
 }
 
-impl Next<'_> {
+impl<'a> Next<'a> {
+    /// The layers that would see a call from this thread now, over `table` in place of the library.
+    ///
+    /// With it, a layer tells those beneath of a call that must not reach the driver.
+    pub fn ending_in(table: &'a Dispatch) -> Self {
+        Self { table, ..stack::top() }
+    }
+
     /// Makes the call, and fills its `errcode_ret`.
     ///
     /// # Safety

@@ -13,21 +13,23 @@ const MOST_PARAMETERS: usize = 16;
 
 pub(super) struct Parameter {
     pub name: &'static str,
-    pub ty: Type,
+    pub ty: ArgumentType,
     pub size: usize,
 }
 
-/// A parameter's type, with the name of what it is or points to.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Type {
+/// The type of an [`Argument`](super::Argument), with the name of what it is or points to, such as
+/// `cl_event`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ArgumentType {
+    /// A number, a handle or a callback.
     Value(&'static str),
-    /// `*const`
+    /// A `*const` pointer.
     Input(&'static str),
-    /// `*mut`
+    /// A `*mut` pointer.
     Output(&'static str),
 }
 
-impl Type {
+impl ArgumentType {
     /// Reads the text of `stringify!`, which may put white space between any two tokens.
     const fn parse(text: &'static str) -> Self {
         let [b'*', ..] = text.as_bytes() else { return Self::Value(text) };
@@ -107,7 +109,7 @@ macro_rules! signatures {
         static SIGNATURES: [Signature; Function::ALL.len()] = [$({
             const PARAMETERS: &[Parameter] = &[$(Parameter {
                 name: stringify!($argument),
-                ty: Type::parse(stringify!($ty)),
+                ty: ArgumentType::parse(stringify!($ty)),
                 size: size_of::<$ty>(),
             }),*];
             assert!(PARAMETERS.len() <= MOST_PARAMETERS);

@@ -4,8 +4,9 @@ use std::process;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::internal::Source;
 use super::next::contain;
-use super::{Layer, Next, entry, select, thread};
+use super::{Layer, Next, entry, thread};
 use crate::loading::Library;
 use crate::{Dispatch, c_int};
 
@@ -30,7 +31,7 @@ static STACK: OnceLock<Stack> = OnceLock::new();
 static EXPORTED: AtomicBool = AtomicBool::new(false);
 
 /// Whether this copy of the crate is in a library that a loader has taken as a layer.
-pub(super) fn is_exported() -> bool {
+pub fn is_exported() -> bool {
     EXPORTED.load(Ordering::Relaxed)
 }
 
@@ -40,8 +41,9 @@ pub(super) fn set_exported() {
 
 /// Puts the layers over the library. With none, its table stays as it is.
 pub(crate) fn cover(mut library: Library, installed: Vec<Named>) -> Library {
-    let selected = if is_exported() { Vec::new() } else { select::from_env() };
-    let all = selected.into_iter().map(Named::new).chain(installed);
+    // An exported library has only the layers that it exports.
+    let sources = inventory::iter::<Source>().filter(|_| !is_exported());
+    let all = sources.flat_map(|Source(layers)| layers()).map(Named::new).chain(installed);
     let (names, layers): (_, Vec<_>) = all.map(|Named(name, layer)| (name, layer)).unzip();
     if layers.is_empty() {
         return library;

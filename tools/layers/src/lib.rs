@@ -6,10 +6,10 @@
 
 use std::io::{self, Write};
 
-use ocl_dyn_sys::layer::{self, Layer, export_layer};
+use ocl_dyn_sys::layer::{Layer, export_layer};
 
 fn layers() -> Vec<Box<dyn Layer>> {
-    let layers = layer::from_env();
+    let layers = ocl_dyn_debug_layers::from_env();
     if layers.is_empty() {
         let hint = "ocl-dyn: no layer is chosen: set OCL_DYN_LAYERS to trace, leaks or timeline";
         let _ = writeln!(io::stderr(), "{hint}");

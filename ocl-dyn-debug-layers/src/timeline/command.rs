@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 use std::{mem, ptr, thread};
 
-use crate::layer::{Call, Next, stack};
-use crate::*;
+use ocl_dyn_sys::layer::{Call, Next, internal};
+use ocl_dyn_sys::*;
 
 /// Owns a reference to the command's event.
 #[derive(Debug)]
@@ -30,7 +30,7 @@ pub(super) struct Times {
 }
 
 /// The answer to a query, given its last three arguments, if that is one `T`.
-fn scalar<T>(mut value: T, query: impl info::Query) -> Option<T> {
+fn scalar<T>(mut value: T, query: impl internal::Query) -> Option<T> {
     (query(size_of::<T>(), (&raw mut value).cast(), ptr::null_mut()) == CL_SUCCESS).then_some(value)
 }
 
@@ -40,15 +40,15 @@ impl Command {
     /// `call` has just enqueued the command of `event`, and a reference to that is handed over.
     pub unsafe fn new(call: &Call, event: cl_event, enqueued: u64) -> Self {
         let kernel = call.argument("kernel").and_then(|kernel| {
-            // SAFETY: the kernel was just launched, and `info` passes a buffer with its size.
-            info::text(|size, name, size_ret| unsafe {
+            // SAFETY: the kernel was just launched, and `text` passes a buffer with its size.
+            internal::text(|size, name, size_ret| unsafe {
                 clGetKernelInfo(kernel.pointer(), CL_KERNEL_FUNCTION_NAME, size, name, size_ret)
             })
         });
         Self {
             event,
             is_kernel: kernel.is_some(),
-            name: kernel.unwrap_or_else(|| call.function.name().replace("clEnqueue", "")),
+            name: kernel.unwrap_or_else(|| call.function().name().replace("clEnqueue", "")),
             call: call.to_string(),
             enqueued,
             was_given_time: false,
@@ -100,9 +100,10 @@ impl Command {
         extern "system" fn nothing(_: cl_event) -> cl_int {
             CL_SUCCESS
         }
-        let table = &Dispatch { clReleaseEvent: Some(nothing), ..Dispatch::EMPTY };
+        let mut table = Dispatch::EMPTY;
+        table.clReleaseEvent = Some(nothing);
         // SAFETY: the reference is ours, and is not used again.
-        unsafe { Next { table, ..stack::top() }.clReleaseEvent(mem::take(&mut self.event)) };
+        unsafe { Next::ending_in(&table).clReleaseEvent(mem::take(&mut self.event)) };
     }
 
     fn info<T>(&self, name: cl_event_info, initial: T) -> Option<T> {
@@ -126,8 +127,8 @@ impl Drop for Command {
 ///
 /// `device` is valid.
 pub(super) unsafe fn device_name(device: cl_device_id) -> Option<String> {
-    // SAFETY: the caller vouches for the device, and `info` passes a buffer with its size.
-    info::text(|size, name, size_ret| unsafe {
+    // SAFETY: the caller vouches for the device, and `text` passes a buffer with its size.
+    internal::text(|size, name, size_ret| unsafe {
         clGetDeviceInfo(device, CL_DEVICE_NAME, size, name, size_ret)
     })
 }

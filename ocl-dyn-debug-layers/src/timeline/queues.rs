@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
+use ocl_dyn_sys::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
+
 use super::command::{Command, Times};
 use super::json::{Json, Track};
 use super::summary::Summary;
-use crate::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
 
 #[derive(Debug)]
 pub(super) struct Queue {

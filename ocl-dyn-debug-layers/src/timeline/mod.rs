@@ -16,14 +16,15 @@ use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use ocl_dyn_sys::Function;
+use ocl_dyn_sys::layer::{Call, Layer, Outcome, Overrides, status_name};
+use parking_lot::Mutex;
+
+use crate::sink::Sink;
+use crate::thread;
 use command::Command;
 use json::{Json, Track};
-use parking_lot::Mutex;
 use queues::Queues;
-
-use super::sink::Sink;
-use super::{Call, Layer, Outcome, Overrides, names, thread};
-use crate::Function;
 
 /// A program that never waits has its commands collected each time a queue gains this many.
 const BATCH: usize = 256;
@@ -32,7 +33,8 @@ const BATCH: usize = 256;
 /// sums up each kernel's time at exit. It turns on profiling itself.
 ///
 /// ```standalone_crate
-/// use ocl_dyn_sys::layer::{self, Timeline};
+/// use ocl_dyn_debug_layers::Timeline;
+/// use ocl_dyn_sys::layer;
 /// use std::io::{self, BufWriter};
 ///
 /// let file = std::fs::File::create(std::env::temp_dir().join("ocl-dyn-timeline.json"))?;
@@ -103,8 +105,8 @@ impl Timeline {
 /// Whether commands are likely to have ended by the time the call returns.
 fn follows_commands(call: &Call) -> bool {
     use Function::*;
-    matches!(call.function, clFinish | clWaitForEvents | clGetEventInfo | clGetEventProfilingInfo)
-        || call.function.name().starts_with("clRelease")
+    matches!(call.function(), clFinish | clWaitForEvents | clGetEventInfo | clGetEventProfilingInfo)
+        || call.function().name().starts_with("clRelease")
         || call.arguments().any(|flag| flag.name().starts_with("blocking") && flag.value() != 0)
 }
 
@@ -123,14 +125,14 @@ impl Layer for Timeline {
         if self.named_threads.lock().insert(number) {
             self.json.name(track, &thread::describe());
         }
-        let (start, duration) = (self.clock(outcome.start), outcome.elapsed().as_nanos() as u64);
+        let (start, duration) = (self.clock(outcome.start()), outcome.elapsed().as_nanos() as u64);
         self.json.slice(
             track,
             "host",
-            call.function.name(),
+            call.function().name(),
             start,
             duration,
-            &names::status(outcome.status()),
+            &status_name(outcome.status()),
         );
         if follows_commands(call) {
             self.collect();

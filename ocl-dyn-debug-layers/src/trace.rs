@@ -3,14 +3,17 @@
 use std::io::Write;
 use std::time::Instant;
 
-use super::sink::Sink;
-use super::{Call, Layer, Outcome, thread};
+use ocl_dyn_sys::layer::{Call, Layer, Outcome};
+
+use crate::sink::Sink;
+use crate::thread;
 
 /// Writes a line for each call as it returns: the seconds from the start to the call, the thread,
 /// the decoded arguments, the status, the outputs and the time taken.
 ///
 /// ```standalone_crate
-/// use ocl_dyn_sys::layer::{self, Trace};
+/// use ocl_dyn_debug_layers::Trace;
+/// use ocl_dyn_sys::layer;
 ///
 /// layer::install(Trace::new(std::io::stderr()))?;
 /// ocl_dyn_sys::loading::has_platform();
@@ -37,7 +40,7 @@ impl Layer for Trace {
     fn after(&self, call: &Call, outcome: &Outcome) {
         self.sink.line(format_args!(
             "trace: {:.6} t{} {call} = {outcome} [{:.1} us]",
-            outcome.start.duration_since(self.start).as_secs_f64(),
+            outcome.start().duration_since(self.start).as_secs_f64(),
             thread::number(),
             outcome.elapsed().as_secs_f64() * 1e6,
         ));

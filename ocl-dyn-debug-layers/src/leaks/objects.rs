@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
-use crate::*;
+use ocl_dyn_sys::*;
 
 /// Dead objects are remembered for at least this many calls.
 const MEMORY: u64 = 1 << 16;

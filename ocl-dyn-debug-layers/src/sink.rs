@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use parking_lot::Mutex;
 
 /// Takes whole lines from any thread. `None` once it is closed or a write has failed.
-pub(super) struct Sink(Mutex<Option<Box<dyn Write + Send>>>);
+pub(crate) struct Sink(Mutex<Option<Box<dyn Write + Send>>>);
 
 impl Sink {
     pub fn new(output: impl Write + Send + 'static) -> Self {
@@ -47,6 +47,6 @@ impl fmt::Debug for Sink {
 }
 
 /// Unlike `eprintln!`, it does not panic when standard error is closed.
-pub(super) fn warn(text: fmt::Arguments) {
+pub(crate) fn warn(text: fmt::Arguments) {
     let _ = io::stderr().write_all(format!("ocl-dyn: {text}\n").as_bytes());
 }

@@ -2,10 +2,10 @@
 
 use std::ptr;
 
+use ocl_dyn_sys::layer::{ArgumentType, Call, Outcome};
+use ocl_dyn_sys::*;
+
 use super::objects::Kind;
-use crate::layer::signature::Type;
-use crate::layer::{Call, Outcome};
-use crate::*;
 
 /// Queries whose answer is a handle, which the program may use without retaining it.
 const LENDING: &[cl_uint] = &[
@@ -30,7 +30,7 @@ type Handle = (Kind, usize);
 /// The first argument, if it is an object.
 pub(super) fn receiver(call: &Call) -> Option<Handle> {
     let first = call.arguments().next()?;
-    let Type::Value(ty) = first.ty() else { return None };
+    let ArgumentType::Value(ty) = first.ty() else { return None };
     Some((Kind::of(ty)?, first.value() as usize))
 }
 
@@ -39,15 +39,15 @@ pub(super) fn used(call: &Call) -> Vec<Handle> {
     let mut used = Vec::new();
     for argument in call.arguments() {
         match argument.ty() {
-            Type::Value(ty) => {
+            ArgumentType::Value(ty) => {
                 used.extend(Kind::of(ty).map(|kind| (kind, argument.value() as usize)))
             }
-            Type::Input(ty) => {
+            ArgumentType::Input(ty) => {
                 let Some((kind, count)) = Kind::of(ty).zip(argument.count()) else { continue };
                 // SAFETY: in a valid call, a list is null or has the length given before it.
                 used.extend(unsafe { argument.elements(count) }.map(|handle| (kind, handle)));
             }
-            Type::Output(_) => {}
+            ArgumentType::Output(_) => {}
         }
     }
     used
@@ -62,17 +62,17 @@ pub(super) fn kernel_argument(call: &Call) -> Option<usize> {
 
 pub(super) fn is_launch(call: &Call) -> bool {
     use Function::*;
-    matches!(call.function, clEnqueueNDRangeKernel | clEnqueueTask | clCommandNDRangeKernelKHR)
+    matches!(call.function(), clEnqueueNDRangeKernel | clEnqueueTask | clCommandNDRangeKernelKHR)
 }
 
 pub(super) fn retained(outcome: &Outcome) -> Option<Handle> {
-    let is_retain = outcome.call.function.name().starts_with("clRetain");
-    receiver(outcome.call).filter(|_| is_retain && outcome.status() == CL_SUCCESS)
+    let is_retain = outcome.call().function().name().starts_with("clRetain");
+    receiver(outcome.call()).filter(|_| is_retain && outcome.status() == CL_SUCCESS)
 }
 
 pub(super) fn released(call: &Call) -> Option<Handle> {
     use Function::*;
-    let pointer = match call.function {
+    let pointer = match call.function() {
         clSVMFree | clSVMFreeARM => "svm_pointer",
         clMemFreeINTEL | clMemBlockingFreeINTEL | clSVMFreeWithPropertiesKHR => "ptr",
         function => return receiver(call).filter(|_| function.name().starts_with("clRelease")),
@@ -82,16 +82,16 @@ pub(super) fn released(call: &Call) -> Option<Handle> {
 
 /// The allocations that a command will free. A callback that takes them frees them itself.
 pub(super) fn freed_later(outcome: &Outcome) -> Vec<usize> {
-    let frees = outcome.status() == CL_SUCCESS && outcome.call.value("pfn_free_func") == Some(0);
-    let list = outcome.call.argument("svm_pointers").filter(|_| frees);
+    let frees = outcome.status() == CL_SUCCESS && outcome.call().value("pfn_free_func") == Some(0);
+    let list = outcome.call().argument("svm_pointers").filter(|_| frees);
     // SAFETY: the call succeeded, so the list has the length given before it.
     list.map_or_else(Vec::new, |list| unsafe { list.elements(list.count().unwrap_or(0)) }.collect())
 }
 
 /// The object that the program gets without a reference: from a query, or later in a callback.
 pub(super) fn lent(outcome: &Outcome) -> Option<usize> {
-    let query = outcome.call.value("param_name")? as cl_uint;
-    let has_room = outcome.call.value("param_value_size")? as usize >= size_of::<cl_mem>();
+    let query = outcome.call().value("param_name")? as cl_uint;
+    let has_room = outcome.call().value("param_value_size")? as usize >= size_of::<cl_mem>();
     // SAFETY: these queries answer with handles.
     (LENDING.contains(&query) && has_room).then(|| unsafe { outcome.output("param_value") })?
 }
@@ -102,11 +102,11 @@ pub(super) fn has_callback(call: &Call) -> bool {
 
 /// The objects that the call made.
 pub(super) fn made(outcome: &Outcome) -> Vec<Handle> {
-    let call = outcome.call;
-    let allocates = call.function.name().contains("Alloc").then_some(Kind::ALLOCATION);
-    let kind = Kind::of(call.signature().result).or(allocates);
+    let call = outcome.call();
+    let allocates = call.function().name().contains("Alloc").then_some(Kind::ALLOCATION);
+    let kind = Kind::of(call.result_type()).or(allocates);
     let mut made = Vec::from_iter(kind.map(|kind| (kind, outcome.result().addr())));
-    if call.argument("event").is_some_and(|event| event.ty() == Type::Output("cl_event")) {
+    if call.argument("event").is_some_and(|event| event.ty() == ArgumentType::Output("cl_event")) {
         // SAFETY: the type was just checked.
         made.extend(unsafe { outcome.output("event") }.map(|event| (Kind::EVENT, event)));
     }
@@ -117,7 +117,7 @@ pub(super) fn made(outcome: &Outcome) -> Vec<Handle> {
 
 /// What `clCreateKernelsInProgram` made. The caller need not have asked how many.
 fn kernels(outcome: &Outcome) -> Option<Vec<usize>> {
-    let call = outcome.call;
+    let call = outcome.call();
     let list = call
         .argument("kernels")
         .filter(|list| list.value() != 0 && outcome.status() == CL_SUCCESS)?;
@@ -126,7 +126,7 @@ fn kernels(outcome: &Outcome) -> Option<Vec<usize>> {
     unsafe {
         let count = outcome.output("num_kernels_ret").unwrap_or_else(|| {
             let mut count = 0;
-            call.next.clCreateKernelsInProgram(program, 0, ptr::null_mut(), &mut count);
+            clCreateKernelsInProgram(program, 0, ptr::null_mut(), &mut count);
             count
         });
         Some(list.elements(list.count()?.min(count as usize)).collect())

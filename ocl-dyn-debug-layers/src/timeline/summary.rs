@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::layer::sink::Sink;
+use crate::sink::Sink;
 
 /// In nanoseconds.
 #[derive(Debug)]

@@ -2,10 +2,11 @@
 
 use std::ptr;
 
+use ocl_dyn_sys::layer::{Call, Next, Outcome, Overrides, internal};
+use ocl_dyn_sys::*;
+
 use super::Timeline;
 use super::command::{Command, device_name};
-use crate::layer::{Call, Next, Outcome, Overrides};
-use crate::*;
 
 const PROFILING: cl_command_queue_properties = CL_QUEUE_PROFILING_ENABLE;
 
@@ -17,10 +18,10 @@ impl Timeline {
         let (properties, device) = (call.argument("properties")?, call.argument("device")?);
         // SAFETY: the properties are bits or a list, as the function has them, with one bit more.
         let (outcome, asked) = unsafe {
-            if call.function == Function::clCreateCommandQueue {
+            if call.function() == Function::clCreateCommandQueue {
                 (call.proceed_with(properties, properties.value() | PROFILING), properties.value())
             } else {
-                let (list, asked) = with_profiling(info::properties(properties.pointer()));
+                let (list, asked) = with_profiling(internal::properties(properties.pointer()));
                 (call.proceed_with(properties, list.as_ptr()), asked)
             }
         };
@@ -48,7 +49,7 @@ impl Timeline {
                 if wanted.value() != 0 {
                     clRetainEvent(event);
                 }
-                self.watch(Command::new(call, event, self.clock(outcome.start)));
+                self.watch(Command::new(call, event, self.clock(outcome.start())));
             }
             Some(outcome)
         }
@@ -70,7 +71,7 @@ unsafe impl Overrides for Timeline {
     unsafe fn any<'a>(&self, call: &'a Call) -> Option<Outcome<'a>> {
         // SAFETY: the call has not been made, and each method gets the kind of call that it needs.
         unsafe {
-            match call.signature().result {
+            match call.result_type() {
                 _ if self.has_finished() => None,
                 "cl_command_queue" => self.create_queue(call),
                 _ => call.argument("event_wait_list").and_then(|_| self.enqueue(call)),

@@ -4,19 +4,22 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::process;
 
-use super::sink::warn;
-use super::{Layer, Leaks, Timeline, Trace};
-use crate::environment;
+use ocl_dyn_sys::layer::{Layer, internal};
+
+use crate::sink::warn;
+use crate::{Leaks, Timeline, Trace};
 
 const VARIABLE: &str = "OCL_DYN_LAYERS";
 
+inventory::submit!(internal::Source(from_env));
+
 /// The layers that `OCL_DYN_LAYERS` names, the innermost first. A program has these without asking;
-/// this is public for `ocl-dyn-layers` alone.
+/// a library gives them to [`export_layer!`](ocl_dyn_sys::layer::export_layer).
 ///
 /// The variable lists `trace`, `leaks` and `timeline` with commas between. Each may be followed by
 /// `=FILE`, in which `%p` stands for the process id. A mistake is reported on standard error.
 pub fn from_env() -> Vec<Box<dyn Layer>> {
-    let list = environment::variable(VARIABLE).unwrap_or_default();
+    let list = internal::variable(VARIABLE).unwrap_or_default();
     let Some(list) = list.to_str() else {
         warn(format_args!("{VARIABLE} is {list:?}, which is not Unicode, so no layer is on"));
         return Vec::new();

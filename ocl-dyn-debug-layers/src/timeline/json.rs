@@ -3,7 +3,7 @@
 use std::fmt::{self, Write as _};
 use std::io::Write;
 
-use crate::layer::sink::Sink;
+use crate::sink::Sink;
 
 /// A row of the picture.
 #[derive(Clone, Copy)]

@@ -9,12 +9,13 @@ use std::env;
 use std::io::Write;
 use std::time::Duration;
 
-use objects::{Kind, Object, Objects};
+use ocl_dyn_sys::layer::{Call, Layer, Outcome, Overrides, internal, status_name};
+use ocl_dyn_sys::*;
 use parking_lot::Mutex;
 
-use super::sink::Sink;
-use super::{Call, Layer, Outcome, Overrides, names, thread};
-use crate::*;
+use crate::sink::Sink;
+use crate::thread;
+use objects::{Kind, Object, Objects};
 
 /// At exit, other threads get this long to make another call, so many times over.
 const GRACE: (Duration, u32) = (Duration::from_millis(50), 20);
@@ -30,7 +31,8 @@ thread_local! {
 /// reach the driver.
 ///
 /// ```standalone_crate
-/// use ocl_dyn_sys::layer::{self, Leaks};
+/// use ocl_dyn_debug_layers::Leaks;
+/// use ocl_dyn_sys::layer;
 ///
 /// layer::install(Leaks::new(std::io::stderr()))?;
 /// # Ok::<(), ocl_dyn_sys::loading::SetupError>(())
@@ -53,7 +55,7 @@ impl Leaks {
     /// Runs `work`. The objects that it makes on this thread may live to the end, as those in a
     /// `static` do. It has no effect on a layer that comes from `OPENCL_LAYERS`.
     pub fn exempt<T>(work: impl FnOnce() -> T) -> T {
-        thread::with(&EXEMPT, true, work)
+        internal::with_value(&EXEMPT, true, work)
     }
 
     /// Checks the call, and counts its release before the driver can give the address to another.
@@ -106,7 +108,7 @@ fn refuse(action: &str, dead: Option<&mut Object>) -> Result<(), Misuse> {
 }
 
 fn expect_callback(objects: &mut Objects, call: &Call) {
-    if call.function == Function::clLinkProgram {
+    if call.function() == Function::clLinkProgram {
         // The callback may get the new program before we do, at the address of a dead one.
         objects.by_handle.retain(|_, object| object.kind != Kind::PROGRAM || !object.is_dead());
     } else if let Some((kind @ (Kind::EVENT | Kind::PROGRAM), handle)) = roles::receiver(call)
@@ -128,7 +130,7 @@ impl Layer for Leaks {
     fn after(&self, _: &Call, outcome: &Outcome) {
         let made = roles::made(outcome);
         let made_by =
-            (!made.is_empty()).then(|| format!("{} on {}", outcome.call, thread::describe()));
+            (!made.is_empty()).then(|| format!("{} on {}", outcome.call(), thread::describe()));
         let mut objects = self.objects.lock();
         for (kind, handle) in made {
             objects.add(kind, handle, made_by.clone().unwrap_or_default(), EXEMPT.get());
@@ -177,7 +179,7 @@ unsafe impl Overrides for Leaks {
     unsafe fn any<'a>(&self, call: &'a Call) -> Option<Outcome<'a>> {
         let (what, status) = self.admit(call).err()?;
         self.objects.lock().misuses += 1;
-        let name = names::status(status);
+        let name = status_name(status);
         self.sink.line(format_args!("leaks: {what}: {call} is refused with {name}"));
         self.sink.flush();
         // SAFETY: this is `any`, and the status is an error.

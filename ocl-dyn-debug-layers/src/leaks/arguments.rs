@@ -1,9 +1,10 @@
 //! The objects that kernels have as arguments.
 
+use ocl_dyn_sys::layer::{Call, Outcome};
+use ocl_dyn_sys::*;
+
 use super::objects::{Kind, Object, Objects};
 use super::{Misuse, refuse, roles};
-use crate::layer::{Call, Outcome};
-use crate::*;
 
 /// The memory object or sampler that `clSetKernelArg` is given.
 fn kernel_argument<'a>(objects: &'a mut Objects, call: &Call) -> Option<(usize, &'a mut Object)> {
@@ -33,12 +34,12 @@ pub(super) fn check(objects: &mut Objects, call: &Call) -> Result<(), Misuse> {
 
 /// Remembers what the call gave to a kernel.
 pub(super) fn note(objects: &mut Objects, outcome: &Outcome) -> Option<()> {
-    let call = outcome.call;
+    let call = outcome.call();
     let (kind, kernel) = roles::receiver(call).filter(|_| outcome.status() == CL_SUCCESS)?;
-    if call.function == Function::clCloneKernel {
+    if call.function() == Function::clCloneKernel {
         let arguments = objects.get(kind, kernel)?.arguments.clone();
         objects.get(kind, outcome.result().addr())?.arguments = arguments;
-    } else if call.function.name().starts_with("clSetKernelArg") {
+    } else if call.function().name().starts_with("clSetKernelArg") {
         let given = kernel_argument(objects, call).map(|(handle, object)| (handle, object.serial));
         let (arguments, index) =
             (&mut objects.get(kind, kernel)?.arguments, call.value("arg_index")?);
