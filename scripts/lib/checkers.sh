@@ -1,10 +1,16 @@
 # shellcheck shell=bash
-# Runs a program under a checker, and fails if the checker finds something.
+# Runs a program on a driver or under a checker, and fails if the checker finds something.
+
+# on DRIVER COMMAND...: runs a program on one driver, and ends it if it hangs.
+on() {
+    use_driver "$1"
+    timeout --foreground -k 5 "$((1800 * ${TEST_TIME_SCALE:-1}))" "${@:2}"
+}
 
 under_leaks() {
     local report=${log%.log}.report
     OCL_DYN_LAYERS=leaks=$report on pocl "$@"
-    # A suite that never opens OpenCL leaves no report.
+    # Tests that never open OpenCL leave no report.
     [ -e "$report" ] || return 0
     ! grep -v '^leaks: 0 alive at exit, 0 misused' "$report" || die "the leaks layer found something"
 }
@@ -30,7 +36,8 @@ under_valgrind() {
 # catches CHECKER TEST TEXT: a checker must fail on a fault planted in tests/checkers, and name it.
 catches() {
     local output
-    if output=$("$1" "$(sed -n 2p "$index/checkers")" --ignored --exact "$2" 2>&1); then
+    local planted=(--run-ignored only -E "binary(checkers) & test(=$2)")
+    if output=$("$1" "${nextest[@]}" "${built[@]}" "${planted[@]}" 2>&1); then
         die "$1 missed $2: $output"
     fi
     grep -F -e "$3" <<<"$output" || die "$1 failed without naming '$3': $output"

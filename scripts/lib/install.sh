@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Installs Debian packages, Rust and OpenCL drivers. Each function does nothing the second time.
+# Installs Debian packages, Rust, nextest and OpenCL drivers. Each function does nothing the
+# second time.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 target=$(realpath -m "${CARGO_TARGET_DIR:-$root/target}")
@@ -104,6 +105,20 @@ install_rust() {
     fi
     export RUSTUP_TOOLCHAIN=stable
     rust_is_recent || die "could not install Rust $(minimum_rust) or later"
+}
+
+# Puts cargo-nextest on PATH. The oldest version that we accept builds with our oldest Rust.
+install_nextest() {
+    local version installed
+    version=$(sed -n 's/^nextest-version = "\(.*\)"/\1/p' "$root/.config/nextest.toml")
+    installed=$(cargo nextest --version 2>/dev/null | awk 'NR == 1 { print $2 }') || true
+    printf '%s\n' "$version" "$installed" | sort -CV && return 0
+    local folder=$drivers_dir/nextest-$version
+    # Unoptimised, it builds in a fraction of the time, and it only starts processes.
+    once "$folder" env -u CARGO_TARGET_DIR CARGO_PROFILE_DEV_DEBUG=false \
+        cargo install -q --debug --locked --root "$folder" "cargo-nextest@$version" \
+        --no-default-features --features default-no-update
+    PATH=$folder/bin:$PATH
 }
 
 # once DIR COMMAND...: fills DIR with COMMAND unless that has already succeeded.
