@@ -30,6 +30,12 @@ pub(crate) fn activate(table: &Dispatch) {
     }
 }
 
+/// Sends later calls to the stubs again.
+#[cfg(unix)]
+pub(crate) fn deactivate() {
+    activate(&const { stubs::<FirstUse>() });
+}
+
 /// Finds the function that a stub hands its call to.
 pub(crate) trait Resolver {
     /// The address to call, or the status to fail with.
@@ -44,7 +50,8 @@ struct FirstUse;
 
 impl Resolver for FirstUse {
     unsafe fn resolve(function: Function, _: *const Address) -> Result<Address, cl_int> {
-        let address = loading::library().ok().map(|library| library.entry.address(function));
+        let library = loading::library().ok().filter(|_| !loading::is_forked());
+        let address = library.map(|library| library.entry.address(function));
         address.filter(|address| !address.is_null()).ok_or(CL_DYN_FUNCTION_MISSING)
     }
 }

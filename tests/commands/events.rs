@@ -53,7 +53,6 @@ fn misuse_of_an_event_is_an_error() {
 
 #[test]
 fn a_failed_command_is_an_error_and_the_buffer_stays_usable() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     for dropped in [false, true] {
         let first = lone_queue();
         let buffer = holding(&first, &[1u32; 4]);
@@ -83,7 +82,6 @@ fn a_failed_command_is_an_error_and_the_buffer_stays_usable() {
 
 #[test]
 fn a_blocking_read_behind_a_failure_is_an_error() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let queue = lone_queue();
     let (buffer, gate) = (holding(&queue, &[1u32; 4]), Event::user(&queue).unwrap());
     std::thread::scope(|scope| {

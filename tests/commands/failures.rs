@@ -42,7 +42,6 @@ fn fail_early(queue: &Queue, enqueue: impl Fn(&Buffer<u8>, &Event, &Event)) {
 
 #[test]
 fn commands_without_events_may_follow_one_that_fails() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     perturbed(|| {
         let queue = ProQue::builder().src("kernel void idle(int n) {}").dims(1).build().unwrap();
         let idle = queue.kernel_builder("idle").arg(0).build().unwrap();
@@ -70,7 +69,6 @@ fn commands_without_events_may_follow_one_that_fails() {
 
 #[test]
 fn a_failure_is_passed_on_within_an_in_order_queue() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let queue = lone_queue();
     let (buffer, mut steps) = (holding(&queue, &[0u8; 4]), Sequence::builder(&queue));
     (0..3).for_each(|it| buffer.cmd().fill(it, None).record(&mut steps).unwrap());
@@ -88,7 +86,6 @@ fn a_failure_is_passed_on_within_an_in_order_queue() {
 
 #[test]
 fn a_failure_reaches_an_out_of_order_queue_and_leaves_it_usable() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let first = lone_queue();
     let second = out_of_order(&first.context());
     require!(second.is_some(), "out-of-order queues", Rusticl: "has none");
@@ -108,7 +105,6 @@ fn a_failure_reaches_an_out_of_order_queue_and_leaves_it_usable() {
 
 #[test]
 fn a_marker_of_an_out_of_order_queue_may_fail_early() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let has_queue = out_of_order(&lone_queue().context()).is_some();
     require!(has_queue, "out-of-order queues", Rusticl: "has none");
     perturbed(|| {
@@ -123,7 +119,6 @@ fn a_marker_of_an_out_of_order_queue_may_fail_early() {
 
 #[test]
 fn a_command_of_several_calls_may_fail_early() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     perturbed(|| {
         let in_order = lone_queue();
         for queue in [out_of_order(&in_order.context()), Some(in_order)].iter().flatten() {
@@ -140,7 +135,6 @@ fn a_command_of_several_calls_may_fail_early() {
 
 #[test]
 fn a_command_that_only_follows_its_queue_may_race_with_a_failure() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let queue = lone_queue();
     let buffer = holding(&queue, &[0u8; 4]);
     for round in 0..50 {
@@ -191,7 +185,6 @@ fn fail_after(event: &Event, delay: Duration) {
 
 #[test]
 fn a_user_event_may_fail_as_a_command_ends() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let fill = |buffer: &Buffer<u8>| {
         let mut filled = Event::empty();
         buffer.cmd().fill(1, None).enew(&mut filled).enq().unwrap();
@@ -202,7 +195,6 @@ fn a_user_event_may_fail_as_a_command_ends() {
 
 #[test]
 fn a_user_event_may_fail_as_another_thread_completes_one() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let gate = |buffer: &Buffer<u8>| Event::user(buffer.default_queue().unwrap()).unwrap();
     perturbed(|| {
         fail_beside(gate, |doomed, gate, delay| {
@@ -225,7 +217,6 @@ fn a_user_event_may_fail_as_another_thread_completes_one() {
 
 #[test]
 fn random_commands_behind_failing_user_events_all_end() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     perturbed(|| (1..=40).for_each(|seed| within(60, || run_at_random(seed))));
 }
 

@@ -64,7 +64,6 @@ fn readers_and_disjoint_sub_buffers_run_together() {
 
 #[test]
 fn new_memory_is_zeros_after_its_first_write_has_failed() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let (first, second, gate) = two_queues();
     holding(&second, &[0xA5u8; 4096]).to_vec().unwrap();
     let (buffer, mut filled) = (zeros::<u8>(&second, 4096), Event::empty());
@@ -117,8 +116,6 @@ fn a_queue_that_opts_out_waits_only_for_its_list() {
 
 #[test]
 fn a_queue_keeps_its_order_across_a_command_that_fails_early() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
-    skip_on!(Nvidia: "fails the commands that are queued behind a failed one");
     let (first, _, slow) = two_queues();
     let (doomed, mut overwritten) = (Event::user(&first).unwrap(), Event::empty());
     let [a, b] = [0u32; 2].map(|value| holding(&first, &[value; 4]));
@@ -136,8 +133,6 @@ fn a_queue_keeps_its_order_across_a_command_that_fails_early() {
 
 #[test]
 fn a_failed_write_does_not_hide_the_one_that_it_waited_for() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
-    skip_on!(Nvidia: "fails the commands that are queued behind a failed one");
     let (first, second, slow) = two_queues();
     let (doomed, mut overwritten) = (Event::user(&first).unwrap(), Event::empty());
     let buffer = holding(&second, &[0u32; 4]);
@@ -153,7 +148,6 @@ fn a_failed_write_does_not_hide_the_one_that_it_waited_for() {
 
 #[test]
 fn a_write_that_fails_late_does_not_hide_the_one_that_it_waited_for() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let (first, second, gate) = two_queues();
     let (third, fourth) = (queue(&first.context()), queue(&first.context()));
     let buffer = holding(&third, &[0u32; 4]);
@@ -245,7 +239,6 @@ fn finish_waits_for_commands_that_were_flushed() {
 
 #[test]
 fn a_command_that_races_with_a_failure_still_ends() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let (first, second, _) = two_queues();
     let [a, b] = [0u8; 2].map(|value| holding(&first, &[value; 64]));
     within(60, || {
@@ -271,7 +264,6 @@ fn a_command_that_races_with_a_failure_still_ends() {
 
 #[test]
 fn commands_that_fail_early_outlive_what_else_they_waited_for() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let (first, _, slow) = two_queues();
     let [a, b] = [0u8; 2].map(|value| holding(&first, &[value; 4]));
     a.cmd().fill(1, None).ewait(&slow).enq().unwrap();

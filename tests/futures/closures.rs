@@ -36,7 +36,6 @@ fn a_closure_on_an_ended_event_runs_on_the_callback_thread() {
 
 #[test]
 fn a_closure_hears_of_a_failure() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let (gate, filled, _data) = gated_fill(&new_queue());
     let outcome = outcome_of(&filled);
     gate.set_failed(-5).unwrap();

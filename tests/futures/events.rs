@@ -59,7 +59,6 @@ fn the_latest_task_to_poll_is_the_one_woken() {
 
 #[test]
 fn a_failed_command_is_an_error() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let (gate, filled, _data) = gated_fill(&new_queue());
     let error = block_on_after(filled.clone(), || gate.set_failed(-5).unwrap()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::CommandFailed);
@@ -68,7 +67,6 @@ fn a_failed_command_is_an_error() {
 
 #[test]
 fn a_command_that_failed_before_the_wait_is_an_error() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     for wait in [block_on::<Event>, |event: Event| Ok(within(30, || event.wait_for())?)] {
         let (gate, filled, _data) = gated_fill(&new_queue());
         gate.set_failed(-5).unwrap();
@@ -78,7 +76,6 @@ fn a_command_that_failed_before_the_wait_is_an_error() {
 
 #[test]
 fn dropping_a_user_event_fails_the_await_behind_it() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let (gate, filled, _data) = gated_fill(&new_queue());
     let error = block_on_after(filled, || drop(gate)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::CommandFailed);
@@ -113,7 +110,6 @@ fn events_work_with_combinators() {
 
 #[test]
 fn a_gated_queue_does_not_hold_up_a_read_of_its_earlier_write() {
-    skip_on!(Oclgrind: "cannot be flushed while a command waits on a user event");
     let queue = new_queue();
     let (earlier, other) = (buffer(&queue, &[0; 4]), sibling(&queue));
     earlier.cmd().fill(1, None).enq().unwrap();

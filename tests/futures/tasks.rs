@@ -31,7 +31,6 @@ fn tasks_share_one_queue_and_kernel() {
 
 #[test]
 fn every_task_on_one_event_hears_of_its_outcome() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     for expected in [None, Some(ErrorKind::CommandFailed)] {
         let (gate, mut filled, _data) = gated_fill(&new_queue());
         on_tokio(async {

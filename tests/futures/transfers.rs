@@ -87,7 +87,6 @@ fn a_refused_transfer_hands_its_memory_back() {
 
 #[test]
 fn a_failed_transfer_hands_its_memory_back() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let queue = new_queue();
     let (gate, data) = (Event::user(&queue).unwrap(), buffer(&queue, &[0; 2]));
     let write = data.cmd().ewait(&gate).write_async(vec![1, 2]).unwrap();

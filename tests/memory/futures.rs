@@ -30,7 +30,6 @@ fn a_task_holds_a_guard_across_awaits() {
 
 #[test]
 fn a_future_that_is_dropped_behind_a_user_event_unmaps_without_waiting() {
-    skip_on!(Rusticl: "takes no unmap until its map has run");
     let queue = lone_queue();
     let (buffer, gate) = (holding(&queue, &[1u32, 2, 3, 4]), Event::user(&queue).unwrap());
     within(60, || {
@@ -59,7 +58,6 @@ fn memory_is_free_again_once_a_dropped_map_has_run() {
 
 #[test]
 fn a_map_behind_a_failed_user_event_is_an_error_and_loses_nothing() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     for awaited in [true, false] {
         let queue = lone_queue();
         let (buffer, gate) = (holding(&queue, &[7u32; 1024]), Event::user(&queue).unwrap());

@@ -67,7 +67,6 @@ fn memory_with_work_pending_is_not_used_on_another_queue_before_that_ends() {
 
 #[test]
 fn a_first_write_that_fails_with_an_earlier_command_uncovers_no_old_bytes() {
-    skip_on!(Oclgrind: "never gets past a failed user event");
     let first = lone_queue();
     let (second, pool) = (beside(&first, Properties::empty()), BufferPool::new(&first).unwrap());
     drop(pool.create_buffer_from_slice(&numbers(64, 1)).unwrap());

@@ -12,6 +12,7 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::base::error::{Result, check};
 use crate::base::ffi::cl_int;
+use crate::base::threads::unless_exiting;
 
 struct Jobs {
     waiting: VecDeque<Box<dyn FnOnce() + Send>>,
@@ -39,7 +40,7 @@ fn serve() {
         ARRIVED.wait_while(&mut jobs, |jobs| jobs.waiting.is_empty());
         let job = jobs.waiting.pop_front();
         drop(jobs);
-        job.into_iter().for_each(contain);
+        job.into_iter().for_each(|job| unless_exiting(|| contain(job)));
     }
 }
 

@@ -94,6 +94,9 @@ impl Error {
         if code != ffi::CL_DYN_FUNCTION_MISSING {
             return Self::Api(ApiError { call, code, detail: None });
         }
+        if let Err(error) = refuse_after_fork() {
+            return error;
+        }
         match ffi::loading::library() {
             Ok(_) => Self::unsupported(call, "the OpenCL library does not have this function"),
             Err(error) => error.into(),
@@ -258,6 +261,14 @@ impl std::error::Error for ProgramBuildError {}
 #[inline(always)]
 pub(crate) fn check(call: &'static str, code: cl_int) -> Result<()> {
     if code == ffi::CL_SUCCESS { Ok(()) } else { Err(Error::api(call, code)) }
+}
+
+/// Refuses to go on in a child process, which has none of the threads of the driver or of the library.
+#[inline]
+pub(crate) fn refuse_after_fork() -> Result<()> {
+    const MESSAGE: &str = "OpenCL cannot be used in a process that was forked after its first use; \
+        fork earlier, or start a new program";
+    if ffi::loading::is_forked() { Err(Error::Unavailable(MESSAGE.into())) } else { Ok(()) }
 }
 
 /// Makes a call that returns a pointer and writes its status through the argument. The pointer is never null.

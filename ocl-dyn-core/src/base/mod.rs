@@ -1,14 +1,17 @@
 //! The first floor: errors, codes, flags, element types and versions. It knows no OpenCL object.
 
 pub(crate) mod bounds;
+pub(crate) mod by_range;
 pub(crate) mod callback;
 pub(crate) mod enums;
 pub mod error;
 pub(crate) mod flags;
 pub(crate) mod image_color;
 pub(crate) mod image_format;
+pub(crate) mod lock;
 pub(crate) mod prm;
 pub(crate) mod status;
+pub(crate) mod threads;
 pub(crate) mod version;
 
 pub use error::{ApiError, Error, ErrorKind, ProgramBuildError, Result};

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use crate::device::releases::Release;
+type Release = Box<dyn FnOnce() + Send>;
 
-const GRACE: Duration = Duration::from_secs(1);
+const DELAY: Duration = Duration::from_secs(1);
 /// The same when the context goes, whose drop waits for this.
-const LAST_GRACE: Duration = Duration::from_millis(50);
+const LAST_DELAY: Duration = Duration::from_millis(50);
 
 /// A context's releases of this kind, the oldest first. None of them keeps the context.
 #[derive(Default)]
@@ -22,7 +22,7 @@ impl DelayedReleases {
     pub(crate) fn put_off(&self, release: Release) {
         let mut kept = self.0.lock();
         let now = Instant::now();
-        let old = kept.partition_point(|&(since, _)| now - since > GRACE);
+        let old = kept.partition_point(|&(since, _)| now - since > DELAY);
         let old: Vec<_> = kept.drain(..old).collect();
         kept.push_back((now, release));
         drop(kept);
@@ -34,7 +34,7 @@ impl Drop for DelayedReleases {
     fn drop(&mut self) {
         let kept = self.0.get_mut();
         if let Some((since, _)) = kept.back() {
-            thread::sleep(LAST_GRACE.saturating_sub(since.elapsed()));
+            thread::sleep(LAST_DELAY.saturating_sub(since.elapsed()));
         }
         kept.drain(..).for_each(|(_, release)| release());
     }

@@ -42,6 +42,13 @@ impl Kind {
 #[repr(transparent)]
 pub(crate) struct Raw(pub(crate) *mut c_void);
 
+impl Raw {
+    /// The pointer. A closure that calls this captures the whole `Raw`, and so is `Send`.
+    pub(crate) fn get(self) -> *mut c_void {
+        self.0
+    }
+}
+
 // SAFETY: this is only an address. Every use of it is a separate unsafe block, and the OpenCL API is thread-safe
 // except for a kernel's arguments, which `Kernel` locks.
 unsafe impl Send for Raw {}
@@ -100,16 +107,22 @@ impl Handle {
         self.raw.0
     }
 
+    /// The pointer, at an address that stays the same for as long as this is not moved.
+    #[inline(always)]
+    pub(crate) fn as_raw(&self) -> &Raw {
+        &self.raw
+    }
+
     #[inline(always)]
     pub(crate) fn context(&self) -> &Context {
         &self.context
     }
 
-    /// Gives up the reference [some time later](crate::device::delayed_release). The caller may release an object of
-    /// this kind now, and uses this for no other kind in the context.
-    pub(crate) fn release_later(mut self) {
+    /// Keeps the reference until [some time](super::delayed_release) after now. Nothing but the
+    /// drop may follow.
+    pub(crate) fn release_later(&mut self) {
         if let Some(release) = self.take_release() {
-            self.context.releases().delayed().put_off(Box::new(release));
+            self.context.delayed_releases().put_off(Box::new(release));
         }
     }
 
@@ -157,10 +170,8 @@ pub(crate) fn non_null(kind: Kind, raw: *mut c_void) -> Result<()> {
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        match self.take_release() {
-            None => {}
-            Some(release) if self.kind == Kind::Event => release(),
-            Some(release) => self.context.releases().run(release),
+        if let Some(release) = self.take_release() {
+            release();
         }
     }
 }

@@ -9,7 +9,6 @@ pub(crate) mod handle;
 pub(crate) mod info;
 pub(crate) mod platform;
 pub(crate) mod quirks;
-pub(crate) mod releases;
 pub(crate) mod reported;
 
 pub use context::{

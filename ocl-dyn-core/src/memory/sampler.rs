@@ -99,7 +99,7 @@ impl Resource for Object {
 
     unsafe fn set(&self, kernel: ffi::cl_kernel, index: u32) -> Result<()> {
         // SAFETY: the sampler is live, and the rest is the caller's promise.
-        unsafe { set_handle_arg(kernel, index, self.0.as_ptr()) }
+        unsafe { set_handle_arg(kernel, index, self.0.as_raw()) }
     }
 }
 

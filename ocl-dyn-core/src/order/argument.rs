@@ -7,6 +7,7 @@ use crate::base::Result;
 use crate::base::error::check;
 use crate::base::ffi::{self, cl_kernel};
 use crate::device::Context;
+use crate::device::handle::Raw;
 
 /// An argument that is an object other than a `cl_mem`.
 pub(crate) trait Resource: Send + Sync {
@@ -49,13 +50,11 @@ pub(crate) unsafe fn set_arg(
 }
 
 /// # Safety
-/// `kernel` is live and locked, and its parameter `index` takes the live object `handle`.
+/// `kernel` is live and locked, and its parameter `index` takes the live object `handle`. That stays
+/// at its address for as long as it is the argument: Intel's GPU driver reads it again in
+/// `clCloneKernel`.
 #[inline(always)]
-pub(crate) unsafe fn set_handle_arg(
-    kernel: cl_kernel,
-    index: u32,
-    handle: *mut c_void,
-) -> Result<()> {
+pub(crate) unsafe fn set_handle_arg(kernel: cl_kernel, index: u32, handle: &Raw) -> Result<()> {
     // SAFETY: the caller's promise.
-    unsafe { set_arg(kernel, index, size_of_val(&handle), (&raw const handle).cast()) }
+    unsafe { set_arg(kernel, index, size_of_val(handle), std::ptr::from_ref(handle).cast()) }
 }

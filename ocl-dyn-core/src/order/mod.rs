@@ -3,6 +3,8 @@
 pub(crate) mod argument;
 pub(crate) mod enqueue;
 pub(crate) mod event;
+pub(crate) mod failure;
+pub(crate) mod held;
 pub(crate) mod hooks;
 pub(crate) mod queue;
 

@@ -3,6 +3,7 @@
 //! The library is found on first use. `OCL_DYN_LIBRARY` or [`set_library`] names another.
 
 mod attempt;
+mod fork;
 mod library;
 mod setup;
 
@@ -26,6 +27,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 pub use attempt::{Attempt, LoadError, Origin};
+pub use fork::is_forked;
 pub use library::{Library, Source};
 #[cfg(feature = "layers")]
 pub(crate) use setup::configure;
@@ -80,5 +82,7 @@ fn load() -> Result<Library, LoadError> {
     #[cfg(feature = "layers")]
     let library = crate::layer::cover(library, setup.layers);
     calls::activate(&library.entry);
+    #[cfg(unix)]
+    fork::watch();
     Ok(library)
 }

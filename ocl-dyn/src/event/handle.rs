@@ -2,13 +2,13 @@
 
 use std::fmt;
 
+use crate::Result;
 use crate::core::{
     self, ClContextPtr, CommandType, EventInfo, EventInfoResult, EventProfile, ProfilingInfo,
     ProfilingInfoResult,
 };
-use crate::ffi::{CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, cl_event};
+use crate::ffi::cl_event;
 use crate::wrapper::{forward, show_fields, wraps_core};
-use crate::{Error, Result};
 
 /// The outcome of a command, or a signal that the host sets. Clones share it.
 ///
@@ -45,8 +45,9 @@ impl Event {
     /// An event that the host sets, with [`set_complete`](core::Event::set_complete) or
     /// [`set_failed`](core::Event::set_failed). `context` is a `&Context` or a `&Queue`.
     ///
-    /// Dropping its last handle while it is unset fails it, and so the commands that wait on it.
-    /// While a command waits on it, the context keeps every object that is dropped.
+    /// Dropping its last handle while it is unset fails it. A command that waits on it is held on
+    /// the host until it is set, and does not run if it fails.
+    #[track_caller]
     pub fn user<C: ClContextPtr>(context: C) -> Result<Self> {
         Ok(Self(core::Event::user(context)?))
     }
@@ -86,23 +87,7 @@ impl Event {
     /// Sets `user_event` once this event has ended: complete, or failed if this one has. The two may
     /// be of different contexts, which a wait list does not allow.
     pub fn register_event_relay(&self, user_event: Self) -> Result<()> {
-        if user_event.command_type()? != CommandType::User {
-            let problem = "its target is a command's event, not one from `Event::user`";
-            return Err(Error::invalid("Event::register_event_relay", problem));
-        }
-        let relay = move |outcome: Result<()>| {
-            let set = || match outcome {
-                Ok(()) => user_event.set_complete(),
-                Err(_) => user_event.set_failed(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
-            };
-            // Its waiters wait for ever if this fails, so it is worth a second try.
-            let _ = set().or_else(|_| set());
-        };
-        if matches!(self.is_complete(), Ok(true)) {
-            relay(Ok(()));
-            return Ok(());
-        }
-        self.on_complete(relay)
+        Ok(self.0.relay_to(user_event.0)?)
     }
 
     forward! {

@@ -57,7 +57,8 @@ impl Queue {
     /// The raw handle, valid while this one lives.
     ///
     /// Commands that are enqueued through it are not tracked. On an in-order queue they keep their
-    /// place among that queue's commands; finish them before other queues use their memory.
+    /// place among the commands that the driver has, but do not wait for held ones. Finish them
+    /// before other queues use their memory.
     pub fn as_ptr(&self) -> cl_command_queue {
         self.0.as_ptr()
     }
@@ -79,13 +80,14 @@ impl Queue {
         Ok(self.0.flush()?)
     }
 
-    /// Blocks until the commands enqueued so far have ended. Only its event is sure to report a failed
-    /// command: most drivers succeed here all the same, and NVIDIA's sometimes gives `CommandFailed`.
+    /// Blocks until the commands enqueued so far have ended, held ones too. If one of them was
+    /// cancelled and nobody has been told, that is the error.
     pub fn finish(&self) -> Result<()> {
         Ok(self.0.finish()?)
     }
 
     /// An event that ends when `events` have; with none, when all earlier commands of the queue have.
+    /// It then reports a cancelled command as [`finish`](Self::finish) does.
     pub fn enqueue_marker<W: ClWaitListPtr>(&self, events: Option<W>) -> Result<Event> {
         Ok(Submission::on(self).after(&gather(&events)).marker()?.into())
     }
@@ -98,7 +100,7 @@ impl Queue {
 
     /// Enqueues `body` as a command that waits for `events`, on a device with native kernels. It gets
     /// the address of each of `buffers`, and counts as writing them. A panic in it is contained. If
-    /// the command never runs, `body` is leaked.
+    /// the driver takes the command and never runs it, `body` is leaked.
     ///
     /// # Safety
     /// `body` runs on a thread of the driver, perhaps inside this call, so it makes no OpenCL call

@@ -43,13 +43,8 @@ impl SpareMemory for Context {
             if blocks.is_empty() {
                 return Err(error);
             }
-            // A driver frees a block only after its commands, but those behind a user event may be
-            // waiting for this thread.
-            for block in blocks {
-                if !block.handle.context().releases().is_gated() {
-                    block.leftover.wait();
-                }
-            }
+            // A driver frees a block only after its commands.
+            blocks.into_iter().for_each(|block| block.leftover.wait());
             allocate()
         })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::step::Step;
 use crate::base::Result;
-use crate::base::error::create;
+use crate::base::error::{create, refuse_after_fork};
 use crate::base::ffi::{self, cl_command_buffer_khr, cl_sync_point_khr};
 use crate::device::handle::Raw;
 use crate::memory::buffer::Pattern;
@@ -14,7 +14,7 @@ use crate::order::queue::RawQueue;
 
 pub(super) struct CommandBuffer {
     raw: Raw,
-    queue: Arc<RawQueue>,
+    _queue: Arc<RawQueue>,
     enqueue: ffi::clEnqueueCommandBufferKHR_fn,
     release: ffi::clReleaseCommandBufferKHR_fn,
 }
@@ -39,7 +39,7 @@ impl CommandBuffer {
         // signatures. The queue is live, the properties end in 0, and the steps are recorded in order.
         unsafe {
             let raw = create("", |status| make(1, &queue.as_ptr(), properties, status)).ok()?;
-            let buffer = Self { raw: Raw(raw), queue: queue.clone(), enqueue, release };
+            let buffer = Self { raw: Raw(raw), _queue: queue.clone(), enqueue, release };
             steps
                 .iter()
                 .try_fold(None, |after, step| append(functions, raw, step, after).map(Some))?;
@@ -110,11 +110,7 @@ unsafe fn append(
 
 impl Drop for CommandBuffer {
     fn drop(&mut self) {
-        let (raw, release) = (self.raw, self.release);
-        self.queue.context().releases().run(move || {
-            let raw = raw;
-            // SAFETY: we own this reference and give it up once. The driver keeps a pending buffer.
-            unsafe { release(raw.0) };
-        });
+        // SAFETY: we own this reference and give it up once. The driver keeps a pending buffer.
+        let _ = refuse_after_fork().map(|()| unsafe { (self.release)(self.raw.0) });
     }
 }

@@ -1,9 +1,11 @@
 //! Replaying recorded commands.
 
-use parking_lot::Mutex;
+use std::sync::Arc;
 
 use super::native::CommandBuffer;
 use super::step::Step;
+use crate::base::CommandType;
+use crate::base::lock::{LAUNCHES, Ranked};
 use crate::base::{Error, Result};
 use crate::order::enqueue::{Call, Uses};
 use crate::order::{CommandQueue, Event, Submission};
@@ -11,30 +13,32 @@ use crate::order::{CommandQueue, Event, Submission};
 const CALL: &str = "a recorded sequence";
 
 /// Commands that were recorded once, and are enqueued together as one.
-pub struct Sequence {
+pub struct Sequence(Arc<Recording>);
+
+struct Recording {
     /// Released before the objects that it names.
     native: Option<CommandBuffer>,
     queue: CommandQueue,
     /// This is the lock of the steps' kernels.
-    steps: Mutex<Vec<Step>>,
+    steps: Ranked<Vec<Step>, LAUNCHES>,
     uses: Uses,
 }
 
 impl Sequence {
     pub(super) fn new(queue: CommandQueue, steps: Vec<Step>, uses: Uses, native: bool) -> Self {
         let native = native.then(|| CommandBuffer::record(queue.raw_queue(), &steps)).flatten();
-        Self { native, queue, steps: Mutex::new(steps), uses }
+        Self(Arc::new(Recording { native, queue, steps: Ranked::new(steps), uses }))
     }
 
     /// The queue that it was recorded for.
     pub fn queue(&self) -> &CommandQueue {
-        &self.queue
+        &self.0.queue
     }
 
     /// Whether it is a command buffer of the driver's. Otherwise, and on any other queue, the host
     /// enqueues each command.
     pub fn is_native(&self) -> bool {
-        self.native.is_some()
+        self.0.native.is_some()
     }
 
     /// Enqueues the commands, each after the one before.
@@ -42,16 +46,31 @@ impl Sequence {
     /// # Safety
     /// Each launch is as [`KernelGuard::launch`](crate::KernelGuard::launch) requires.
     pub unsafe fn replay(&self, on: Submission<'_>) -> Result<Event> {
-        if on.context() != self.queue.as_context() {
+        if on.context() != self.0.queue.as_context() {
             return Err(Error::invalid(CALL, "the queue is of another context"));
         }
+        let (recording, is_own) = (self.0.clone(), *on.queue() == self.0.queue);
+        let kind = match is_own && self.is_native() {
+            true => CommandType::CommandBufferKhr,
+            false => CommandType::NdrangeKernel,
+        };
+        // SAFETY: the caller's promise.
+        on.enqueue((CALL, kind), self.0.uses.iter(), move |call| unsafe {
+            recording.issue(call, is_own)
+        })
+    }
+}
+
+impl Recording {
+    /// # Safety
+    /// As for [`Sequence::replay`]. `is_own` tells whether `call` is on the recording's queue.
+    unsafe fn issue(&self, call: &mut Call<'_>, is_own: bool) -> Result<()> {
         let steps = self.steps.lock();
-        let native = self.native.as_ref().filter(|_| *on.queue() == self.queue);
         let issue = |call: &mut Call<'_>, steps: &[Step]| {
             // SAFETY: the steps are locked and issued in order, and the rest is the caller's promise.
             steps.iter().try_for_each(|step| unsafe { step.issue(call) })
         };
-        on.enqueue(CALL, self.uses.iter(), |call| match (native, steps.len()) {
+        match (self.native.as_ref().filter(|_| is_own), steps.len()) {
             // SAFETY: the caller's promise.
             (Some(native), _) => unsafe { native.issue(call) },
             (None, 0) => call.marker(),
@@ -63,7 +82,7 @@ impl Sequence {
                 call.quietly(|call| issue(call, &steps[first..len - 1]))?;
                 issue(call, &steps[len - 1..]).inspect_err(|_| drop(call.marker()))
             }
-        })
+        }
     }
 }
 

@@ -25,13 +25,7 @@ impl Step {
         // caller's promise.
         unsafe {
             match self {
-                Self::Launch(launch) => {
-                    let issued = launch.prepare().and_then(|(kernel, range)| {
-                        let (dims, offset, global, local) = range.parts();
-                        issue!(call, clEnqueueNDRangeKernel(kernel, dims, offset, global, local))
-                    });
-                    issued.map_err(|error| launch.explain(error, call.raw_queue().device()))
-                }
+                Self::Launch(launch) => launch.issue(call),
                 Self::Copy { source, start, target, bytes } => {
                     let (source, target) = (source.raw(), target.raw());
                     issue!(

@@ -8,6 +8,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::ring::PLACES;
+use crate::base::ffi;
 
 /// How long a helper looks for work before it sleeps: a few chunks' time on a fast bus.
 const LINGER: Duration = Duration::from_micros(500);
@@ -61,7 +62,11 @@ impl CopyThreads {
 impl Drop for CopyThreads {
     fn drop(&mut self) {
         let helpers: Vec<_> = self.0.drain(..).map(|(_, helper)| helper).collect();
-        helpers.into_iter().for_each(|helper| drop(helper.join()));
+        // A forked child has none of them.
+        match ffi::loading::is_forked() {
+            true => std::mem::forget(helpers),
+            false => helpers.into_iter().for_each(|helper| drop(helper.join())),
+        }
     }
 }
 

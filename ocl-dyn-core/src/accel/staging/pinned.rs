@@ -8,7 +8,7 @@ use std::{fmt, slice};
 use parking_lot::Mutex;
 
 use crate::base::error::create;
-use crate::base::{CommandQueueProperties, Error, MemFlags, OclPrm, Result, ffi};
+use crate::base::{Error, MemFlags, OclPrm, Result, ffi};
 use crate::device::{Context, DeviceId};
 use crate::memory::Mem;
 use crate::order::CommandQueue;
@@ -32,7 +32,7 @@ pub struct PinnedMem<T: OclPrm> {
     len: usize,
     /// Mapped for as long as this lives, and never part of another command.
     buffer: Mem,
-    /// Our own, so that mapping and unmapping wait for no other command.
+    /// The library's own, so that mapping and unmapping wait for none of the user's commands.
     queue: CommandQueue,
 }
 
@@ -59,7 +59,7 @@ impl<T: OclPrm> PinnedMem<T> {
         device: DeviceId,
         len: usize,
     ) -> Result<Self> {
-        let queue = CommandQueue::new(context, device, CommandQueueProperties::empty())?;
+        let queue = CommandQueue::of_library(context, device)?;
         let flags = MemFlags::READ_WRITE | MemFlags::ALLOC_HOST_PTR;
         // SAFETY: there is no host pointer, and the contents are the caller's promise.
         let buffer = unsafe { Mem::with_host_ptr::<T>(context, &[], flags, len, ptr::null_mut()) }?;
@@ -121,7 +121,7 @@ impl<T: OclPrm> Drop for PinnedMem<T> {
         let (queue, buffer, start) = (self.queue.as_ptr(), self.buffer.raw(), self.start.as_ptr());
         PINNED.lock().remove(&start.addr());
         // SAFETY: this is the pointer of the one map. The driver keeps the buffer until the command
-        // has run, which dropping the queue sees to.
+        // has run, which the flush sees to.
         unsafe {
             ffi::clEnqueueUnmapMemObject(
                 queue,
@@ -132,6 +132,7 @@ impl<T: OclPrm> Drop for PinnedMem<T> {
                 ptr::null_mut(),
             )
         };
+        let _ = self.queue.flush();
     }
 }
 

@@ -12,6 +12,7 @@ use super::pinned::is_pinned;
 use super::ring::{FEWEST_RING_BYTES, MOST_RING_BYTES, Ring};
 use super::settings::{FEWEST_BYTES, When};
 use super::trial::{Records, Way, direct_share};
+use crate::base::CommandType;
 use crate::base::{MemFlags, Result};
 use crate::device::{Context, DeviceId};
 use crate::memory::Mem;
@@ -160,10 +161,12 @@ impl Transfer<'_> {
     /// As for [`stage`](Self::stage).
     unsafe fn stage_large(&self, on: Submission<'_>) -> Result<Option<Event>> {
         let (context, queue) = (on.context(), on.queue());
-        // Only a single command has times of its own, keeps its place among commands that wait on
-        // the host, or waits for no more than its wait list.
+        // Only a single command has times of its own, keeps its place among held or failed
+        // commands, or waits for no more than its wait list.
         if (on.wants_event() && queue.raw_queue().is_profiling())
-            || context.releases().is_gated()
+            || on.may_hold([self.access()])
+            || queue.raw_queue().may_stall()
+            || self.mem.view().is_spoiled()
             || !queue.is_ordered()
             || context != self.mem.context()
         {
@@ -211,7 +214,8 @@ impl Transfer<'_> {
             // SAFETY: the byte outlives the call.
             unsafe { stand_in.run_directly(on.with_event(true)) }?
         } else {
-            on.marker()?
+            on.with_event(true)
+                .enqueue(("a marker", CommandType::Marker), [], |call| call.marker())?
         };
         event.wait_for().map(|()| event)
     }

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use crate::base::ffi::cl_kernel;
 use crate::base::{DataType, OclPrm, Result};
+use crate::device::handle::Raw;
 use crate::memory::buffer::Pattern;
 use crate::memory::{Mem, Sampler, Svm};
 use crate::order::DeviceQueue;
@@ -186,6 +187,8 @@ impl OwnedArg {
     }
 }
 
+static NULL: Raw = Raw(ptr::null_mut());
+
 impl Stored {
     /// Hands it to the driver, which reads a value as a handle if the parameter takes one.
     ///
@@ -198,8 +201,8 @@ impl Stored {
                 Self::Unset => Ok(()),
                 Self::Value(bytes) => set_arg(kernel, index, bytes.len(), bytes.as_ptr().cast()),
                 Self::Local(bytes) => set_arg(kernel, index, bytes.unwrap_or(0), ptr::null()),
-                Self::Null => set_handle_arg(kernel, index, ptr::null_mut()),
-                Self::Mem(mem) => set_handle_arg(kernel, index, mem.raw()),
+                Self::Null => set_handle_arg(kernel, index, &NULL),
+                Self::Mem(mem) => set_handle_arg(kernel, index, mem.as_raw()),
                 Self::Resource(resource) => resource.set(kernel, index),
             }
         }

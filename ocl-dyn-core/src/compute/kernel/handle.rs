@@ -2,13 +2,12 @@
 
 use std::ffi::CString;
 use std::ptr;
-use std::sync::Arc;
-
-use parking_lot::Mutex;
+use std::sync::{Arc, OnceLock};
 
 use super::slots::Slots;
 use crate::base::error::{check, create};
 use crate::base::ffi::{self, Function, cl_kernel};
+use crate::base::lock::{KERNEL, LAUNCHES, Ranked};
 use crate::base::{Error, Result, Status};
 use crate::compute::{KernelSignature, Program};
 use crate::device::Context;
@@ -26,7 +25,9 @@ pub struct Kernel(pub(super) Arc<Inner>);
 pub(super) struct Inner {
     pub(super) handle: Handle,
     /// The driver's arguments are read and changed only under this lock.
-    pub(super) slots: Mutex<Slots>,
+    pub(super) slots: Ranked<Slots, KERNEL>,
+    /// Made for its first held launch.
+    pub(super) twin: OnceLock<Arc<Ranked<Kernel, LAUNCHES>>>,
     program: Program,
     pub(super) name: String,
     pub(super) signature: Option<Arc<KernelSignature>>,
@@ -91,13 +92,12 @@ impl Kernel {
         let count = unsafe { ask(handle.as_ptr(), "the arguments", ffi::CL_KERNEL_NUM_ARGS) }?;
         let count = bounded("clGetKernelInfo", count)?;
         let signature = program.try_signature(&name)?.filter(|it| it.params.len() == count);
-        let (slots, program) = (Mutex::new(Slots::new(count)), program.clone());
-        Ok(Self(Arc::new(Inner { handle, slots, program, name, signature })))
+        let (slots, program) = (Ranked::new(Slots::new(count)), program.clone());
+        Ok(Self(Arc::new(Inner { handle, slots, twin: OnceLock::new(), program, name, signature })))
     }
 
     /// A kernel that starts with the same arguments, and has its own from then on.
     pub fn try_clone(&self) -> Result<Self> {
-        let Inner { program, name, signature, .. } = &*self.0;
         let slots = self.0.slots.lock();
         let handle = if self.context().supports(Function::clCloneKernel) && slots.are_sent() {
             // SAFETY: the kernel is live and locked, so are the arguments that the driver copies,
@@ -108,16 +108,9 @@ impl Kernel {
                 Handle::adopt(Kind::Kernel, raw?, self.context())
             }
         } else {
-            create_kernel(program, name)?
+            create_kernel(&self.0.program, &self.0.name)?
         };
-        let (program, name, signature) = (program.clone(), name.clone(), signature.clone());
-        Ok(Self(Arc::new(Inner {
-            handle,
-            slots: Mutex::new(slots.unsent()),
-            program,
-            name,
-            signature,
-        })))
+        Ok(self.0.copy(handle, slots.unsent()))
     }
 
     /// The raw handle, valid while this one lives. Its arguments must be set through this one.
@@ -151,6 +144,20 @@ impl Kernel {
     /// checked.
     pub fn signature(&self) -> Option<&KernelSignature> {
         self.0.signature.as_deref()
+    }
+}
+
+impl Inner {
+    /// The same kernel, as another of the driver's with no argument set.
+    pub(super) fn blank_copy(&self) -> Result<Kernel> {
+        Ok(self.copy(create_kernel(&self.program, &self.name)?, Slots::new(0)))
+    }
+
+    fn copy(&self, handle: Handle, slots: Slots) -> Kernel {
+        let (program, name, signature) =
+            (self.program.clone(), self.name.clone(), self.signature.clone());
+        let (slots, twin) = (Ranked::new(slots), OnceLock::new());
+        Kernel(Arc::new(Inner { handle, slots, twin, program, name, signature }))
     }
 }
 

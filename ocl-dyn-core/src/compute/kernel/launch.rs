@@ -1,10 +1,13 @@
 //! Launching a kernel.
 
+use super::RecordedLaunch;
+use super::handle::Inner;
 use super::{KernelGuard, NdRange};
+use crate::base::CommandType;
 use crate::base::{Error, Result, Status, ffi};
 use crate::device::DeviceId;
 use crate::device::info::{Answer, query};
-use crate::order::enqueue::issue;
+use crate::order::enqueue::{Call, issue};
 use crate::order::{Event, Submission};
 
 pub(super) const CALL: &str = "clEnqueueNDRangeKernel";
@@ -30,18 +33,22 @@ impl KernelGuard<'_> {
                 self.slots.local_in_doubt = false;
                 self.slots.review();
             }
-            if range.is_empty() {
-                let marker = on.enqueue(CALL, self.slots.accesses(), |call| call.marker());
-                return marker.map_err(|error| self.explain(error, device, range));
-            }
         }
-        let (kernel, (dims, offset, global, local)) = (self.kernel.handle.as_ptr(), range.parts());
-        // SAFETY: the kernel is live and locked with all of its arguments set and alive, the sizes
-        // are `range`'s, and what it does is the caller's promise.
-        on.enqueue(CALL, self.slots.accesses(), move |call| unsafe {
-            issue!(call, clEnqueueNDRangeKernel(kernel, dims, offset, global, local))
-        })
-        .map_err(|error| self.explain(error, device, range))
+        let (label, accesses) = ((CALL, CommandType::NdrangeKernel), self.slots.accesses());
+        let explain = |error| self.kernel.explain(error, device, range);
+        if on.may_hold(accesses.clone()) {
+            // SAFETY: the caller's promise.
+            let issue = unsafe { RecordedLaunch::to_hold(self, range) }?;
+            // The launch explains its own errors, since it may meet them later.
+            let is_refusal = |error: &Error| matches!(error, Error::Mapped(_));
+            let event = on.enqueue(label, accesses, issue);
+            return event.map_err(|error| if is_refusal(&error) { explain(error) } else { error });
+        }
+        let kernel = self.kernel.handle.as_ptr();
+        // SAFETY: the kernel is live and locked with all of its arguments set and alive, and what it
+        // does is the caller's promise.
+        on.enqueue_now(label, accesses, |call| unsafe { issue_launch(call, kernel, range) })
+            .map_err(explain)
     }
 
     #[cold]
@@ -52,12 +59,14 @@ impl KernelGuard<'_> {
             && !on.queue().device_id().has_non_uniform_work_groups()?
         {
             UNEVEN
+        } else if on.context().most_work_items().is_some_and(|most| range.exceeds(most)) {
+            "this driver numbers work-items with 32 bits; launch it in parts"
         } else if self.slots.local_in_doubt {
             return self.check_local(on.queue().device_id());
         } else {
             return Ok(());
         };
-        Err(Error::invalid(CALL, format!("{}: {problem}", self.describe_launch(range))))
+        Err(Error::invalid(CALL, format!("{}: {problem}", self.kernel.describe_launch(range))))
     }
 
     /// Refuses a launch that needs more local memory than `device` has.
@@ -65,7 +74,7 @@ impl KernelGuard<'_> {
         let mut bytes = self.slots.local_bytes();
         // Other drivers add some of their own to this answer, and refuse such a launch themselves.
         if self.kernel.handle.context().aborts_without_local_memory() && self.slots.are_sent() {
-            bytes = bytes.max(self.ask(device, ffi::CL_KERNEL_LOCAL_MEM_SIZE).unwrap_or(0));
+            bytes = bytes.max(self.kernel.ask(device, ffi::CL_KERNEL_LOCAL_MEM_SIZE).unwrap_or(0));
         }
         let limit = if bytes == 0 { 0 } else { device.local_mem_size()? };
         if bytes <= limit {
@@ -77,11 +86,13 @@ impl KernelGuard<'_> {
         );
         Err(Error::invalid(CALL, problem))
     }
+}
 
+impl Inner {
     fn ask<T: Answer>(&self, device: DeviceId, name: u32) -> Result<T> {
         // SAFETY: the kernel and the device are live, and `query` passes valid pointers.
         query(CALL, "", |size, value, size_ret| unsafe {
-            let kernel = self.kernel.handle.as_ptr();
+            let kernel = self.handle.as_ptr();
             ffi::clGetKernelWorkGroupInfo(kernel, device.as_ptr(), name, size, value, size_ret)
         })
     }
@@ -89,7 +100,7 @@ impl KernelGuard<'_> {
     #[cold]
     pub(super) fn explain(&self, error: Error, device: DeviceId, range: &NdRange) -> Error {
         if let Error::Mapped(text) = error {
-            let launch = format!("{CALL} of the kernel `{}`", self.kernel.name);
+            let launch = format!("{CALL} of the kernel `{}`", self.name);
             return Error::Mapped(text.replacen(CALL, &launch, 1));
         }
         let status = error.api_status();
@@ -114,6 +125,25 @@ impl KernelGuard<'_> {
     }
 
     fn describe_launch(&self, range: &NdRange) -> String {
-        format!("the kernel `{}` with {range:?}", self.kernel.name)
+        format!("the kernel `{}` with {range:?}", self.name)
     }
+}
+
+/// Issues a launch, or a marker if `range` is empty.
+///
+/// # Safety
+/// `kernel` is live, has all of its arguments, and is used by no other thread. The rest is as for
+/// [`KernelGuard::launch`].
+#[inline(always)]
+pub(super) unsafe fn issue_launch(
+    call: &mut Call<'_>,
+    kernel: ffi::cl_kernel,
+    range: &NdRange,
+) -> Result<()> {
+    if !range.is_plain() && range.is_empty() {
+        return call.marker();
+    }
+    let (dims, offset, global, local) = range.parts();
+    // SAFETY: the sizes are `range`'s, and the rest is the caller's promise.
+    unsafe { issue!(call, clEnqueueNDRangeKernel(kernel, dims, offset, global, local)) }
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 
+use crate::base::CommandType;
 use crate::base::ffi::cl_uint;
 use crate::base::{DeviceExecCapabilities, Error, Result, callback};
 use crate::memory::Mem;
@@ -12,8 +13,8 @@ type Body = Box<dyn FnOnce(&[*mut c_void]) + Send>;
 
 impl Submission<'_> {
     /// Enqueues `body` as a command, on a device with native kernels. It gets the address of each of
-    /// `buffers`, and counts as writing them. A panic in it is contained. If the command never runs,
-    /// `body` is leaked.
+    /// `buffers`, and counts as writing them. A panic in it is contained. If the driver takes the
+    /// command and never runs it, `body` is leaked.
     ///
     /// # Safety
     /// `body` runs on a thread of the driver, perhaps inside this call, so it makes no OpenCL call
@@ -32,33 +33,35 @@ impl Submission<'_> {
         let count =
             cl_uint::try_from(buffers.len()).map_err(|error| Error::invalid(CALL, error))?;
 
-        // The driver copies this block, and puts each buffer's address in place of its handle.
-        let body = Box::into_raw(Box::new(Box::new(body) as Body));
-        let header = [body.cast(), std::ptr::without_provenance_mut(buffers.len())];
-        let list: Vec<_> = buffers.iter().map(|buffer| buffer.raw()).collect();
-        let mut block = [&header, &*list].concat();
-        let (size, start) = (size_of_val(&*block), block.as_mut_ptr());
-        let place = |index| start.wrapping_add(header.len() + index).cast_const().cast();
-        let places: Vec<_> = (0..buffers.len()).map(place).collect();
-        let (handles, places) =
-            if count == 0 { Default::default() } else { (list.as_ptr(), places.as_ptr()) };
-
-        let mut taken = false;
         let accesses = buffers.iter().map(|buffer| buffer.view().access(Effect::Write));
-        // SAFETY: the block is laid out as `run` reads it, and the lists have `count` entries.
-        let result = self.enqueue(CALL, accesses, |call| unsafe {
-            let issued = issue!(
-                call,
-                clEnqueueNativeKernel(Some(run), start.cast(), size, count, handles, places)
-            );
-            taken = !matches!(issued, Err(Error::Api(_) | Error::Unsupported(_)));
+        let owned: Vec<Mem> = buffers.iter().copied().cloned().collect();
+        let mut body = Some(Box::new(body) as Body);
+        self.enqueue((CALL, CommandType::NativeKernel), accesses, move |call| {
+            let Some(boxed) = body.take().map(|body| Box::into_raw(Box::new(body))) else {
+                return Err(Error::invalid(CALL, "the driver has the command already"));
+            };
+            // The driver copies this block, and puts each buffer's address in place of its handle.
+            let header = [boxed.cast(), std::ptr::without_provenance_mut(owned.len())];
+            let list: Vec<_> = owned.iter().map(Mem::raw).collect();
+            let mut block = [&header, &*list].concat();
+            let (size, start) = (size_of_val(&*block), block.as_mut_ptr());
+            let place = |index| start.wrapping_add(header.len() + index).cast_const().cast();
+            let places: Vec<_> = (0..list.len()).map(place).collect();
+            let (handles, places) =
+                if count == 0 { Default::default() } else { (list.as_ptr(), places.as_ptr()) };
+            // SAFETY: the block is laid out as `run` reads it, and the lists have `count` entries.
+            let issued = unsafe {
+                issue!(
+                    call,
+                    clEnqueueNativeKernel(Some(run), start.cast(), size, count, handles, places)
+                )
+            };
+            if !matches!(issued, Ok(()) | Err(Error::BadAnswer(_))) {
+                // SAFETY: the driver has not taken the box, so it is still ours.
+                body = Some(*unsafe { Box::from_raw(boxed) });
+            }
             issued
-        });
-        if !taken {
-            // SAFETY: the driver has not taken the box, so it is still ours.
-            drop(unsafe { Box::from_raw(body) });
-        }
-        result
+        })
     }
 }
 

@@ -50,7 +50,7 @@ impl KernelGuard<'_> {
             }
             if stored.is_like(mem) {
                 // SAFETY: the kernel is locked, and took an object like this one before.
-                unsafe { set_handle_arg(self.kernel.handle.as_ptr(), index, mem.raw()) }?;
+                unsafe { set_handle_arg(self.kernel.handle.as_ptr(), index, mem.as_raw()) }?;
                 drop(mem::replace(stored, mem.clone()));
                 return Ok(());
             }
@@ -89,9 +89,13 @@ impl KernelGuard<'_> {
                 if status == ffi::CL_SUCCESS {
                     return Ok(());
                 }
-                return Err(
-                    self.aside(move |it| it.explain(Error::api(CALL, status), raw.device(), range))
-                );
+                return Err(self.aside(move |it| {
+                    it.kernel.explain(
+                        raw.context().explain(Error::api(CALL, status)),
+                        raw.device(),
+                        range,
+                    )
+                }));
             }
         }
         // SAFETY: the caller's promise.

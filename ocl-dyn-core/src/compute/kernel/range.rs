@@ -11,7 +11,8 @@ pub struct NdRange {
     global: [usize; 3],
     local: Option<[usize; 3]>,
     offset: Option<[usize; 3]>,
-    /// Whether it is not empty and is a whole number of work-groups, which every driver takes.
+    /// Whether it is not empty, is a whole number of work-groups and can be counted in 32 bits,
+    /// which every driver takes.
     plain: bool,
 }
 
@@ -47,11 +48,10 @@ impl NdRange {
         {
             "a number is negative or too large"
         } else {
-            let is_whole =
-                local.is_none() || (0..3).all(|axis| sizes[axis].is_multiple_of(groups[axis]));
             let (local, offset) = (local.map(|_| groups), offset.map(|_| starts));
-            let plain = is_whole && !sizes.contains(&0);
-            return Ok(Self { dims: dims as u32, global: sizes, local, offset, plain });
+            let range = Self { dims: dims as u32, global: sizes, local, offset, plain: false };
+            let plain = range.is_whole_groups() && !range.is_empty() && !range.exceeds(u32::MAX);
+            return Ok(Self { plain, ..range });
         };
         Err(Error::invalid(
             "clEnqueueNDRangeKernel",
@@ -73,7 +73,16 @@ impl NdRange {
     }
 
     pub(super) fn is_whole_groups(&self) -> bool {
-        self.plain || self.is_empty()
+        let divides =
+            |local: [usize; 3]| (0..3).all(|axis| self.global[axis].is_multiple_of(local[axis]));
+        self.local.is_none_or(divides) || self.is_empty()
+    }
+
+    /// Whether it has more work-items than `most`, or an axis ends past that number.
+    pub(super) fn exceeds(&self, most: u32) -> bool {
+        let offset = self.offset.unwrap_or_default();
+        let ends = (0..3).map(|axis| self.global[axis] + offset[axis]);
+        ends.chain([self.global.iter().product()]).any(|count| count as u64 > u64::from(most))
     }
 
     /// The number of dimensions, then the offset, global size and local size as the driver takes

@@ -1,16 +1,17 @@
-//! Launches that are kept, to be enqueued again and again.
+//! Launches that own their arguments: those of a sequence, and held ones.
 
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use super::arg::Stored;
+use super::launch::issue_launch;
 use super::slots::Slots;
-use super::{Kernel, NdRange};
+use super::{Kernel, KernelGuard, NdRange};
+use crate::base::Result;
 use crate::base::ffi::cl_kernel;
-use crate::base::{Error, Result};
-use crate::device::DeviceId;
+use crate::base::lock::Ranked;
 use crate::order::Submission;
-use crate::order::enqueue::Uses;
+use crate::order::enqueue::{Call, Uses};
 
 /// A kernel that a sequence launches: its own copy, and the arguments of its latest launch.
 pub(crate) struct Recorded {
@@ -80,6 +81,41 @@ impl RecordedLaunch {
         }))
     }
 
+    /// What issues a launch of `guard` as it is now, at any later time.
+    ///
+    /// # Safety
+    /// As for [`KernelGuard::launch`]. Every argument is set.
+    pub(super) unsafe fn to_hold(
+        guard: &KernelGuard<'_>,
+        range: &NdRange,
+    ) -> Result<impl FnMut(&mut Call<'_>) -> Result<()> + Send + use<>> {
+        let (original, declares) = (guard.kernel, guard.slots.indirect.is_used());
+        // The held launches of a kernel share one copy of it, unless they declare memory.
+        let shared = match original.twin.get().filter(|_| !declares) {
+            Some(twin) => twin.clone(),
+            None => Arc::new(Ranked::new(original.blank_copy()?)),
+        };
+        let kernel = shared.lock().clone();
+        if declares {
+            // SAFETY: nothing else has this copy, and the launch keeps these slots.
+            unsafe { guard.slots.indirect.send(kernel.context(), kernel.as_ptr()) }?;
+        } else {
+            original.twin.get_or_init(|| shared.clone());
+        }
+        let launch = Self {
+            kernel,
+            changes: (0..).zip(guard.slots.args().cloned()).collect(),
+            _declared: declares.then(|| Box::new(guard.slots.clone())),
+            range: *range,
+            is_checked: guard.slots.are_sure(),
+        };
+        Ok(move |call: &mut Call<'_>| {
+            let _alone = shared.lock();
+            // SAFETY: the copy is locked and gets every argument, and the rest is the caller's promise.
+            unsafe { launch.issue(call) }
+        })
+    }
+
     /// Whether each parameter is known to take its argument.
     pub(crate) fn is_checked(&self) -> bool {
         self.is_checked
@@ -98,9 +134,13 @@ impl RecordedLaunch {
         Ok((kernel, &self.range))
     }
 
-    #[cold]
-    pub(crate) fn explain(&self, error: Error, device: DeviceId) -> Error {
-        self.kernel.lock().explain(error, device, &self.range)
+    /// # Safety
+    /// As for [`prepare`](Self::prepare) and [`KernelGuard::launch`].
+    #[inline]
+    pub(crate) unsafe fn issue(&self, call: &mut Call<'_>) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.prepare().and_then(|(kernel, range)| issue_launch(call, kernel, range)) }
+            .map_err(|error| self.kernel.0.explain(error, call.raw_queue().device(), &self.range))
     }
 }
 

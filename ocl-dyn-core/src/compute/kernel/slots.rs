@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use parking_lot::MutexGuard;
-
 use super::arg::Stored;
 use super::check::{Fit, fit, only_reads, remedy};
 use super::handle::Inner;
 use super::indirect::Indirect;
 use super::{ArgVal, Kernel, OwnedArg};
+use crate::base::lock::{Guard, KERNEL};
 use crate::base::{DataType, Error, MemFlags, Result};
 use crate::compute::KernelParam;
 use crate::order::enqueue::{Access, Effect};
@@ -23,8 +22,8 @@ pub(super) struct Slots {
     incomplete: bool,
     /// Whether some device of the context may lack the local memory for a launch.
     pub(super) local_in_doubt: bool,
-    /// Whether neither of those holds, and some slot has memory. Only a stamp on that shows that no
-    /// user event stands before a launch.
+    /// Whether neither of those holds, and some slot has memory. Only a stamp on that shows that its
+    /// queue holds no command.
     quick: bool,
     checked: bool,
 }
@@ -135,7 +134,7 @@ impl Slot {
 /// A kernel that no other thread can set or launch while this lives.
 pub struct KernelGuard<'a> {
     pub(super) kernel: &'a Inner,
-    pub(super) slots: MutexGuard<'a, Slots>,
+    pub(super) slots: Guard<'a, Slots, KERNEL>,
 }
 
 impl Kernel {

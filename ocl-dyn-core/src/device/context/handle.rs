@@ -10,9 +10,9 @@ use super::callbacks::Listener;
 use super::slots::Slots;
 use crate::base::ffi::{self, cl_context};
 use crate::base::{OpenclVersion, Result};
+use crate::device::delayed_release::DelayedReleases;
 use crate::device::gate::gate_methods;
 use crate::device::handle::{Raw, identity_by_pointer};
-use crate::device::releases::Releases;
 use crate::device::{DeviceId, PlatformId};
 
 /// Devices of one platform that share memory, programs and events.
@@ -35,7 +35,7 @@ struct Shared {
     platform: PlatformId,
     devices: Box<[DeviceId]>,
     version: OpenclVersion,
-    releases: Releases,
+    delayed: DelayedReleases,
     _listener: Option<Listener>,
 }
 
@@ -59,7 +59,7 @@ impl Context {
             platform: devices.first().map_or_else(PlatformId::null, DeviceId::platform_id),
             version: versions.min().unwrap_or(OpenclVersion::V1_0),
             devices: devices.into(),
-            releases: Releases::default(),
+            delayed: DelayedReleases::default(),
             _listener: listener,
         });
         // Declared after `ours`, whose drop takes this lock.
@@ -133,9 +133,8 @@ impl Context {
         self.platform_id().extension_functions()
     }
 
-    #[inline]
-    pub(crate) fn releases(&self) -> &Releases {
-        &self.0.shared.releases
+    pub(crate) fn delayed_releases(&self) -> &DelayedReleases {
+        &self.0.shared.delayed
     }
 
     /// The context's one value of type `T`, made on first use and dropped with the last handle.

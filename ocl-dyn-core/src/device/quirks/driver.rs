@@ -16,6 +16,7 @@ pub(crate) enum Driver {
     Clover,
     Oclgrind,
     Nvidia,
+    Amd,
     Other,
 }
 
@@ -29,6 +30,7 @@ const DRIVERS: &[(&str, Driver, Option<OpenclVersion>)] = &[
     ("Clover", Driver::Clover, Some(OpenclVersion::V1_1)),
     ("Oclgrind", Driver::Oclgrind, None),
     ("NVIDIA CUDA", Driver::Nvidia, None),
+    ("AMD Accelerated Parallel Processing", Driver::Amd, None),
 ];
 
 /// The driver behind a platform of this name, and the highest version that it is trusted with.

@@ -1,13 +1,13 @@
 //! Faults in how drivers flush queues and report events.
 
 use super::driver::Driver;
+use crate::base::{Error, ffi};
 use crate::device::Context;
 
 impl Context {
-    /// Whether `clFlush` runs the queue to its end on the calling thread, and so never returns while
-    /// a command waits on an unset user event. Such a driver also runs the commands of other queues
-    /// that a command waits on, so they need no flush.
-    pub(crate) fn flush_blocks(&self) -> bool {
+    /// Whether `clFlush` runs the queue to its end on the calling thread. Such a driver also runs the
+    /// commands of other queues that a command waits on, so they need no flush.
+    pub(crate) fn flush_runs_commands(&self) -> bool {
         self.driver() == Driver::Oclgrind
     }
 
@@ -24,35 +24,10 @@ impl Context {
         self.driver() == Driver::IntelCpu
     }
 
-    /// Whether a command that fails ahead of its turn leaves a gap in an in-order queue, so that
-    /// later commands overtake earlier ones. PoCL 3.1 and 7.1 follow only the queue's last command.
-    /// 3.1 also frees such a command too soon, and never ends one whose wait list has just failed.
-    pub(crate) fn failure_breaks_order(&self) -> bool {
-        self.driver() == Driver::Pocl
-    }
-
-    /// Whether a command can be both failed and run, which aborts the process, if one of its
-    /// dependencies fails just as another ends well. PoCL 3.1 and 7.1 do that.
-    pub(crate) fn failure_races_completion(&self) -> bool {
-        self.driver() == Driver::Pocl
-    }
-
-    /// Whether the driver can crash in an enqueue while another thread fails a user event.
-    pub(crate) fn failure_breaks_enqueues(&self) -> bool {
-        self.driver() == Driver::IntelCpu
-    }
-
-    /// Whether we must follow a failure through the wait lists ourselves. Intel's CPU driver passes
-    /// none on within an in-order queue. It crashes after failing a command of an out-of-order
-    /// queue, and when a second event of a command's wait list fails.
-    pub(crate) fn mishandles_dependents(&self) -> bool {
-        self.driver() == Driver::IntelCpu
-    }
-
-    /// Whether the driver locks a command's event again after failing it, and so after freeing it
-    /// if nobody else has a reference. PoCL 3.1 does, and 7.1 does not.
-    pub(crate) fn frees_failing_commands(&self) -> bool {
-        self.driver() == Driver::Pocl && self.driver_release()[0] < 7
+    /// Whether the driver passes over the events in a wait list that are of the command's own queue,
+    /// and so runs the command after one of them has failed. ROCm's source does that.
+    pub(crate) fn ignores_events_of_own_queue(&self) -> bool {
+        self.driver() == Driver::Amd
     }
 
     /// Whether `clFinish` waits only for the commands that have not been flushed, as in rusticl 22.
@@ -68,9 +43,25 @@ impl Context {
         self.driver() == Driver::Nvidia
     }
 
-    /// Whether later calls on a queue return the status that a user event was failed with, as if it
-    /// were their own. A user's -5 would then read as `CL_OUT_OF_RESOURCES`.
-    pub(crate) fn echoes_user_statuses(&self) -> bool {
-        self.driver() == Driver::Nvidia
+    /// What `status` most likely means, if the driver gives it in place of another. After a kernel
+    /// has faulted, NVIDIA 580 answers every call with one of these.
+    pub(crate) fn likely_cause(&self, status: ffi::cl_int) -> Option<&'static str> {
+        const FAULT: &str = "an earlier kernel probably went out of bounds, after which this context cannot be used";
+        let follows_faults =
+            matches!(status, ffi::CL_OUT_OF_RESOURCES | ffi::CL_INVALID_COMMAND_QUEUE | -9999);
+        (self.driver() == Driver::Nvidia && follows_faults).then_some(FAULT)
+    }
+
+    /// Adds the [likely cause](Self::likely_cause) to the error of a command or a wait.
+    #[cold]
+    pub(crate) fn explain(&self, error: Error) -> Error {
+        let Error::Api(api) = &error else { return error };
+        self.likely_cause(api.code()).into_iter().fold(error, Error::with_detail)
+    }
+
+    /// The most work-items in one launch, if the driver ends the process past some number. rusticl 22
+    /// counts them in 32 bits.
+    pub(crate) fn most_work_items(&self) -> Option<u32> {
+        (self.driver() == Driver::Rusticl).then_some(u32::MAX)
     }
 }

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::Mem;
+use crate::base::CommandType;
+use crate::base::by_range::overlap;
 use crate::base::{Error, OclPrm, Result};
-use crate::order::enqueue::{issue, overlap};
+use crate::order::enqueue::issue;
 use crate::order::{Event, Submission};
 
 impl Mem {
@@ -22,11 +24,13 @@ impl Mem {
         let from = self.bytes_of::<T>(CALL, offset, len)?;
         let to = target.bytes_of::<T>(CALL, target_offset, len)?;
         self.refuse_overlap(CALL, &from, target, &to)?;
+        let accesses = [self.view().read(), target.view().write(to.len())];
+        let (source, target) = (self.clone(), target.clone());
         // SAFETY: both buffers are live, and each run lies inside its buffer.
-        on.enqueue(CALL, [self.view().read(), target.view().write(to.len())], |call| unsafe {
+        on.enqueue((CALL, CommandType::CopyBuffer), accesses, move |call| unsafe {
             issue!(
                 call,
-                clEnqueueCopyBuffer(self.raw(), target.raw(), from.start, to.start, to.len())
+                clEnqueueCopyBuffer(source.raw(), target.raw(), from.start, to.start, to.len())
             )
         })
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Mem, Pattern};
+use crate::base::CommandType;
 use crate::base::ffi::{Function, cl_mem};
 use crate::base::{OclPrm, Result};
 use crate::order::enqueue::{Call, issue};
@@ -22,9 +23,10 @@ impl Mem {
     ) -> Result<Event> {
         const CALL: &str = "clEnqueueFillBuffer";
         let bytes = self.bytes_of::<T>(CALL, offset, len)?;
+        let (access, buffer) = (self.view().write(bytes.len()), self.clone());
         // SAFETY: the buffer is live, and `bytes` are whole elements inside it.
-        on.enqueue(CALL, [self.view().write(bytes.len())], |call| unsafe {
-            fill_buffer(call, self.raw(), Pattern::of(&value), bytes.clone())
+        on.enqueue((CALL, CommandType::FillBuffer), [access], move |call| unsafe {
+            fill_buffer(call, buffer.raw(), Pattern::of(&value), bytes.clone())
         })
     }
 }

@@ -7,7 +7,7 @@ use super::siblings::SubBufferUse;
 use crate::base::ffi::{self, cl_mem};
 use crate::base::{Error, MemFlags, MemObjectType, OclPrm, Result};
 use crate::device::Context;
-use crate::device::handle::{Handle, Kind, context_of, identity_by_pointer};
+use crate::device::handle::{Handle, Kind, Raw, context_of, identity_by_pointer};
 use crate::device::info::{Answer, query};
 use crate::memory::image::ImageSpec;
 use crate::order::enqueue::{View, Zeroer};
@@ -201,6 +201,12 @@ impl Mem {
     #[inline(always)]
     pub(crate) fn raw(&self) -> cl_mem {
         self.0.handle.as_ptr()
+    }
+
+    /// The raw handle, at an address that lasts as long as the object.
+    #[inline(always)]
+    pub(crate) fn as_raw(&self) -> &Raw {
+        self.0.handle.as_raw()
     }
 
     #[inline(always)]

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use super::Direction;
 use super::Mem;
+use crate::base::CommandType;
 use crate::base::ffi::Function;
 use crate::base::{Error, OclPrm, Result};
+use crate::device::handle::Raw;
 use crate::order::enqueue::issue;
 use crate::order::{Event, Submission};
 
@@ -143,33 +145,41 @@ impl Mem {
         let here = self.place::<T>(function, here, size)?;
         self.mem_flags().check_host_access(name, matches!(direction, Direction::Write))?;
         let host = host.place(name, "host slice", size, element, data.len() * element)?;
+        let (buffer, data, bytes) = (self.clone(), Raw(data.cast()), here.bytes());
         macro_rules! transfer {
-            ($function:ident, $access:expr) => {
+            ($function:ident, $kind:ident, $access:expr) => {
                 // SAFETY: the box lies inside the live buffer and inside `data`, which is lent.
-                on.enqueue_transfer(name, blocking, $access, |call| unsafe {
-                    let blocking = call.blocking_flag();
-                    issue!(
-                        call,
-                        $function(
-                            self.raw(),
-                            blocking,
-                            here.origin.as_ptr(),
-                            host.origin.as_ptr(),
-                            here.region.as_ptr(),
-                            here.row,
-                            here.slice,
-                            host.row,
-                            host.slice,
-                            data.cast(),
+                on.enqueue_transfer(
+                    (name, CommandType::$kind),
+                    blocking,
+                    $access,
+                    move |call| unsafe {
+                        let blocking = call.blocking_flag();
+                        issue!(
+                            call,
+                            $function(
+                                buffer.raw(),
+                                blocking,
+                                here.origin.as_ptr(),
+                                host.origin.as_ptr(),
+                                here.region.as_ptr(),
+                                here.row,
+                                here.slice,
+                                host.row,
+                                host.slice,
+                                data.get(),
+                            )
                         )
-                    )
-                })
+                    },
+                )
             };
         }
         match direction {
-            Direction::Read => transfer!(clEnqueueReadBufferRect, self.view().read()),
+            Direction::Read => {
+                transfer!(clEnqueueReadBufferRect, ReadBufferRect, self.view().read())
+            }
             Direction::Write => {
-                transfer!(clEnqueueWriteBufferRect, self.view().write(here.bytes()))
+                transfer!(clEnqueueWriteBufferRect, WriteBufferRect, self.view().write(bytes))
             }
         }
     }
@@ -188,27 +198,25 @@ impl Mem {
         if self != target {
             self.refuse_overlap(CALL.name(), &from.span, target, &to.span)?;
         }
+        let accesses = [self.view().read(), target.view().write(to.bytes())];
+        let (source, target) = (self.clone(), target.clone());
         // SAFETY: both buffers are live, and each box lies inside its buffer.
-        on.enqueue(
-            CALL.name(),
-            [self.view().read(), target.view().write(to.bytes())],
-            |call| unsafe {
-                issue!(
-                    call,
-                    clEnqueueCopyBufferRect(
-                        self.raw(),
-                        target.raw(),
-                        from.origin.as_ptr(),
-                        to.origin.as_ptr(),
-                        to.region.as_ptr(),
-                        from.row,
-                        from.slice,
-                        to.row,
-                        to.slice,
-                    )
+        on.enqueue((CALL.name(), CommandType::CopyBufferRect), accesses, move |call| unsafe {
+            issue!(
+                call,
+                clEnqueueCopyBufferRect(
+                    source.raw(),
+                    target.raw(),
+                    from.origin.as_ptr(),
+                    to.origin.as_ptr(),
+                    to.region.as_ptr(),
+                    from.row,
+                    from.slice,
+                    to.row,
+                    to.slice,
                 )
-            },
-        )
+            )
+        })
     }
 
     fn place<T>(&self, call: Function, rect: Rect, size: [usize; 3]) -> Result<Placed> {

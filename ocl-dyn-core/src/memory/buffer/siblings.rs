@@ -1,4 +1,4 @@
-//! Releasing sub-buffers on a driver that [entangles](Context::entangles_sub_buffers) those that
+//! Releasing sub-buffers on a driver that [entangles](crate::Context::entangles_sub_buffers) those that
 //! overlap: none of them goes before all are unused, and then the newest goes first.
 
 use std::collections::BTreeMap;
@@ -9,34 +9,41 @@ use parking_lot::Mutex;
 
 use super::Mem;
 use crate::base::Result;
+use crate::base::by_range::ByRange;
 use crate::base::ffi::{self, cl_mem};
-use crate::device::Context;
 use crate::device::handle::{Handle, Kind, Raw};
-use crate::order::enqueue::overlap;
+use crate::order::failure::Moment;
 
-/// By the address of the driver's buffer, which a pool may hand out again while releases wait.
+/// By the address of the driver's buffer, which a pool may hand out again.
 static BY_ROOT: Mutex<BTreeMap<usize, Weak<Siblings>>> = Mutex::new(BTreeMap::new());
 
 /// The sub-buffers of one buffer that the driver still has.
 struct Siblings {
     root: usize,
-    /// Oldest first. Locked during a release, so that nothing new overlaps what is going.
-    parts: Mutex<Vec<Part>>,
+    /// Locked during a release, so that nothing new overlaps what is going.
+    parts: Mutex<ByRange<Parts>>,
+}
+
+/// The sub-buffers over one range.
+#[derive(Default)]
+struct Parts {
+    in_use: usize,
+    unused: Vec<Part>,
 }
 
 /// Our reference to a sub-buffer.
+#[derive(Clone, Copy)]
 struct Part {
     raw: Raw,
-    bytes: Range<usize>,
     flags: u64,
-    in_use: bool,
+    made: Moment,
 }
 
 /// The use of a sub-buffer, which keeps it from being released.
 pub(super) struct SubBufferUse {
     siblings: Arc<Siblings>,
-    raw: Raw,
-    context: Context,
+    part: Part,
+    bytes: Range<usize>,
 }
 
 impl SubBufferUse {
@@ -44,61 +51,67 @@ impl SubBufferUse {
     ///
     /// # Safety
     /// `create` gives a new reference to such a sub-buffer. The handle is used only while the
-    /// usage lives.
+    /// use lasts.
     pub(super) unsafe fn begin(
         root: &Mem,
         bytes: Range<usize>,
         flags: u64,
         create: impl FnOnce() -> Result<cl_mem>,
     ) -> Result<(Handle, Self)> {
-        let (siblings, context) = (Siblings::of(root), root.context().clone());
-        let mut parts = siblings.parts.lock();
-        let unused = |part: &Part| !part.in_use && part.bytes == bytes && part.flags == flags;
-        let raw = if let Some(index) = parts.iter().position(unused) {
-            parts[index].in_use = true;
-            parts[index].raw
-        } else {
-            let raw = Raw(create()?);
-            parts.push(Part { raw, bytes, flags, in_use: true });
-            raw
+        let siblings = Siblings::of(root);
+        let (mut all, mut unused) = (siblings.parts.lock(), None);
+        all.update(&bytes, |parts| {
+            let index = parts.unused.iter().rposition(|part| part.flags == flags);
+            unused = index.map(|index| parts.unused.swap_remove(index));
+            true
+        });
+        let part = match unused {
+            Some(part) => part,
+            None => Part { raw: Raw(create()?), flags, made: Moment::next() },
         };
-        drop(parts);
-        // SAFETY: the part's reference lasts as long as the usage.
-        let handle = unsafe { Handle::borrow(Kind::Mem, raw.0, &context) };
-        Ok((handle, Self { siblings, raw, context }))
+        all.entry(&bytes, Parts::default).in_use += 1;
+        drop(all);
+        // SAFETY: the part's reference lasts as long as the use.
+        let handle = unsafe { Handle::borrow(Kind::Mem, part.raw.0, root.context()) };
+        Ok((handle, Self { siblings, part, bytes }))
     }
 }
 
 impl Drop for SubBufferUse {
     fn drop(&mut self) {
-        let (siblings, raw) = (self.siblings.clone(), self.raw);
-        self.context.releases().run(move || {
-            let mut parts = siblings.parts.lock();
-            for part in vacate(&mut parts, raw).into_iter().rev() {
-                // SAFETY: the reference is ours and unused, and has just left the list.
-                unsafe { ffi::clReleaseMemObject(part.raw.0) };
-            }
-        });
+        let mut all = self.siblings.parts.lock();
+        for part in vacate(&mut all, &self.bytes, self.part) {
+            // SAFETY: the reference is ours and unused, and has just left the list.
+            unsafe { ffi::clReleaseMemObject(part.raw.0) };
+        }
     }
 }
 
-/// Marks `raw` as unused. If so are all that a chain of overlaps joins it to, takes them out.
-fn vacate(parts: &mut Vec<Part>, raw: Raw) -> Vec<Part> {
-    let Some(part) = parts.iter_mut().find(|part| part.raw == raw) else { return Vec::new() };
-    part.in_use = false;
-    let (mut span, mut searched) = (part.bytes.clone(), 0..0);
-    while span != searched {
-        searched = span.clone();
-        for part in parts.iter() {
-            if overlap(&part.bytes, &span) {
-                if part.in_use {
-                    return Vec::new();
-                }
-                span = span.start.min(part.bytes.start)..span.end.max(part.bytes.end);
+/// Marks `part` as unused. If so are all that it overlaps, directly or not, takes them out, the
+/// newest first.
+fn vacate(all: &mut ByRange<Parts>, bytes: &Range<usize>, part: Part) -> Vec<Part> {
+    let parts = all.entry(bytes, Parts::default);
+    parts.in_use -= 1;
+    parts.unused.push(part);
+    let (mut span, mut unsearched) = (bytes.clone(), vec![bytes.clone()]);
+    while let Some(range) = unsearched.pop() {
+        let before = span.clone();
+        for (range, parts) in all.overlapping(&range) {
+            if parts.in_use != 0 {
+                return Vec::new();
             }
+            span = span.start.min(range.start)..span.end.max(range.end);
         }
+        let grown = [span.start..before.start, before.end..span.end];
+        unsearched.extend(grown.into_iter().filter(|range| !range.is_empty()));
     }
-    parts.extract_if(.., |part| overlap(&part.bytes, &span)).collect()
+    let mut gone = Vec::new();
+    all.retain_overlapping(&span, |_, parts| {
+        gone.append(&mut parts.unused);
+        false
+    });
+    gone.sort_unstable_by_key(|part| std::cmp::Reverse(part.made));
+    gone
 }
 
 impl Siblings {
@@ -127,12 +140,14 @@ mod tests {
 
     #[test]
     fn a_chain_of_overlaps_goes_with_its_last_user() {
-        let raw = |index: usize| Raw(std::ptr::without_provenance_mut(index));
-        let part = |(index, bytes)| Part { raw: raw(index), bytes, flags: 0, in_use: true };
-        let mut parts = [0..2, 5..6, 1..4, 3..5, 6..7].into_iter().enumerate().map(part).collect();
+        let (ranges, mut all) = ([0..2, 5..6, 1..4, 3..5, 6..7], ByRange::new());
+        ranges.iter().for_each(|range| all.entry(range, Parts::default).in_use += 1);
         let gone = [0, 1, 2, 3, 4].map(|index| -> Vec<_> {
-            vacate(&mut parts, raw(index)).iter().map(|part| part.raw.0.addr()).collect()
+            let raw = Raw(std::ptr::without_provenance_mut(index));
+            let gone =
+                vacate(&mut all, &ranges[index], Part { raw, flags: 0, made: Moment::next() });
+            gone.iter().map(|part| part.raw.0.addr()).collect()
         });
-        assert_eq!(gone, [vec![], vec![1], vec![], vec![0, 2, 3], vec![4]]);
+        assert_eq!(gone, [vec![], vec![1], vec![], vec![3, 2, 0], vec![4]]);
     }
 }

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::Mem;
+use crate::base::CommandType;
 use crate::base::{OclPrm, Result};
+use crate::device::handle::Raw;
+use crate::order::enqueue::Label;
 use crate::order::enqueue::{Access, Call, issue};
 use crate::order::{Event, Submission};
 
@@ -93,23 +96,23 @@ impl Mem {
         offset: usize,
         data: *mut [T],
     ) -> Result<Transfer<'_>> {
-        let (call, writes) = (function(direction), matches!(direction, Direction::Write));
+        let (call, writes) = (label(direction).0, matches!(direction, Direction::Write));
         let bytes = self.bytes_of::<T>(call, offset, data.len())?;
         self.mem_flags().check_host_access(call, writes)?;
         Ok(Transfer { mem: self, direction, bytes, host: data.cast() })
     }
 }
 
-fn function(direction: Direction) -> &'static str {
+fn label(direction: Direction) -> Label {
     match direction {
-        Direction::Read => "clEnqueueReadBuffer",
-        Direction::Write => "clEnqueueWriteBuffer",
+        Direction::Read => ("clEnqueueReadBuffer", CommandType::ReadBuffer),
+        Direction::Write => ("clEnqueueWriteBuffer", CommandType::WriteBuffer),
     }
 }
 
 impl Transfer<'_> {
     pub(crate) fn name(&self) -> &'static str {
-        function(self.direction)
+        label(self.direction).0
     }
 
     pub(crate) fn access(&self) -> Access<'_> {
@@ -130,14 +133,21 @@ impl Transfer<'_> {
     /// As for [`run`](Self::run).
     pub(crate) unsafe fn run_directly(&self, on: Submission<'_>) -> Result<Event> {
         // SAFETY: the driver is done with the host memory when this returns.
-        on.enqueue_blocking(self.name(), self.access(), |call| unsafe { self.issue(call) })
+        on.enqueue_blocking(label(self.direction), self.access(), |call| unsafe {
+            self.issue(call)
+        })
     }
 
     /// # Safety
     /// As for [`issue`](Self::issue).
     unsafe fn start(&self, on: Submission<'_>) -> Result<Event> {
+        let (mem, bytes, host) = (self.mem.clone(), self.bytes.clone(), Raw(self.host.cast()));
+        let direction = self.direction;
         // SAFETY: the caller's promise.
-        on.enqueue(self.name(), [self.access()], |call| unsafe { self.issue(call) })
+        on.enqueue(label(direction), [self.access()], move |call| unsafe {
+            Transfer { mem: &mem, direction, bytes: bytes.clone(), host: host.get().cast() }
+                .issue(call)
+        })
     }
 
     /// # Safety

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::d3d11;
+use crate::base::CommandType;
 use crate::base::error::create;
 use crate::base::ffi::{self, Function, cl_int, cl_mem, cl_uint};
 use crate::base::{Error, MemFlags, Result};
@@ -29,11 +30,19 @@ pub enum Handover {
 impl Submission<'_> {
     /// Passes shared `objects` to OpenCL or back. The command is ordered like a write of each.
     pub fn hand_over(self, handover: Handover, objects: &[&Mem]) -> Result<Event> {
-        let function = match handover {
-            Handover::GlAcquire => Function::clEnqueueAcquireGLObjects,
-            Handover::GlRelease => Function::clEnqueueReleaseGLObjects,
-            Handover::D3d11Acquire => Function::clEnqueueAcquireD3D11ObjectsKHR,
-            Handover::D3d11Release => Function::clEnqueueReleaseD3D11ObjectsKHR,
+        let (function, kind) = match handover {
+            Handover::GlAcquire => {
+                (Function::clEnqueueAcquireGLObjects, CommandType::AcquireGlObjects)
+            }
+            Handover::GlRelease => {
+                (Function::clEnqueueReleaseGLObjects, CommandType::ReleaseGlObjects)
+            }
+            Handover::D3d11Acquire => {
+                (Function::clEnqueueAcquireD3D11ObjectsKHR, CommandType::AcquireD3d11ObjectsKhr)
+            }
+            Handover::D3d11Release => {
+                (Function::clEnqueueReleaseD3D11ObjectsKHR, CommandType::ReleaseD3d11ObjectsKhr)
+            }
         };
         let (name, context) = (function.name(), self.context());
         let direct3d = match handover {
@@ -48,24 +57,22 @@ impl Submission<'_> {
         let len = cl_uint::try_from(objects.len()).ok().filter(|&len| len > 0);
         let len = len
             .ok_or_else(|| Error::invalid(name, format!("a list of {} objects", objects.len())))?;
-        let list: SmallVec<[_; 8]> = objects.iter().map(|object| object.raw()).collect();
-        let list = list.as_ptr();
+        let accesses = objects.iter().map(|object| object.view().access(Effect::PartialWrite));
+        let owned: SmallVec<[Mem; 8]> = objects.iter().copied().cloned().collect();
         // SAFETY: the context has the function, and the list holds `len` live objects of it.
-        self.enqueue(
-            name,
-            objects.iter().map(|object| object.view().access(Effect::Write)),
-            |call| unsafe {
-                match (direct3d, handover) {
-                    (Some(enqueue), _) => call.make(name, |queue, count, waits, event| {
-                        enqueue(queue, len, list, count, waits, event)
-                    }),
-                    (None, Handover::GlAcquire) => {
-                        issue!(call, clEnqueueAcquireGLObjects(len, list))
-                    }
-                    (None, _) => issue!(call, clEnqueueReleaseGLObjects(len, list)),
+        self.enqueue((name, kind), accesses, move |call| unsafe {
+            let list: SmallVec<[_; 8]> = owned.iter().map(Mem::raw).collect();
+            let list = list.as_ptr();
+            match (direct3d, handover) {
+                (Some(enqueue), _) => call.make(name, |queue, count, waits, event| {
+                    enqueue(queue, len, list, count, waits, event)
+                }),
+                (None, Handover::GlAcquire) => {
+                    issue!(call, clEnqueueAcquireGLObjects(len, list))
                 }
-            },
-        )
+                (None, _) => issue!(call, clEnqueueReleaseGLObjects(len, list)),
+            }
+        })
     }
 }
 

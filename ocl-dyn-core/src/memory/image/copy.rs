@@ -2,6 +2,7 @@
 
 use super::place::Place;
 use super::{Image, ImageRegion};
+use crate::base::CommandType;
 use crate::base::{Error, OclPrm, Result};
 use crate::memory::Mem;
 use crate::order::{Event, Submission};
@@ -34,9 +35,11 @@ impl Image {
             ));
         }
 
+        let accesses = [self.view().read(), target.writing(to)];
+        let (source, target) = (self.clone(), target.clone());
         // SAFETY: both images are live and of one format, and each region lies inside its image.
-        on.enqueue(CALL, [self.view().read(), target.writing(to)], |call| unsafe {
-            self.place(region).copy_to(call, target.place(to), region)
+        on.enqueue((CALL, CommandType::CopyImage), accesses, move |call| unsafe {
+            source.place(region).copy_to(call, target.place(to), region)
         })
     }
 
@@ -49,10 +52,12 @@ impl Image {
         offset: usize,
     ) -> Result<Event> {
         const CALL: &str = "clEnqueueCopyImageToBuffer";
-        let place = Place::in_buffer(buffer, self.start_in::<T>(CALL, region, buffer, offset)?);
+        let start = self.start_in::<T>(CALL, region, buffer, offset)?;
+        let accesses = [self.view().read(), buffer.view().write(region.bytes())];
+        let (image, buffer) = (self.clone(), buffer.clone());
         // SAFETY: both objects are live, and the pixels lie inside each.
-        on.enqueue(CALL, [self.view().read(), buffer.view().write(region.bytes())], |call| unsafe {
-            self.place(region).copy_to(call, place, region)
+        on.enqueue((CALL, CommandType::CopyImageToBuffer), accesses, move |call| unsafe {
+            image.place(region).copy_to(call, Place::in_buffer(&buffer, start), region)
         })
     }
 
@@ -65,10 +70,12 @@ impl Image {
         offset: usize,
     ) -> Result<Event> {
         const CALL: &str = "clEnqueueCopyBufferToImage";
-        let place = Place::in_buffer(buffer, self.start_in::<T>(CALL, region, buffer, offset)?);
+        let start = self.start_in::<T>(CALL, region, buffer, offset)?;
+        let accesses = [buffer.view().read(), self.writing(region)];
+        let (image, buffer) = (self.clone(), buffer.clone());
         // SAFETY: both objects are live, and the pixels lie inside each.
-        on.enqueue(CALL, [buffer.view().read(), self.writing(region)], |call| unsafe {
-            place.copy_to(call, self.place(region), region)
+        on.enqueue((CALL, CommandType::CopyBufferToImage), accesses, move |call| unsafe {
+            Place::in_buffer(&buffer, start).copy_to(call, image.place(region), region)
         })
     }
 

@@ -3,6 +3,7 @@
 use super::place::Place;
 use super::region::Shape;
 use super::{Image, ImageRegion};
+use crate::base::CommandType;
 use crate::base::ffi::Function;
 use crate::base::{ImageColor, ImageFormat};
 use crate::base::{OclPrm, Result};
@@ -25,10 +26,10 @@ impl Image {
     ) -> Result<Event> {
         self.check_region(CALL, region)?;
         let format = self.format()?;
-        let pixel = color.encode(CALL, format)?;
+        let (image, pixel) = (self.clone(), color.encode(CALL, format)?);
         // SAFETY: the image is live, the region is its own, and `pixel` is `color` in its format.
-        on.enqueue(CALL, [self.writing(region)], |call| unsafe {
-            fill(call, self.place(region), format, region, color, &pixel)
+        on.enqueue((CALL, CommandType::FillImage), [self.writing(region)], move |call| unsafe {
+            fill(call, image.place(region), format, region, color, &pixel)
         })
     }
 
@@ -40,10 +41,10 @@ impl Image {
         value: T,
     ) -> Result<Event> {
         self.check_region(CALL, region)?;
-        let pixel = vec![value; self.pixel_len::<T>(CALL)?];
+        let (image, pixel) = (self.clone(), vec![value; self.pixel_len::<T>(CALL)?]);
         // SAFETY: the image is live, the region is its own, and `pixel` has the size of one.
-        on.enqueue(CALL, [self.writing(region)], |call| unsafe {
-            fill_by_copies(call, self.place(region), region, &pixel)
+        on.enqueue((CALL, CommandType::FillImage), [self.writing(region)], move |call| unsafe {
+            fill_by_copies(call, image.place(region), region, &pixel)
         })
     }
 }

@@ -5,6 +5,7 @@ use std::ffi::c_void;
 use super::fill::fill_by_copies;
 use super::place::Place;
 use super::{Image, ImageRegion};
+use crate::base::CommandType;
 use crate::base::{MapFlags, MemObjectType, OclPrm, Result, ffi};
 use crate::memory::map::{BufferRun, Rows, Target, issue_map};
 use crate::memory::{MapMode, PendingMap};
@@ -14,7 +15,6 @@ use crate::order::enqueue::{Call, MapClaim, issue};
 const CALL: &str = "clEnqueueMapImage";
 
 /// A region of this image.
-#[derive(Clone)]
 struct Pixels {
     image: Image,
     region: ImageRegion,
@@ -32,24 +32,19 @@ impl Image {
         self.pixel_len::<T>(CALL)?;
         let flags = mode.flags(CALL, self.context(), self.mem_flags())?;
         let claim = MapClaim::new(CALL, self.view().access(mode.effect()), 0..self.size())?;
+        let (label, mode) = ((CALL, CommandType::MapImage), (mode, flags));
         if let (Place::Buffer(_, start), Some(buffer)) = (self.place(region), self.parent()) {
             let run = BufferRun { buffer: buffer.clone(), bytes: start..start + region.bytes() };
             // SAFETY: these bytes of the buffer are the region's pixels, which are whole elements.
-            return unsafe {
-                PendingMap::enqueue(on, CALL, claim, mode, run.clone(), |call| run.map(call, flags))
-            };
+            return unsafe { PendingMap::enqueue(on, label, claim, mode, run) };
         }
         let pixels = Pixels { image: self.clone(), region };
         // SAFETY: the target and the map are of the same pixels, which the claim covers.
-        unsafe {
-            PendingMap::enqueue(on, CALL, claim, mode, pixels.clone(), |call| {
-                pixels.map(call, flags)
-            })
-        }
+        unsafe { PendingMap::enqueue(on, label, claim, mode, pixels) }
     }
 }
 
-impl Pixels {
+impl Target for Pixels {
     fn map(&self, call: &mut Call<'_>, flags: MapFlags) -> Result<(*mut c_void, Rows)> {
         let (image, [mut row, mut slice]) = (self.image.raw(), [0; 2]);
         let (mut origin, mut size, mut flags) = (*self.region.origin(), *self.region.size(), flags);
@@ -81,9 +76,7 @@ impl Pixels {
         let first = row.saturating_mul(skipped);
         Ok((start, Rows { first, bytes, counts: [rows, slices], pitches: [row, slice] }))
     }
-}
 
-impl Target for Pixels {
     unsafe fn unmap(&self, call: &mut Call<'_>, start: *mut c_void) -> Result<()> {
         // SAFETY: the image is live, and the rest is the caller's promise.
         unsafe { issue!(call, clEnqueueUnmapMemObject(self.image.raw(), start)) }

@@ -6,6 +6,7 @@ use std::ptr;
 
 use super::place::Place;
 use super::{Image, ImageRegion};
+use crate::base::CommandType;
 use crate::base::{OclPrm, Result};
 use crate::order::enqueue::{Call, issue};
 use crate::order::{Event, Submission};
@@ -17,6 +18,9 @@ enum Host<T> {
     /// Only read.
     Source(*mut [T]),
 }
+
+// SAFETY: this is only an address. Whoever starts a transfer lends the elements to any thread.
+unsafe impl<T: Send + Sync> Send for Host<T> {}
 
 /// Transfers. `pitches` are the distances in bytes between the rows and between the slices or layers
 /// of the host's memory; 0 leaves no gaps. That memory may be longer than the region needs.
@@ -87,9 +91,13 @@ impl Image {
         host: Host<T>,
         blocking: bool,
     ) -> Result<Event> {
-        let (name, len, access) = match host {
-            Host::Target(data) => ("clEnqueueReadImage", data.len(), self.view().read()),
-            Host::Source(data) => ("clEnqueueWriteImage", data.len(), self.writing(region)),
+        let (label @ (name, _), len, access) = match host {
+            Host::Target(data) => {
+                (("clEnqueueReadImage", CommandType::ReadImage), data.len(), self.view().read())
+            }
+            Host::Source(data) => {
+                (("clEnqueueWriteImage", CommandType::WriteImage), data.len(), self.writing(region))
+            }
         };
         self.mem_flags().check_host_access(name, matches!(host, Host::Source(_)))?;
         self.check_region(name, region)?;
@@ -98,18 +106,19 @@ impl Image {
         layout.check_room(name, span, len.saturating_mul(size_of::<T>()))?;
 
         let by_slices = self.context().needs_slices_of_whole_rows() && !slice.is_multiple_of(row);
+        let image = self.clone();
 
         // SAFETY: the image is live and the region is its own. The host's elements hold the span,
         // which has each slice, and take any bit pattern. The rest is the caller's promise.
-        on.enqueue_transfer(name, blocking, access, |call| unsafe {
+        on.enqueue_transfer(label, blocking, access, move |call| unsafe {
             if !by_slices {
-                return host.transfer(call, self.place(region), region, [row, slice], 0..span);
+                return host.transfer(call, image.place(region), region, [row, slice], 0..span);
             }
             call.expect_several();
             let [width, height, _] = *region.size();
             for (index, tile) in region.tiles(width * height).enumerate() {
                 let result =
-                    host.transfer(call, self.place(tile), tile, [row, 0], index * slice..span);
+                    host.transfer(call, image.place(tile), tile, [row, 0], index * slice..span);
                 if result.is_err() && index > 0 && !blocking {
                     // The caller gets no event, and the earlier slices may be using its memory.
                     let _ = call.raw_queue().finish();

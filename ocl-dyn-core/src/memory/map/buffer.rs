@@ -4,6 +4,7 @@ use std::ffi::c_void;
 use std::ops::Range;
 
 use super::{MapMode, PendingMap, Rows, Target, issue_map};
+use crate::base::CommandType;
 use crate::base::{MapFlags, OclPrm, Result, ffi};
 use crate::memory::Mem;
 use crate::memory::buffer::{Pattern, fill_buffer};
@@ -13,7 +14,6 @@ use crate::order::enqueue::{Call, MapClaim, issue};
 const CALL: &str = "clEnqueueMapBuffer";
 
 /// Bytes that lie inside a buffer, and are not empty.
-#[derive(Clone)]
 pub(crate) struct BufferRun {
     pub(crate) buffer: Mem,
     pub(crate) bytes: Range<usize>,
@@ -33,13 +33,13 @@ impl Mem {
         let claim = MapClaim::new(CALL, self.view().access(mode.effect()), run.bytes.clone())?;
         // SAFETY: the claim, the target and the map are of the same whole elements.
         unsafe {
-            PendingMap::enqueue(on, CALL, claim, mode, run.clone(), |call| run.map(call, flags))
+            PendingMap::enqueue(on, (CALL, CommandType::MapBuffer), claim, (mode, flags), run)
         }
     }
 }
 
-impl BufferRun {
-    pub(crate) fn map(&self, call: &mut Call<'_>, flags: MapFlags) -> Result<(*mut c_void, Rows)> {
+impl Target for BufferRun {
+    fn map(&self, call: &mut Call<'_>, flags: MapFlags) -> Result<(*mut c_void, Rows)> {
         let (buffer, offset, size) = (self.buffer.raw(), self.bytes.start, self.bytes.len());
         // SAFETY: the buffer is live and the bytes lie inside it. `issue_map` supplies the rest.
         let start = issue_map(call, CALL, |queue, count, waits, event, status| unsafe {
@@ -50,9 +50,7 @@ impl BufferRun {
         })?;
         Ok((start, Rows::one(size)))
     }
-}
 
-impl Target for BufferRun {
     unsafe fn unmap(&self, call: &mut Call<'_>, start: *mut c_void) -> Result<()> {
         // SAFETY: the buffer is live, and the rest is the caller's promise.
         unsafe { issue!(call, clEnqueueUnmapMemObject(self.buffer.raw(), start)) }

@@ -2,19 +2,30 @@
 
 use std::ffi::c_void;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{mem, ptr, slice};
 
-use super::MapMode;
+use super::{MapMode, Rows};
 use crate::base::ffi::{self, cl_command_queue, cl_event, cl_int, cl_uint};
+use crate::base::{CommandType, MapFlags};
 use crate::base::{Error, ErrorKind, Result};
 use crate::device::handle::Raw;
 use crate::order::enqueue::{Call, MapClaim};
+use crate::order::event::Thread;
 use crate::order::{CommandQueue, Event, Submission};
 
 const UNMAP: &str = "an unmap";
 
 /// The bytes that a map covers. It keeps their memory alive.
 pub(crate) trait Target: Send + Sync {
+    /// Issues the map, and says where the bytes will lie.
+    fn map(&self, call: &mut Call<'_>, flags: MapFlags) -> Result<(*mut c_void, Rows)>;
+
+    /// The type of the unmap.
+    fn unmap_type(&self) -> CommandType {
+        CommandType::UnmapMemObject
+    }
+
     /// Issues the unmap.
     ///
     /// # Safety
@@ -64,6 +75,7 @@ pub(super) struct Lease {
     /// `None` once it has ended. Dropped before the target, whose memory it is a claim on.
     claim: Option<MapClaim>,
     pub(super) target: Arc<dyn Target>,
+    /// Null until the driver has been given the map.
     pub(super) start: Raw,
     pub(super) mode: MapMode,
     pub(super) queue: CommandQueue,
@@ -78,12 +90,12 @@ impl Lease {
     pub(super) fn new(
         claim: MapClaim,
         target: Arc<dyn Target>,
-        start: Raw,
         mode: MapMode,
         queue: &CommandQueue,
         arrival: Event,
     ) -> Self {
         let (claim, queue, is_stale) = (Some(claim), queue.clone(), mode == MapMode::Discard);
+        let start = Raw(ptr::null_mut());
         Self { claim, target, start, mode, queue, arrival, is_stale, is_unmapped: false }
     }
 
@@ -96,16 +108,24 @@ impl Lease {
         let Some(claim) = &self.claim else {
             return Err(Error::invalid(UNMAP, "the memory has been unmapped already"));
         };
-        let event = on.enqueue_mapping(UNMAP, claim, |call| {
-            if !self.is_unmapped {
+        let (target, start, is_stale) = (self.target.clone(), self.start, self.is_stale);
+        let is_unmapped = Arc::new(AtomicBool::new(self.is_unmapped));
+        let noted = is_unmapped.clone();
+        let event = on.enqueue_mapping((UNMAP, target.unmap_type()), claim, move |call| {
+            if !noted.load(Ordering::Relaxed) {
                 // SAFETY: this is the map's pointer, and this call has not succeeded before.
-                let unmapped = unsafe { self.target.unmap(call, self.start.0) };
+                let unmapped = unsafe { target.unmap(call, start.get()) };
                 // With a bad answer the driver has taken the command, and given no event.
-                self.is_unmapped = matches!(unmapped, Ok(()) | Err(Error::BadAnswer(_)));
+                noted.store(
+                    matches!(unmapped, Ok(()) | Err(Error::BadAnswer(_))),
+                    Ordering::Relaxed,
+                );
                 unmapped?;
             }
-            if self.is_stale { self.target.zero(call) } else { Ok(()) }
-        })?;
+            if is_stale { target.zero(call) } else { Ok(()) }
+        });
+        self.is_unmapped = event.is_ok() || is_unmapped.load(Ordering::Relaxed);
+        let event = event?;
         self.claim = None;
         Ok(event)
     }
@@ -113,24 +133,23 @@ impl Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        if self.claim.is_none() || !(self.target.needs_unmap() || self.is_stale) {
+        if self.claim.is_none()
+            || self.start.0.is_null()
+            || !(self.target.needs_unmap() || self.is_stale)
+        {
             return;
         }
         let context = self.queue.as_context();
-        if context.refuses_early_unmaps() && matches!(self.arrival.is_complete(), Ok(false)) {
-            if context.releases().is_gated() {
+        if context.refuses_early_unmaps() && self.arrival.is_valid() && !self.arrival.has_ended() {
+            if self.arrival.may_stall() {
                 // Waiting might never end, so the memory stays claimed until the map has run.
                 let (target, queue) = (self.target.clone(), self.queue.clone());
                 let (claim, arrival) = (self.claim.take(), self.arrival.clone());
-                return self.arrival.drop_when_ended(Self {
-                    claim,
-                    target,
-                    queue,
-                    arrival,
-                    ..*self
-                });
+                return self
+                    .arrival
+                    .drop_on(Thread::Watcher, Self { claim, target, queue, arrival, ..*self });
             }
-            let _ = self.arrival.wait_for();
+            let _ = self.arrival.set_going().and_then(|()| self.arrival.wait_quietly());
         }
         // The unmap waits for the map, and so fails with it.
         let (queue, arrival) = (self.queue.clone(), mem::take(&mut self.arrival));

@@ -15,16 +15,16 @@ use crate::order::{CommandQueue, Event, Submission};
 /// mapped for ever.
 pub struct Mapping<T: OclPrm> {
     pub(super) lease: Lease,
-    rows: Rows,
+    pub(super) rows: Rows,
     element: PhantomData<T>,
 }
 
 impl<T: OclPrm> Mapping<T> {
     /// # Safety
-    /// `rows` are where the lease's bytes lie, and are disjoint and aligned. The result is not used
-    /// until the map has ended well and [`arrive`](Self::arrive) has been called.
-    pub(super) unsafe fn new(lease: Lease, rows: Rows) -> Self {
-        Self { lease, rows, element: PhantomData }
+    /// The result is not used until it has the address of its bytes and their rows, which are
+    /// disjoint and aligned, the map has ended well, and [`arrive`](Self::arrive) has been called.
+    pub(super) unsafe fn new(lease: Lease) -> Self {
+        Self { lease, rows: Rows::one(0), element: PhantomData }
     }
 
     pub(super) fn arrive(&mut self) {

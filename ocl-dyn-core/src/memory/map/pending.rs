@@ -1,16 +1,18 @@
 //! A map that the host may not use yet.
 
-use std::ffi::c_void;
+use std::fmt;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{self, Poll, ready};
-use std::{fmt, ptr};
+
+use parking_lot::Mutex;
 
 use super::lease::Lease;
 use super::{MapMode, Mapping, Rows, Target};
-use crate::base::{Error, OclPrm, Result};
+use crate::base::{Error, MapFlags, OclPrm, Result};
 use crate::device::handle::Raw;
-use crate::order::enqueue::{Call, MapClaim};
+use crate::order::enqueue::{Label, MapClaim};
+use crate::order::event::Progress;
 use crate::order::{Event, Submission};
 
 /// A map that has been enqueued. [Waiting](Self::wait) for it or awaiting it gives the memory.
@@ -20,45 +22,79 @@ use crate::order::{Event, Submission};
 #[must_use = "dropping it unmaps the memory"]
 pub struct PendingMap<T: OclPrm> {
     event: Event,
+    what: &'static str,
+    stage: Arc<Mutex<Stage>>,
     /// `None` once the result has been given.
     mapping: Option<Mapping<T>>,
 }
 
+/// What a map's command and its owner know of each other.
+#[derive(Clone, Copy)]
+enum Stage {
+    Held,
+    /// Nobody wants the memory any more, so the command only does what the map and its unmap would.
+    Abandoned {
+        zeroes: bool,
+    },
+    Mapped(Raw, Rows),
+}
+
 impl<T: OclPrm> PendingMap<T> {
-    /// Enqueues the map that `issue` makes, which is called `what` in errors.
+    /// Enqueues the map of `target`.
     ///
     /// # Safety
-    /// `issue` maps the bytes of `target`, which are those of `claim`, and says where they will lie.
-    /// A row is whole elements `T`. The claim is for writing unless `mode` is `Read`.
+    /// The bytes of `target` are those of `claim`, and each of their rows is whole elements `T`. The
+    /// claim is for writing unless `mode` is `Read`, and `flags` are those of `mode`.
     pub(crate) unsafe fn enqueue(
         on: Submission<'_>,
-        what: &'static str,
+        label: Label,
         claim: MapClaim,
-        mode: MapMode,
+        (mode, flags): (MapMode, MapFlags),
         target: impl Target + 'static,
-        mut issue: impl FnMut(&mut Call<'_>) -> Result<(*mut c_void, Rows)>,
     ) -> Result<Self> {
-        let (mut start, mut rows) = (ptr::null_mut(), Rows::one(0));
-        let event = on.enqueue_mapping(what, &claim, |call| {
-            (start, rows) = issue(call)?;
-            Ok(())
+        let (target, stage) = (Arc::new(target), Arc::new(Mutex::new(Stage::Held)));
+        let (mapped, shared) = (target.clone(), stage.clone());
+        let event = on.enqueue_mapping(label, &claim, move |call| match &mut *shared.lock() {
+            Stage::Abandoned { zeroes: true } => mapped.zero(call),
+            Stage::Abandoned { zeroes: false } => call.marker(),
+            stage => mapped
+                .map(call, flags)
+                .map(|(start, rows)| *stage = Stage::Mapped(Raw(start), rows)),
         })?;
-        let lease =
-            Lease::new(claim, Arc::new(target), Raw(start), mode, on.queue(), event.clone());
-        if !start.cast::<T>().is_aligned() {
+        let lease = Lease::new(claim, target, mode, on.queue(), event.clone());
+        // SAFETY: `finish` alone hands the mapping out.
+        let mapping = Some(unsafe { Mapping::new(lease) });
+        let mut pending = Self { event, what: label.0, stage, mapping };
+        pending.locate(false).map(|()| pending)
+    }
+
+    /// Tells the mapping where its bytes lie, if the driver has said. If it has not, `abandon` sees to
+    /// it that they are never mapped.
+    fn locate(&mut self, abandon: bool) -> Result<()> {
+        let (Some(mapping), mut stage) = (&mut self.mapping, self.stage.lock()) else {
+            return Ok(());
+        };
+        let Stage::Mapped(start, rows) = *stage else {
+            if abandon {
+                *stage = Stage::Abandoned { zeroes: mapping.lease.is_stale };
+            }
+            return Ok(());
+        };
+        (mapping.lease.start, mapping.rows) = (start, rows);
+        if !start.0.cast::<T>().is_aligned() {
             let problem = format!(
-                "the driver mapped it at {start:p}, and its elements are aligned to {} bytes; \
+                "the driver mapped it at {:p}, and its elements are aligned to {} bytes; \
                  read or write it instead",
+                start.0,
                 align_of::<T>()
             );
-            return Err(Error::unsupported(what, problem));
+            return Err(Error::unsupported(self.what, problem));
         }
         if !rows.are_usable(align_of::<T>()) {
             let problem = format!("pitches of {:?} for rows of {} bytes", rows.pitches, rows.bytes);
-            return Err(Error::bad_answer(what, problem));
+            return Err(Error::bad_answer(self.what, problem));
         }
-        // SAFETY: the rows were just checked, and `finish` alone hands the mapping out.
-        Ok(Self { event, mapping: Some(unsafe { Mapping::new(lease, rows) }) })
+        Ok(())
     }
 
     /// The map's event.
@@ -82,8 +118,9 @@ impl<T: OclPrm> PendingMap<T> {
 
     fn finish(&mut self, outcome: Result<()>) -> Result<Mapping<T>> {
         let given = || Error::invalid("a map", "it has given its result already");
+        let located = self.locate(true);
         let mut mapping = self.mapping.take().ok_or_else(given)?;
-        outcome?;
+        outcome.and(located)?;
         mapping.arrive();
         Ok(mapping)
     }
@@ -101,16 +138,17 @@ impl<T: OclPrm> Future for PendingMap<T> {
 
 impl<T: OclPrm> Drop for PendingMap<T> {
     fn drop(&mut self) {
-        let needs_host = |it: &mut Mapping<T>| it.lease.is_stale && !it.lease.target.zeroes_early();
-        let Some(mut mapping) = self.mapping.take_if(needs_host) else { return };
-        let is_gated = mapping.queue().as_context().releases().is_gated();
-        let mut zero = move |outcome: Result<()>| {
-            if outcome.is_ok() {
-                mapping.arrive();
-            }
+        let is_usable = self.locate(true).is_ok();
+        let needs_host = |Mapping { lease, .. }: &mut Mapping<T>| {
+            is_usable && !lease.start.0.is_null() && lease.is_stale && !lease.target.zeroes_early()
         };
-        // Behind a user event, waiting might never end.
-        if is_gated { drop(self.event.on_complete(zero)) } else { zero(self.event.wait_for()) }
+        let Some(mut mapping) = self.mapping.take_if(needs_host) else { return };
+        if self.event.may_stall() {
+            let _ =
+                self.event.on_complete(move |outcome| outcome.map_or((), |()| mapping.arrive()));
+        } else if let Ok(Progress::Done) = self.event.wait_quietly() {
+            mapping.arrive();
+        }
     }
 }
 

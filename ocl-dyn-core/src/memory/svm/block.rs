@@ -3,29 +3,33 @@
 //! A driver frees shared memory at once, whatever commands still use it, so the library has to wait
 //! for them. It never does that on the thread that drops the memory.
 
+use std::ffi::c_void;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use std::{mem, ptr, thread};
+use std::{ptr, thread};
 
 use super::SvmKind;
 use super::api::Api;
+use crate::base::CommandType;
 use crate::base::{Error, Result};
 use crate::device::handle::Raw;
 use crate::device::{Context, DeviceId};
-use crate::order::enqueue::{Call, Effect, View, issue};
+use crate::order::enqueue::{Call, Effect, Label, View, issue};
 use crate::order::{CommandQueue, Event, Submission};
 
-const FREE: &str = "clEnqueueSVMFree";
+const FREE: Label = ("clEnqueueSVMFree", CommandType::SvmFree);
 /// How long a drop polls before it leaves the free to the callback thread. An idle queue ends its
 /// marker sooner, so most programs never start that thread.
-const GRACE: Duration = Duration::from_micros(200);
+const POLLING: Duration = Duration::from_micros(200);
 
 /// The driver's memory, which is freed on drop.
 pub(super) struct Block {
     pub(super) context: Context,
     pub(super) api: Api,
-    /// Null once something else is to free it.
     pub(super) start: Raw,
+    /// Whether something else is to free it.
+    pub(super) is_given_up: AtomicBool,
 }
 
 /// A block and the commands on it. It gives the block up after the last of them.
@@ -37,22 +41,23 @@ pub(super) struct Tracked {
 }
 
 impl Block {
-    fn take(&mut self) -> Self {
-        let start = mem::replace(&mut self.start, Raw(ptr::null_mut()));
-        Self { context: self.context.clone(), api: self.api, start }
+    /// Makes it another's job to free it, and tells whether it was ours until now.
+    fn give_up(&self) -> bool {
+        !self.is_given_up.swap(true, Ordering::AcqRel)
     }
 
     /// Hands the block to a command that frees it.
     ///
     /// # Safety
     /// It is SVM, nothing uses it again, and the command runs after all that use it now.
-    unsafe fn issue_free(start: &mut Raw, call: &mut Call<'_>) -> Result<()> {
+    unsafe fn issue_free(&self, call: &mut Call<'_>) -> Result<()> {
+        let mut start = self.start.0;
         // SAFETY: the list has one entry, and the rest is the caller's promise.
         let issued =
-            unsafe { issue!(call, clEnqueueSVMFree(1, &raw mut start.0, None, ptr::null_mut())) };
+            unsafe { issue!(call, clEnqueueSVMFree(1, &raw mut start, None, ptr::null_mut())) };
         // With a bad answer the driver has taken the command, and given no event.
         if matches!(issued, Ok(()) | Err(Error::BadAnswer(_))) {
-            start.0 = ptr::null_mut();
+            self.give_up();
         }
         issued
     }
@@ -60,51 +65,51 @@ impl Block {
 
 impl Drop for Block {
     fn drop(&mut self) {
-        let (context, api, start) = (self.context.clone(), self.api, self.start);
-        if !start.0.is_null() {
-            self.context.releases().run(move || {
-                let start = start;
-                // SAFETY: a block is dropped after its last command. A failure can only leak it.
-                let _ = unsafe { api.free(&context, start.0) };
-            });
+        if self.give_up() {
+            // SAFETY: a block is dropped after its last command. A failure can only leak it.
+            let _ = unsafe { self.api.free(&self.context, self.start.0) };
         }
     }
 }
 
 impl Tracked {
-    /// Enqueues the free after the commands on the memory. USM has no such command, so it gets a
-    /// marker and is dropped.
-    pub(super) fn free(mut self, on: Submission<'_>) -> Result<Event> {
-        let Self { block, view, .. } = &mut self;
-        // An overwrite needs no zeroing first. It is claimed by no map, since each holds `self`.
-        on.enqueue(FREE, [view.access(Effect::Overwrite)], |call| match block.api {
-            // SAFETY: this is the only handle, and the command is ordered like a write.
-            Api::Svm => unsafe { Block::issue_free(&mut block.start, call) },
-            Api::Usm(_) => block.api.pass(call),
+    /// The pointer to one of its bytes.
+    pub(super) fn at(&self, offset: usize) -> *mut c_void {
+        self.block.start.0.wrapping_byte_add(offset)
+    }
+
+    /// Enqueues the free after the commands on the memory, which has no handle any more. USM has no
+    /// such command, so it gets a marker and is dropped.
+    pub(super) fn free(self: Arc<Self>, on: Submission<'_>) -> Result<Event> {
+        let whole = self.clone();
+        // An overwrite needs no zeroing first. It is claimed by no map, since each has a handle.
+        on.enqueue(FREE, [self.view.access(Effect::Overwrite)], move |call| match whole.block.api {
+            // SAFETY: no command comes after this one, which is ordered like a write.
+            Api::Svm => unsafe { whole.block.issue_free(call) },
+            Api::Usm(_) => whole.block.api.pass(call),
         })
     }
 }
 
 impl Drop for Tracked {
     fn drop(&mut self) {
-        let mut block = self.block.take();
-        if block.start.0.is_null() {
+        if !self.block.give_up() {
             return;
         }
         let pending = || self.view.pending(Effect::Write);
-        let Ok(pending) = pending().or_else(|_| pending()) else {
-            // Nothing will tell when it is safe to free.
-            block.start.0 = ptr::null_mut();
-            return;
-        };
-        // Behind a user event a command may fail, and so would a free that waits for it.
-        if !pending.is_empty() && !block.context.releases().is_gated() {
-            if matches!(block.api, Api::Svm) && free_in_queue(&mut block, &pending) {
+        // After an error nothing will tell when it is safe to free.
+        let Ok(pending) = pending().or_else(|_| pending()) else { return };
+        let Block { context, api, start, .. } = &self.block;
+        let block =
+            Block { context: context.clone(), api: *api, start: *start, is_given_up: false.into() };
+        // Behind another's user event a command may fail, and so would a free that waits for it.
+        if !pending.is_empty() && !pending.iter().any(Event::may_stall) {
+            if matches!(block.api, Api::Svm) && free_in_queue(&block, &pending) {
                 return;
             }
             let start = Instant::now();
-            let is_running = |event: &Event| matches!(event.is_complete(), Ok(false));
-            while pending.iter().any(is_running) && start.elapsed() < GRACE {
+            let is_running = |event: &Event| event.set_going().is_ok() && !event.has_ended();
+            while pending.iter().any(is_running) && start.elapsed() < POLLING {
                 thread::yield_now();
             }
         }
@@ -114,7 +119,7 @@ impl Drop for Tracked {
 }
 
 /// Leaves SVM to the driver if all that is `pending` is on one queue, which that holds up no further.
-fn free_in_queue(block: &mut Block, pending: &[Event]) -> bool {
+fn free_in_queue(block: &Block, pending: &[Event]) -> bool {
     let Some(queue) = pending.first().and_then(Event::raw_queue) else { return false };
     if block.context.mistrusts_enqueued_frees() {
         return false;
@@ -123,8 +128,8 @@ fn free_in_queue(block: &mut Block, pending: &[Event]) -> bool {
         // Dropping this handle flushes the queue.
         let queue = CommandQueue::over(queue.clone());
         // SAFETY: the last handle is gone, and the command waits for all that use the memory.
-        let free = |call: &mut Call<'_>| unsafe { Block::issue_free(&mut block.start, call) };
-        let _ = Submission::on(&queue).after(pending).enqueue(FREE, [], free);
+        let free = |call: &mut Call<'_>| unsafe { block.issue_free(call) };
+        let _ = Submission::on(&queue).after(pending).enqueue_now(FREE, [], free);
     }
-    block.start.0.is_null()
+    block.is_given_up.load(Ordering::Acquire)
 }

@@ -4,6 +4,7 @@ use std::ffi::c_void;
 
 use super::Svm;
 use super::api::Api;
+use crate::base::CommandType;
 use crate::base::{OclPrm, Result};
 use crate::memory::buffer::{BEST_PATTERN, MAX_PATTERN, Pattern};
 use crate::order::enqueue::Call;
@@ -20,9 +21,10 @@ impl Svm {
     ) -> Result<Event> {
         const CALL: &str = "filling shared memory";
         let bytes = self.bytes_on::<T>(CALL, on, offset, len)?;
+        let (access, whole) = (self.writing(&bytes), self.whole());
         // SAFETY: `bytes` are whole elements of the allocation, which outlives its commands.
-        on.enqueue(CALL, [self.writing(&bytes)], |call| unsafe {
-            self.api().fill_with(call, self.at(bytes.start), Pattern::of(&value), bytes.len())
+        on.enqueue((CALL, CommandType::SvmMemfill), [access], move |call| unsafe {
+            whole.block.api.fill_with(call, whole.at(bytes.start), Pattern::of(&value), bytes.len())
         })
     }
 }

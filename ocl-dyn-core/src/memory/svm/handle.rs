@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::SvmKind;
 use super::api::Api;
 use super::block::{Block, Tracked};
-use crate::base::{CommandQueueProperties, Error, OclPrm, Result};
+use crate::base::{Error, OclPrm, Result};
 use crate::device::handle::Raw;
 use crate::device::{Context, DeviceId};
 use crate::memory::buffer::Pattern;
@@ -28,6 +28,8 @@ pub struct Svm(pub(super) Arc<Part>);
 /// Bytes that lie inside an allocation, and are not empty.
 pub(super) struct Part {
     pub(super) whole: Arc<Tracked>,
+    /// Shared by the parts of the allocation. Unlike `whole`, no held command has it.
+    parts: Arc<()>,
     pub(super) bytes: Range<usize>,
 }
 
@@ -50,16 +52,17 @@ impl Svm {
         // SAFETY: the device is the context's, and has this kind.
         let start = unsafe { api.allocate(context, device, kind, size, asked) }
             .map_err(|error| error.with_detail(format!("{size} bytes aligned to {alignment}")))?;
-        let block = Block { context: context.clone(), api, start: Raw(start) };
+        let block =
+            Block { context: context.clone(), api, start: Raw(start), is_given_up: false.into() };
 
         // Late zeroing may run on any device of the context, so it needs them all to have access.
         let is_shared_by_all = !kind.has_owner() || context.device_ids().len() == 1;
         let view =
             View::new(context, size, is_shared_by_all.then(|| zeroer(api, block.start, size)));
         let whole = Arc::new(Tracked { block, view, kind, device });
-        let memory = Self(Arc::new(Part { whole, bytes: 0..size }));
+        let memory = Self(Arc::new(Part { whole, parts: Arc::default(), bytes: 0..size }));
         if !is_shared_by_all {
-            let queue = CommandQueue::new(context, device, CommandQueueProperties::empty())?;
+            let queue = CommandQueue::of_library(context, device)?;
             memory.fill_with(Submission::on(&queue), 0, size, 0u8)?;
         }
         Ok(memory)
@@ -68,7 +71,7 @@ impl Svm {
     /// The `len` elements `T` at `offset`, as a handle of their own.
     pub fn part<T: OclPrm>(&self, offset: usize, len: usize) -> Result<Self> {
         let bytes = self.bytes_of::<T>("a part of shared memory", offset, len)?;
-        Ok(Self(Arc::new(Part { whole: self.0.whole.clone(), bytes })))
+        Ok(Self(Arc::new(Part { whole: self.0.whole.clone(), parts: self.0.parts.clone(), bytes })))
     }
 
     /// Its kind.
@@ -101,8 +104,8 @@ impl Svm {
         self.view().initialize().map_or(std::ptr::null_mut(), |()| self.raw())
     }
 
-    /// Enqueues a command that frees the allocation after its other commands. If the command fails,
-    /// the memory leaks; dropping the handle has no such risk.
+    /// Enqueues a command that frees the allocation after its other commands. If the driver fails
+    /// the command, the memory leaks; dropping the handle has no such risk.
     ///
     /// It is an error unless this is the last handle, counting parts, maps and kernels' arguments.
     pub fn free(self, on: Submission<'_>) -> Result<Event> {
@@ -110,18 +113,19 @@ impl Svm {
         if !on.queue().is_ordered() {
             return Err(Error::invalid(CALL, "the queue has opted out of ordering"));
         }
-        let whole = Arc::into_inner(self.0).and_then(|part| Arc::into_inner(part.whole));
+        let whole =
+            Arc::into_inner(self.0).and_then(|it| Arc::into_inner(it.parts).map(|()| it.whole));
         let problem = "another handle, a map or a kernel still holds the memory";
         whole.ok_or_else(|| Error::invalid(CALL, problem))?.free(on)
     }
 
     pub(crate) fn raw(&self) -> *mut c_void {
-        self.at(self.0.bytes.start)
+        self.0.whole.at(self.0.bytes.start)
     }
 
-    /// The pointer to a byte of the allocation.
-    pub(super) fn at(&self, offset: usize) -> *mut c_void {
-        self.0.whole.block.start.0.wrapping_byte_add(offset)
+    /// What a command owns, to keep the allocation until the driver has the command.
+    pub(super) fn whole(&self) -> Arc<Tracked> {
+        self.0.whole.clone()
     }
 
     pub(super) fn api(&self) -> Api {

@@ -6,6 +6,9 @@ use std::ops::Range;
 use parking_lot::Mutex;
 
 use super::{Svm, SvmKind};
+use crate::base::CommandType;
+use crate::base::MapFlags;
+use crate::base::by_range::ByRange;
 use crate::base::{Error, MemFlags, OclPrm, Result, ffi};
 use crate::memory::buffer::Pattern;
 use crate::memory::map::{Rows, Target};
@@ -38,35 +41,25 @@ impl Svm {
             SvmKind::UsmShared if !self.0.whole.device.has_usm(kind, concurrent)? => Effect::Write,
             _ => mode.effect(),
         };
-        let flags = mode.flags(CALL, self.context(), MemFlags::empty())?.bits();
+        let flags = mode.flags(CALL, self.context(), MemFlags::empty())?;
         let claim = MapClaim::new(CALL, self.view().access(effect), part.0.bytes.clone())?;
-        let (start, size) = (part.raw(), part.size());
+        let label = (CALL, CommandType::SvmMap);
         // SAFETY: the claim, the target and the map are of the same whole elements, which the host
         // finds at their own address.
-        unsafe {
-            PendingMap::enqueue(on, CALL, claim, mode, Mapped::new(part), |call| {
-                match kind {
-                    SvmKind::Coarse => {
-                        issue!(call, clEnqueueSVMMap(ffi::CL_FALSE, flags, start, size))
-                    }
-                    _ => self.api().pass(call),
-                }
-                .map(|()| (start, Rows::one(size)))
-            })
-        }
+        unsafe { PendingMap::enqueue(on, label, claim, (mode, flags), Mapped::new(part)) }
     }
 }
 
 /// A part that is mapped.
 struct Mapped(Svm);
 
-/// The addresses of the coarse-grained parts that are mapped.
-static COARSE: Mutex<Vec<Range<usize>>> = Mutex::new(Vec::new());
+/// The addresses of the coarse-grained parts that are mapped, and how often.
+static COARSE: Mutex<ByRange<usize>> = Mutex::new(ByRange::new());
 
 /// Refuses host memory that is a map of coarse-grained SVM. The driver would know the address, and
 /// use the device's copy in place of the host's.
 pub(super) fn refuse_coarse_map(call: &str, host: *const c_void) -> Result<()> {
-    if COARSE.lock().iter().any(|addresses| addresses.contains(&host.addr())) {
+    if COARSE.lock().overlapping(&(host.addr()..host.addr() + 1)).next().is_some() {
         let problem = "the host memory is a map of coarse SVM; drop that guard and use `copy`";
         return Err(Error::Mapped(format!("{call}: {problem}")));
     }
@@ -77,7 +70,7 @@ impl Mapped {
     fn new(part: Svm) -> Self {
         let mapped = Self(part);
         if mapped.needs_unmap() {
-            COARSE.lock().push(mapped.addresses());
+            *COARSE.lock().entry(&mapped.addresses(), || 0) += 1;
         }
         mapped
     }
@@ -89,14 +82,30 @@ impl Mapped {
 
 impl Drop for Mapped {
     fn drop(&mut self) {
-        let mut coarse = COARSE.lock();
-        if let Some(index) = coarse.iter().position(|addresses| *addresses == self.addresses()) {
-            coarse.swap_remove(index);
-        }
+        COARSE.lock().update(&self.addresses(), |count| {
+            *count -= 1;
+            *count != 0
+        });
     }
 }
 
 impl Target for Mapped {
+    fn map(&self, call: &mut Call<'_>, flags: MapFlags) -> Result<(*mut c_void, Rows)> {
+        let (start, size) = (self.0.raw(), self.0.size());
+        match self.needs_unmap() {
+            // SAFETY: these are bytes of the allocation, which outlives its commands.
+            true => unsafe {
+                issue!(call, clEnqueueSVMMap(ffi::CL_FALSE, flags.bits(), start, size))
+            },
+            false => self.0.api().pass(call),
+        }
+        .map(|()| (start, Rows::one(size)))
+    }
+
+    fn unmap_type(&self) -> CommandType {
+        CommandType::SvmUnmap
+    }
+
     unsafe fn unmap(&self, call: &mut Call<'_>, start: *mut c_void) -> Result<()> {
         if !self.needs_unmap() {
             return self.0.api().pass(call);

@@ -4,8 +4,11 @@ use std::ffi::c_void;
 
 use super::map::refuse_coarse_map;
 use super::{Svm, SvmKind};
+use crate::base::CommandType;
+use crate::base::by_range::overlap;
 use crate::base::{Error, MemMigrationFlags, OclPrm, Result};
-use crate::order::enqueue::{Effect, overlap};
+use crate::device::handle::Raw;
+use crate::order::enqueue::Effect;
 use crate::order::{Event, Submission};
 
 impl Svm {
@@ -79,9 +82,11 @@ impl Svm {
         if self.view().shares_allocation(target.view()) && overlap(&from, &to) {
             return Err(Error::invalid(CALL, format!("bytes {from:?} and {to:?} of it overlap")));
         }
+        let accesses = [self.view().read(), target.writing(&to)];
+        let (source, target) = (self.whole(), target.whole());
         // SAFETY: the runs are disjoint, and inside allocations that outlive their commands.
-        on.enqueue(CALL, [self.view().read(), target.writing(&to)], |call| unsafe {
-            self.api().copy(call, target.at(to.start), self.at(from.start), to.len())
+        on.enqueue((CALL, CommandType::SvmMemcpy), accesses, move |call| unsafe {
+            source.block.api.copy(call, target.at(to.start), source.at(from.start), to.len())
         })
     }
 
@@ -91,12 +96,15 @@ impl Svm {
     /// `OBJECT_CONTENT_UNDEFINED` is ignored, since it could uncover what other memory once held.
     pub fn migrate(&self, on: Submission<'_>, flags: MemMigrationFlags) -> Result<Event> {
         const CALL: &str = "migrating shared memory";
-        let size = self.bytes_on::<u8>(CALL, on, 0, self.size())?.len();
+        let (bytes, whole) = (self.bytes_on::<u8>(CALL, on, 0, self.size())?, self.whole());
         let flags = (flags & MemMigrationFlags::OBJECT_HOST).bits();
-        on.enqueue(CALL, [self.view().access(Effect::Write)], |call| match self.kind() {
-            SvmKind::UsmHost | SvmKind::UsmDevice => self.api().pass(call),
-            // SAFETY: the bytes are inside the allocation, which outlives its commands.
-            _ => unsafe { self.api().migrate(call, self.raw(), size, flags) },
+        let (label, api) = ((CALL, CommandType::SvmMigrateMem), self.api());
+        on.enqueue(label, [self.view().access(Effect::PartialWrite)], move |call| {
+            match whole.kind {
+                SvmKind::UsmHost | SvmKind::UsmDevice => api.pass(call),
+                // SAFETY: the bytes are inside the allocation, which outlives its commands.
+                _ => unsafe { api.migrate(call, whole.at(bytes.start), bytes.len(), flags) },
+            }
         })
     }
 
@@ -111,11 +119,17 @@ impl Svm {
     ) -> Result<Event> {
         const CALL: &str = "reading shared memory";
         let bytes = self.bytes_on::<T>(CALL, on, offset, data.len())?;
-        refuse_coarse_map(CALL, data as *const c_void)?;
+        let (whole, data) = (self.whole(), Raw(data as *mut c_void));
+        refuse_coarse_map(CALL, data.0)?;
         // SAFETY: `data` is as long as `bytes`. If it is a map of them, the command is refused.
-        on.enqueue_transfer(CALL, blocking, self.view().read(), |call| unsafe {
-            self.api().copy(call, data.cast(), self.at(bytes.start), bytes.len())
-        })
+        on.enqueue_transfer(
+            (CALL, CommandType::SvmMemcpy),
+            blocking,
+            self.view().read(),
+            move |call| unsafe {
+                whole.block.api.copy(call, data.get(), whole.at(bytes.start), bytes.len())
+            },
+        )
     }
 
     /// # Safety
@@ -129,10 +143,16 @@ impl Svm {
     ) -> Result<Event> {
         const CALL: &str = "writing shared memory";
         let bytes = self.bytes_on::<T>(CALL, on, offset, data.len())?;
-        refuse_coarse_map(CALL, data as *const c_void)?;
+        let (whole, data) = (self.whole(), Raw(data as *mut c_void));
+        refuse_coarse_map(CALL, data.0)?;
         // SAFETY: `data` is as long as `bytes`. If it is a map of them, the command is refused.
-        on.enqueue_transfer(CALL, blocking, self.writing(&bytes), |call| unsafe {
-            self.api().copy(call, self.at(bytes.start), data.cast(), bytes.len())
-        })
+        on.enqueue_transfer(
+            (CALL, CommandType::SvmMemcpy),
+            blocking,
+            self.writing(&bytes),
+            move |call| unsafe {
+                whole.block.api.copy(call, whole.at(bytes.start), data.get(), bytes.len())
+            },
+        )
     }
 }

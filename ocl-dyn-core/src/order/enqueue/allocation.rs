@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Condvar;
 
 use super::Call;
 use super::history::History;
-use crate::base::{CommandQueueProperties, Result};
+use crate::base::Result;
+use crate::base::by_range::overlap;
+use crate::base::lock::{HISTORY, Ranked};
 use crate::device::Context;
 use crate::order::{CommandQueue, Event, Submission};
 
@@ -20,7 +22,9 @@ pub(crate) type Zeroer = Box<dyn FnMut(&mut Call<'_>) -> Result<()> + Send>;
 pub(crate) struct Allocation {
     pub(super) context: Context,
     pub(super) size: usize,
-    pub(super) history: Mutex<History>,
+    pub(super) history: Ranked<History, HISTORY>,
+    /// How many uses by held commands it has.
+    held: AtomicUsize,
     /// Signalled when a blocking transfer ends.
     pub(super) transfer_ended: Condvar,
 }
@@ -41,7 +45,10 @@ pub(crate) struct View {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Effect {
     Read,
+    /// It may read and write any byte.
     Write,
+    /// It reads nothing, and leaves some bytes as they are.
+    PartialWrite,
     /// It writes every byte and reads none, so new memory need not be zeroed first.
     Overwrite,
 }
@@ -57,9 +64,9 @@ impl View {
     /// The whole of a new allocation. `zeroer` runs before the first command that could see its old
     /// bytes, and only while some view of it is in use.
     pub(crate) fn new(context: &Context, size: usize, zeroer: Option<Zeroer>) -> Self {
-        let history = Mutex::new(History::new(zeroer));
-        let (context, transfer_ended) = (context.clone(), Condvar::new());
-        Self::of(Arc::new(Allocation { context, size, history, transfer_ended }), 0..size)
+        let history = Ranked::new(History::new(zeroer));
+        let (context, held, transfer_ended) = (context.clone(), 0.into(), Condvar::new());
+        Self::of(Arc::new(Allocation { context, size, history, held, transfer_ended }), 0..size)
     }
 
     pub(super) fn of(allocation: Arc<Allocation>, range: Range<usize>) -> Self {
@@ -99,17 +106,27 @@ impl View {
 
     /// A write of `bytes` different bytes of the view, which reads none.
     pub(crate) fn write(&self, bytes: usize) -> Access<'_> {
-        self.access(if bytes == self.range.len() { Effect::Overwrite } else { Effect::Write })
+        self.access(if bytes == self.range.len() {
+            Effect::Overwrite
+        } else {
+            Effect::PartialWrite
+        })
     }
 
     /// Zeroes new memory now and waits for that, before it is used in a way that is not tracked.
     pub(crate) fn initialize(&self) -> Result<()> {
         if self.allocation.history.lock().zeroer.is_some() {
-            let queue = self.allocation.private_queue()?;
+            let context = &self.allocation.context;
+            let queue = CommandQueue::of_library(context, context.device_ids()[0])?;
             super::order::zero(&self.allocation, Submission::on(&queue))?;
         }
         let zeroing = self.allocation.history.lock().zeroing.clone();
         if zeroing.is_valid() { zeroing.wait_for() } else { Ok(()) }
+    }
+
+    /// Whether a failed command should have written some of it, heard of or not.
+    pub(crate) fn is_spoiled(&self) -> bool {
+        self.allocation.history.lock().spoiled.overlaps(&self.range)
     }
 
     /// The events of the commands that the host must wait for before it uses the view with `effect`.
@@ -128,9 +145,8 @@ pub(crate) struct Uses(BTreeMap<(usize, usize, usize), (View, Effect)>);
 
 impl Uses {
     pub(crate) fn add(&mut self, access: Access<'_>) {
-        let View { allocation, range, .. } = access.view;
-        let key = (Arc::as_ptr(allocation).addr(), range.start, range.end);
-        let new = || (View::of(allocation.clone(), range.clone()), Effect::Read);
+        let key = (access.allocation_address(), access.range().start, access.range().end);
+        let new = || access.view.read().detach();
         let (_, effect) = self.0.entry(key).or_insert_with(new);
         if access.writes() {
             *effect = Effect::Write;
@@ -142,22 +158,46 @@ impl Uses {
     }
 }
 
-impl Allocation {
-    /// A queue that no user event can hold up.
-    pub(super) fn private_queue(&self) -> Result<CommandQueue> {
-        let device = self.context.device_ids()[0];
-        CommandQueue::new(&self.context, device, CommandQueueProperties::empty())
-    }
-}
-
-impl Access<'_> {
+impl<'a> Access<'a> {
     pub(crate) fn effect(self) -> Effect {
         self.effect
     }
 
     #[inline(always)]
-    pub(super) fn writes(self) -> bool {
+    pub(crate) fn writes(self) -> bool {
         self.effect != Effect::Read
+    }
+
+    pub(super) fn reads(self) -> bool {
+        matches!(self.effect, Effect::Read | Effect::Write)
+    }
+
+    /// The bytes of its view, counted from the start of the allocation.
+    pub(crate) fn range(self) -> &'a Range<usize> {
+        &self.view.range
+    }
+
+    pub(crate) fn allocation_address(self) -> usize {
+        Arc::as_ptr(&self.view.allocation).addr()
+    }
+
+    /// The same access, through a view that keeps the allocation's history and not its storage.
+    pub(crate) fn detach(self) -> (View, Effect) {
+        (View::of(self.view.allocation.clone(), self.view.range.clone()), self.effect)
+    }
+
+    /// Whether a held command uses its allocation.
+    #[inline]
+    pub(crate) fn is_held(self) -> bool {
+        self.view.allocation.held.load(Ordering::SeqCst) != 0
+    }
+
+    pub(super) fn begin_hold(self) {
+        self.view.allocation.held.fetch_add(1, Ordering::SeqCst);
+    }
+
+    pub(crate) fn end_hold(self) {
+        self.view.allocation.held.fetch_sub(1, Ordering::SeqCst);
     }
 
     pub(super) fn replaces_allocation(self) -> bool {
@@ -179,8 +219,4 @@ impl Access<'_> {
             slot.store(stamp, Ordering::Relaxed);
         }
     }
-}
-
-pub(crate) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
-    a.start < b.end && b.start < a.end
 }

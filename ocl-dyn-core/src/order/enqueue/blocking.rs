@@ -1,13 +1,11 @@
 //! A transfer that blocks in the driver, with no lock held. A claim stands for it meanwhile.
 
-use parking_lot::MutexGuard;
-
-use super::claim::{Claim, Holder};
 use super::history::{History, Retired, Source};
 use super::order::Issue;
 use super::{Access, Call, Submission};
 use crate::base::Result;
 use crate::base::ffi::cl_event;
+use crate::base::lock::{Guard, HISTORY};
 use crate::order::Event;
 
 /// The locked history of `access`, if a blocking call has nothing to wait for or to prepare.
@@ -15,32 +13,34 @@ use crate::order::Event;
 pub(super) fn unhindered<'a>(
     on: Submission<'_>,
     access: Access<'a>,
-) -> Option<MutexGuard<'a, History>> {
+) -> Option<Guard<'a, History, HISTORY>> {
     let (queue, allocation) = (on.queue.raw_queue(), &access.view.allocation);
     let is_plain = on.waits.is_empty()
         && on.queue.is_ordered()
         && queue.is_in_order()
+        && !queue.may_stall()
+        && !queue.holds_commands()
+        && !access.is_held()
         && allocation.context == *queue.context();
     let history = is_plain.then(|| allocation.history.lock())?;
-    (history.is_only_of(queue) && !queue.context().releases().is_gated()).then_some(history)
+    history.is_only_of(queue, access.range()).then_some(history)
 }
 
-/// Makes the call. `held` is its memory, unless that is not tracked, and `waits` have ended. The
+/// Makes the call. `memory` is its memory, unless that is not tracked, and `waits` have ended. The
 /// result is that of the call, beside its event.
 pub(super) fn issue(
     on: Submission<'_>,
-    held: Option<(Access<'_>, MutexGuard<'_, History>)>,
+    memory: Option<(Access<'_>, Guard<'_, History, HISTORY>)>,
     waits: &[cl_event],
     shared: bool,
     retired: &mut Retired,
     issue: Issue<'_>,
 ) -> (Result<()>, Event) {
     let queue = on.queue.raw_queue();
-    let claimed = held.map(|(access, mut history)| {
-        let holder = if history.zeroer.is_some() { Holder::FirstWrite } else { Holder::Transfer };
-        let claim = Claim::new(access, holder(queue.clone()));
-        let id = claim.id;
-        history.claims.push(claim);
+    let claimed = memory.map(|(access, mut history)| {
+        // No command may pass a write that stands in for the zeroing of new memory.
+        let own = history.zeroer.is_none().then(|| queue.id());
+        let id = history.claims.begin_transfer(access, own);
         (access, id, history.zeroer.take())
     });
 
@@ -64,7 +64,10 @@ pub(super) fn issue(
             history.zeroer = zeroer;
             queue.lock().restamp();
         }
-        history.claims.retain(|claim| claim.id != id);
+        if result.is_ok() {
+            history.note_write(access);
+        }
+        history.claims.end_transfer(id);
         allocation.transfer_ended.notify_all();
     }
     (result, event)

@@ -3,7 +3,7 @@
 use std::ptr;
 use std::sync::Arc;
 
-use crate::base::error::check;
+use crate::base::error::{check, refuse_after_fork};
 use crate::base::ffi::{self, cl_bool, cl_command_queue, cl_event, cl_int, cl_uint};
 use crate::base::{Error, Result};
 use crate::device::Context;
@@ -44,14 +44,6 @@ impl<'a> Call<'a> {
         self.queue.context()
     }
 
-    /// Issues a marker that takes over the wait list, so that the calls after it wait only for it.
-    pub(crate) fn marker_for_waits(&mut self) -> Result<Event> {
-        let mut marker = Self::new(self.queue, self.waits, true);
-        marker.marker()?;
-        self.event = marker.into_event();
-        Ok(self.event.clone())
-    }
-
     /// Announces more than one call, which an out-of-order queue needs events to keep in order.
     pub(crate) fn expect_several(&mut self) {
         self.wants_event |= !self.queue.is_in_order();
@@ -61,7 +53,7 @@ impl<'a> Call<'a> {
     /// the queue keeps their order by itself.
     pub(crate) fn quietly(&mut self, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let wanted = self.wants_event;
-        self.wants_event &= !self.queue.is_in_order() || self.queue.needs_events();
+        self.wants_event &= !self.queue.is_in_order();
         let result = body(self);
         self.wants_event = wanted;
         if wanted && result.is_err() {
@@ -89,12 +81,15 @@ impl<'a> Call<'a> {
         name: &'static str,
         enqueue: impl FnOnce(cl_command_queue, cl_uint, *const cl_event, *mut cl_event) -> cl_int,
     ) -> Result<()> {
-        let previous = [self.event.as_ptr()];
+        let previous = [self.event.raw()];
         let waits = if self.event.is_valid() { &previous } else { self.waits };
         let list = if waits.is_empty() { ptr::null() } else { waits.as_ptr() };
         let mut raw = ptr::null_mut();
         let place = if self.wants_event { &raw mut raw } else { ptr::null_mut() };
-        check(name, enqueue(self.queue.as_ptr(), waits.len() as cl_uint, list, place))?;
+        // The functions of extensions are called at the driver's own addresses.
+        refuse_after_fork()?;
+        check(name, enqueue(self.queue.as_ptr(), waits.len() as cl_uint, list, place))
+            .map_err(|error| self.context().explain(error))?;
         self.begun = true;
         if self.wants_event {
             self.event = adopt(name, raw, self.queue)?;
@@ -124,9 +119,7 @@ fn adopt(name: &str, raw: cl_event, queue: &Arc<RawQueue>) -> Result<Event> {
         return Err(Error::bad_answer(name, "the driver reported success and gave no event"));
     }
     // SAFETY: a call on this queue has just given us this event.
-    let event = unsafe { Event::of_command(raw, queue) };
-    queue.note_event(&event);
-    Ok(event)
+    Ok(unsafe { Event::of_command(raw, queue) })
 }
 
 /// Calls a `clEnqueue*` function with the arguments between its queue and its wait list.

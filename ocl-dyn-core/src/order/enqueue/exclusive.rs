@@ -1,16 +1,16 @@
 //! The exclusive use of memory by commands that are not in its history.
 
-use super::claim::{Claim, Holder};
 use super::history::Retired;
 use super::waits::Waits;
 use super::{Access, Zeroer};
 use crate::base::Result;
+use crate::order::failure::Moment;
 
 /// Makes many commands count as one: no conflicting command is pending, and none is enqueued while
 /// this lives. Others wait for it, so its holder must not wait for anything that they could hold up.
 pub(crate) struct ExclusiveClaim<'a> {
     access: Access<'a>,
-    id: u64,
+    id: Moment,
     /// Put back unless the holder has overwritten the memory.
     zeroer: Option<Zeroer>,
 }
@@ -22,11 +22,7 @@ impl<'a> ExclusiveClaim<'a> {
         loop {
             let (mut waits, mut retired) = (Waits::default(), Retired::new());
             let mut history = allocation.lock_between_transfers(access);
-            for claim in history.claims.iter().filter(|claim| claim.conflicts(access)) {
-                if let Holder::Map(bytes) = &claim.holder {
-                    return Err(claim.refusal(what, bytes));
-                }
-            }
+            history.claims.check(what, access)?;
             if history.zeroer.is_some() && !access.replaces_allocation() {
                 drop(history);
                 access.view.initialize()?;
@@ -34,10 +30,8 @@ impl<'a> ExclusiveClaim<'a> {
             }
             history.collect(access, None, true, &mut waits, &mut retired)?;
             if !waits.any_pending() {
-                let claim = Claim::new(access, Holder::Exclusive);
-                let zeroer = history.zeroer.take();
-                let id = claim.id;
-                history.claims.push(claim);
+                let (id, zeroer) =
+                    (history.claims.begin_transfer(access, None), history.zeroer.take());
                 return Ok(Self { access, id, zeroer });
             }
             drop(history);
@@ -59,7 +53,7 @@ impl Drop for ExclusiveClaim<'_> {
         let allocation = &self.access.view.allocation;
         let mut history = allocation.history.lock();
         history.zeroer = history.zeroer.take().or(self.zeroer.take());
-        history.claims.retain(|claim| claim.id != self.id);
+        history.claims.end_transfer(self.id);
         allocation.transfer_ended.notify_all();
     }
 }

@@ -1,20 +1,28 @@
 //! What an allocation remembers: its last writers, and its readers since.
 
-use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use smallvec::SmallVec;
 
-use super::claim::Claim;
+use super::claim::Claims;
+use super::spoiled::Spoiled;
 use super::waits::Waits;
-use super::{Access, Zeroer};
+use super::{Access, Effect, Zeroer};
 use crate::base::Result;
+use crate::base::by_range::{ByRange, contains};
 use crate::order::Event;
+use crate::order::event::Progress;
+use crate::order::failure::Failure;
 use crate::order::queue::{Epoch, RawQueue};
 
-/// How many records may gather before the ended ones are looked for.
+/// How many commands may be recorded before the ended ones are looked for.
 const PRUNE_AT: usize = 32;
+/// Past this many ranges, an epoch is remembered for the whole allocation, which bounds the records.
+const MOST_RANGES: usize = 256;
+/// How many of the latest readers a new one tries to stand for.
+const RECENT: usize = 8;
+const EVERYTHING: Range<usize> = 0..usize::MAX;
 
 /// What stands for a command.
 #[derive(Clone)]
@@ -26,30 +34,25 @@ pub(super) enum Source {
 /// Sources that were removed under a lock, and are dropped after it: the last one releases a queue.
 pub(super) type Retired = SmallVec<[Source; 4]>;
 
-struct Record {
-    range: Range<usize>,
-    writes: bool,
-    source: Source,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Users {
-    None,
-    RawQueue(u64),
-    Several,
+/// The commands on one range.
+#[derive(Default)]
+struct Records {
+    writers: SmallVec<[Source; 1]>,
+    readers: SmallVec<[Source; 1]>,
 }
 
 pub(super) struct History {
-    records: Vec<Record>,
-    /// Records that a later command stands for, kept while a user event could fail that command:
-    /// it would then end before them.
-    shadowed: VecDeque<Record>,
-    prune_at: usize,
-    users: Users,
-    pub(super) claims: Vec<Claim>,
+    records: ByRange<Records>,
+    /// How many more commands may be recorded before the next pruning.
+    credit: usize,
+    /// The first queue to use it, which alone ever stamps its views.
+    first_user: Option<(u64, Weak<RawQueue>)>,
+    has_other_users: bool,
+    pub(super) claims: Claims,
+    pub(super) spoiled: Spoiled,
     /// Present until the memory has been zeroed or overwritten.
     pub(super) zeroer: Option<Zeroer>,
-    /// The zeroing, if it went to a queue of its own.
+    /// The zeroing, if it went to the context's own queue.
     pub(super) zeroing: Event,
 }
 
@@ -78,62 +81,77 @@ impl Source {
         }
     }
 
-    pub(super) fn has_ended(&self) -> bool {
-        self.event().is_some_and(|event| matches!(event.outcome(), Ok(Some(_))))
+    pub(super) fn is_same_epoch(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Epoch(a), Self::Epoch(b)) if Arc::ptr_eq(a, b))
+    }
+}
+
+impl Records {
+    fn is_used(&self) -> bool {
+        !self.writers.is_empty() || !self.readers.is_empty()
     }
 
-    fn is_same_epoch(&self, other: &Self) -> bool {
-        matches!((self, other), (Self::Epoch(a), Self::Epoch(b)) if Arc::ptr_eq(a, b))
+    fn all(&self) -> impl Iterator<Item = &Source> {
+        self.writers.iter().chain(&self.readers)
     }
 }
 
 impl History {
     pub(super) fn new(zeroer: Option<Zeroer>) -> Self {
         Self {
-            records: Vec::new(),
-            shadowed: VecDeque::new(),
-            prune_at: PRUNE_AT,
-            users: Users::None,
-            claims: Vec::new(),
+            records: ByRange::new(),
+            credit: PRUNE_AT,
+            first_user: None,
+            has_other_users: false,
+            claims: Claims::default(),
+            spoiled: Spoiled::default(),
             zeroer,
             zeroing: Event::null(),
         }
     }
 
-    /// Whether only `queue` has used the allocation, and nothing else stands in its way.
-    pub(super) fn is_only_of(&self, queue: &RawQueue) -> bool {
-        self.users == Users::RawQueue(queue.id())
+    /// Whether only `queue` has used the allocation, and nothing else stands in the way of `range`.
+    pub(super) fn is_only_of(&self, queue: &RawQueue, range: &Range<usize>) -> bool {
+        let mut sources = self.records.overlapping(range).flat_map(|(_, records)| records.all());
+        self.first_user.as_ref().is_some_and(|(id, _)| *id == queue.id())
+            && !self.has_other_users
             && self.claims.is_empty()
+            && self.spoiled.is_empty()
             && self.zeroer.is_none()
-            && self.shadowed.is_empty()
-            && self.records.iter().all(|record| record.source.is_on(queue))
+            && sources.by_ref().take(RECENT).all(|source| source.is_on(queue))
+            && sources.next().is_none()
     }
 
     /// Gives up all that it remembers.
     pub(super) fn take_sources(&mut self) -> Retired {
-        self.unshadow();
-        self.records.drain(..).map(|record| record.source).collect()
-    }
-
-    #[inline]
-    fn unshadow(&mut self) {
-        if !self.shadowed.is_empty() {
-            self.records.extend(self.shadowed.drain(..));
-        }
+        let mut sources = Retired::new();
+        self.records.retain_overlapping(&EVERYTHING, |_, records| {
+            sources.extend(records.writers.drain(..).chain(records.readers.drain(..)));
+            false
+        });
+        sources
     }
 
     /// Remembers `sources` as writers of all `size` bytes.
     pub(super) fn inherit(&mut self, mut sources: Retired, size: usize) {
         sources.dedup_by(|a, b| a.is_same_epoch(b));
-        let record = |source| Record { range: 0..size, writes: true, source };
-        self.records.extend(sources.into_iter().map(record));
+        if !sources.is_empty() {
+            self.records.entry(&(0..size), Records::default).writers.extend(sources);
+        }
     }
 
     /// Notes a use by `queue`, and tells whether another queue has ever used the allocation.
-    pub(super) fn note_user(&mut self, queue: &RawQueue) -> bool {
-        let only = Users::RawQueue(queue.id());
-        self.users = if [Users::None, only].contains(&self.users) { only } else { Users::Several };
-        self.users == Users::Several
+    pub(super) fn note_user(&mut self, queue: &Arc<RawQueue>) -> bool {
+        let (id, _) = self.first_user.get_or_insert_with(|| (queue.id(), Arc::downgrade(queue)));
+        self.has_other_users |= *id != queue.id();
+        self.has_other_users
+    }
+
+    /// Sends the next command on each of its views through the bookkeeping.
+    pub(super) fn withdraw_stamps(&self) {
+        if let Some(queue) = self.first_user.as_ref().and_then(|(_, queue)| queue.upgrade()) {
+            queue.lock().restamp();
+        }
     }
 
     /// Adds to `waits` what `access` must wait for on `queue`, or on the host if there is none.
@@ -148,31 +166,71 @@ impl History {
         waits: &mut Waits,
         retired: &mut Retired,
     ) -> Result<()> {
-        if for_host || !access.view.allocation.context.releases().is_gated_with_no_failure() {
-            self.unshadow();
-        }
         let in_order = queue.filter(|queue| queue.is_in_order());
-        let mut index = 0;
-        while let Some(Record { range, writes, source }) = self.records.get(index) {
-            index += 1;
+        let mut result = Ok(());
+        self.sift(access.range(), access.writes(), retired, |source| {
             let follows = in_order.is_some_and(|queue| source.is_on(queue))
                 && (!for_host || source.event().is_none());
-            if follows || !access.conflicts(range, *writes) {
-                continue;
+            if follows || result.is_err() {
+                return Progress::Pending;
             }
-            let event = source.closed()?;
-            let Some(outcome) = event.outcome()? else {
-                waits.add_pending(event);
-                continue;
-            };
-            // A failed command is no reason to fail the ones that are enqueued after it has ended.
-            if outcome.is_err() {
-                self.unshadow();
+            let progress = source.closed().and_then(|event| {
+                let progress = event.progress()?;
+                if matches!(progress, Progress::Pending) {
+                    waits.add_pending(event);
+                }
+                Ok(progress)
+            });
+            progress.unwrap_or_else(|error| {
+                result = Err(error);
+                Progress::Pending
+            })
+        });
+        result
+    }
+
+    /// Asks `progress` about the writers in `range`, and about the readers too if so told, and forgets
+    /// those that have ended. A writer that the driver has failed spoils its bytes.
+    fn sift(
+        &mut self,
+        range: &Range<usize>,
+        with_readers: bool,
+        retired: &mut Retired,
+        mut progress: impl FnMut(&Source) -> Progress,
+    ) {
+        let mut failed: Vec<(Range<usize>, Arc<Failure>)> = Vec::new();
+        self.records.retain_overlapping(range, |range, records| {
+            let lists = [(true, &mut records.writers), (false, &mut records.readers)];
+            for (writes, list) in lists.into_iter().take(1 + usize::from(with_readers)) {
+                list.retain(|source| {
+                    match progress(source) {
+                        Progress::Pending => return true,
+                        Progress::Failed(failure) if writes => {
+                            failed.push((range.clone(), failure))
+                        }
+                        _ => {}
+                    }
+                    retired.push(source.clone());
+                    false
+                });
             }
-            index -= 1;
-            retired.push(self.records.swap_remove(index).source);
+            records.is_used()
+        });
+        for (range, failure) in failed {
+            self.spoiled.forget_heard(&range);
+            if !failure.is_heard() && !self.spoiled.overlaps(&range) {
+                self.spoiled.add(&range, &failure);
+                self.withdraw_stamps();
+            }
         }
-        Ok(())
+    }
+
+    /// Notes that a command with `access` has been given to the driver.
+    pub(super) fn note_write(&mut self, access: Access<'_>) {
+        self.zeroer = None;
+        if access.effect() == Effect::Overwrite && !self.spoiled.is_empty() {
+            self.spoiled.clear(access.range());
+        }
     }
 
     /// Forgets the commands that one with `access` on `queue` has been ordered after and stands for.
@@ -182,52 +240,48 @@ impl History {
         queue: &RawQueue,
         retired: &mut Retired,
     ) {
-        let own = &access.view.range;
-        let queued_behind = |record: &Record| queue.is_in_order() && record.source.is_on(queue);
-        let is_superseded = |record: &mut Record| {
-            let rereads = !record.writes && queued_behind(record);
-            (access.writes() || rereads)
-                && own.start <= record.range.start
-                && record.range.end <= own.end
-        };
-        let releases = queue.context().releases();
-        let (gated, at_risk) = (releases.is_gated(), releases.may_doom_commands());
-        for record in self.records.extract_if(.., is_superseded) {
-            // A failure that is passed on after its gate has opened keeps the order of one queue.
-            let may_be_overtaken = gated || (at_risk && !queued_behind(&record));
-            // Nothing in an open epoch can be overtaken by a failure: its queue has been given
-            // nothing to wait for since.
-            if may_be_overtaken && record.source.event().is_some() {
-                self.shadowed.push_back(record);
-            } else {
-                retired.push(record.source);
-            }
-        }
-        if self.shadowed.len() >= PRUNE_AT {
-            while self.shadowed.front().is_some_and(|record| record.source.has_ended()) {
-                retired.extend(self.shadowed.pop_front().map(|record| record.source));
-            }
+        let own = access.range();
+        if access.writes() {
+            self.records.retain_overlapping(own, |range, records| {
+                if contains(own, range) {
+                    retired.extend(records.writers.drain(..).chain(records.readers.drain(..)));
+                }
+                records.is_used()
+            });
+        } else if queue.is_in_order() {
+            self.records.update(own, |records| {
+                let mut recent = (0..records.readers.len()).rev().take(RECENT);
+                let queued = recent.find(|&index| records.readers[index].is_on(queue));
+                retired.extend(queued.map(|index| records.readers.swap_remove(index)));
+                records.is_used()
+            });
         }
     }
 
     pub(super) fn record(&mut self, access: Access<'_>, source: &Source, retired: &mut Retired) {
-        let (range, writes) = (access.view.range.clone(), access.writes());
-        if self.records.len() >= self.prune_at {
-            let ended = self.records.extract_if(.., |record| record.source.has_ended());
-            retired.extend(ended.map(|record| record.source));
-            self.prune_at = PRUNE_AT.max(2 * self.records.len());
+        if self.credit == 0 {
+            self.prune(retired);
         }
-        // An epoch of very many views is remembered by their span, which bounds the records.
-        let crowded = self.records.len() >= 8 * PRUNE_AT;
-        let joins = |record: &&mut Record| {
-            let alike = record.writes == writes && record.source.is_same_epoch(source);
-            alike && (crowded || record.range == range)
+        self.credit -= 1;
+        let is_crowded = self.records.len() >= MOST_RANGES && source.event().is_none();
+        let whole = 0..access.view.allocation.size;
+        let range = if is_crowded { &whole } else { access.range() };
+        let records = self.records.entry(range, Records::default);
+        let list = if access.writes() { &mut records.writers } else { &mut records.readers };
+        if !list.last().is_some_and(|last| last.is_same_epoch(source)) {
+            list.push(source.clone());
+        }
+    }
+
+    fn prune(&mut self, retired: &mut Retired) {
+        let count = |records: &ByRange<Records>| -> usize {
+            records.overlapping(&EVERYTHING).map(|(_, records)| records.all().count()).sum()
         };
-        match self.records.iter_mut().rfind(joins) {
-            Some(Record { range: span, .. }) => {
-                *span = span.start.min(range.start)..span.end.max(range.end);
-            }
-            None => self.records.push(Record { range, writes, source: source.clone() }),
+        if count(&self.records) >= PRUNE_AT {
+            self.sift(&EVERYTHING, true, retired, |source| {
+                source.event().and_then(|event| event.progress().ok()).unwrap_or(Progress::Pending)
+            });
         }
+        self.credit = PRUNE_AT.max(count(&self.records));
     }
 }

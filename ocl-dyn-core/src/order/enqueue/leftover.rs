@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::history::Retired;
 use super::{Allocation, View};
 use crate::base::Result;
+use crate::order::Event;
 use crate::order::queue::RawQueue;
 
 /// The commands of a buffer that is gone.
@@ -18,24 +19,24 @@ impl Leftover {
         history.claims.is_empty().then(|| Self(history.take_sources()))
     }
 
-    /// Whether commands on `queue` would wait for all of them anyway, and no user event can fail
-    /// one. This makes no driver call.
+    /// Whether commands on `queue` would wait for all of them anyway. This makes no driver call.
     pub(crate) fn precedes(&self, queue: &RawQueue) -> bool {
-        let safe = queue.is_in_order() && !queue.context().releases().may_doom_commands();
-        self.0.iter().all(|source| safe && source.is_on(queue))
+        self.0.iter().all(|source| queue.is_in_order() && source.is_on(queue))
     }
 
     /// Whether they have all ended. If not, they are made to end with no further call.
     pub(crate) fn has_ended(&mut self) -> Result<bool> {
         self.0.iter().try_for_each(|source| source.closed()?.set_going())?;
-        self.0.retain(|source| !source.has_ended());
+        self.0.retain(|source| !source.closed().is_ok_and(Event::has_ended));
         Ok(self.0.is_empty())
     }
 
-    /// Blocks until they have ended, well or not.
+    /// Blocks until they have ended, well or not, unless that might never be.
     pub(crate) fn wait(&self) {
         for event in self.0.iter().filter_map(|source| source.closed().ok()) {
-            let _ = event.wait_for();
+            if !event.may_stall() {
+                let _ = event.wait_quietly();
+            }
         }
     }
 }

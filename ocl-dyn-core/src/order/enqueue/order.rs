@@ -1,44 +1,21 @@
 //! The bookkeeping of a command: what it must wait for, and what it leaves for later ones.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use parking_lot::MutexGuard;
 use smallvec::SmallVec;
 
-use super::claim::Holder;
 use super::history::{History, Retired, Source};
 use super::waits::Waits;
-use super::{Access, Allocation, Call, Effect, Submission, View, blocking};
-use crate::base::{Error, Result};
+use super::{Access, Allocation, Call, Command, Effect, Mode, Stop, Submission, View, blocking};
+use crate::base::lock::{Guard, HISTORY};
+use crate::base::{CommandType, Result};
 use crate::order::Event;
-use crate::order::queue::RawQueue;
-
-/// How long a command lets another thread's blocking transfer run before it concludes that the
-/// transfer has reached its queue, where a marker can follow it.
-const PATIENCE: Duration = Duration::from_millis(20);
+use crate::order::failure::Moment;
 
 pub(super) type Issue<'a> = &'a mut dyn FnMut(&mut Call<'_>) -> Result<()>;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mode {
-    Queued,
-    Blocking,
-    Mapping,
-    /// The zeroing of new memory, which does not count as a use by its queue.
-    Zeroing,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Command<'a> {
-    pub(super) submission: Submission<'a>,
-    pub(super) what: &'static str,
-    pub(super) accesses: &'a [Access<'a>],
-    pub(super) mode: Mode,
-}
-
 /// The histories of a command's allocations, locked and sorted by address.
-struct Locked<'a>(SmallVec<[(&'a Arc<Allocation>, MutexGuard<'a, History>); 16]>);
+struct Locked<'a>(SmallVec<[(&'a Arc<Allocation>, Guard<'a, History, HISTORY>); 16]>);
 
 impl<'a> Locked<'a> {
     #[inline]
@@ -63,45 +40,11 @@ impl<'a> Locked<'a> {
     }
 }
 
-pub(super) fn run(command: Command<'_>, issue: Issue<'_>) -> Result<Event> {
-    let (queue, what) = (command.raw_queue(), command.what);
-    if command.accesses.iter().any(|access| access.view.allocation.context != *queue.context()) {
-        return Err(Error::invalid(what, "its memory and its queue are of different contexts"));
-    }
-    // What may release a driver's object is declared before the locks, and so dropped after them.
-    let mut retired = Retired::new();
-    let mut waits = Waits::given(what, queue, command.submission.waits)?;
-    let command = command.without_untracked_memory()?;
-    let mut locked = command.lock(&mut waits)?;
-    command.zero_new_memory(&mut locked, &mut retired)?;
-    let shared = command.find_waits(&mut locked, &mut waits, &mut retired)?;
-
-    // A blocking call is faster than a wait for an event, but does not report a failed wait list.
-    let blocking = command.mode == Mode::Blocking;
-    let direct = blocking
-        && queue.is_in_order()
-        && !waits.any_pending()
-        && !queue.context().releases().is_gated();
-    let (result, event) = if direct {
-        let list = waits.prepare(queue)?;
-        let held =
-            command.accesses.first().copied().zip(locked.0.pop().map(|(_, history)| history));
-        blocking::issue(command.submission, held, list, shared, &mut retired, issue)
-    } else {
-        let issued = command.issue(&mut locked, &waits, shared, &mut retired, issue)?;
-        drop(locked);
-        issued
-    };
-    let waited = if blocking && !direct && event.is_valid() { event.wait_out() } else { Ok(()) };
-    result.and(waited)?;
-    Ok(if command.submission.wants_event { event } else { Event::null() })
-}
-
-/// Zeroes `allocation` on a queue of its own, unless its contents have been settled.
+/// Zeroes `allocation`, with an event, unless its contents have been settled.
 pub(super) fn zero(allocation: &Arc<Allocation>, submission: Submission<'_>) -> Result<()> {
     let mut retired = Retired::new();
     let whole = View::of(allocation.clone(), 0..allocation.size);
-    let access = whole.access(Effect::Write);
+    let access = whole.access(Effect::PartialWrite);
     zero_locked(access, submission.with_event(true), &mut Locked::new(&[access]), &mut retired)
 }
 
@@ -112,7 +55,8 @@ fn zero_locked(
     retired: &mut Retired,
 ) -> Result<()> {
     let Some(mut zeroer) = locked.of(whole).zeroer.take() else { return Ok(()) };
-    let command = Command { submission, what: "zeroing", accesses: &[whole], mode: Mode::Zeroing };
+    let (label, accesses) = (("zeroing", CommandType::FillBuffer), [whole]);
+    let command = Command::new(submission, label, &accesses, Mode::Zeroing);
     let mut waits = Waits::default();
     let issued = command
         .find_waits(locked, &mut waits, retired)
@@ -129,50 +73,67 @@ fn zero_locked(
 }
 
 impl<'a> Command<'a> {
-    fn raw_queue(&self) -> &'a Arc<RawQueue> {
-        self.submission.queue.raw_queue()
+    /// Gives the driver this command, which no held command or user event of ours stands before.
+    pub(crate) fn submit(self, issue: Issue<'_>) -> std::result::Result<Event, Stop> {
+        let queue = self.raw_queue();
+        // What may release a driver's object is declared before the locks, and so dropped after them.
+        let mut retired = Retired::new();
+        let mut waits = Waits::given(queue, self.submission.waits)?;
+        let command = self.without_untracked_memory()?;
+        let mut locked = command.lock()?;
+        command.zero_new_memory(&mut locked, &waits, &mut retired)?;
+        let shared = command.find_waits(&mut locked, &mut waits, &mut retired)?;
+        command.refuse_spoiled_memory(&mut locked)?;
+
+        // A blocking call is faster than a wait for an event, but does not report a failed wait list.
+        let blocking = command.mode == Mode::Blocking;
+        let direct = blocking && queue.is_in_order() && !waits.any_pending() && !queue.may_stall();
+        let (result, event) = if direct {
+            let list = waits.prepare(queue)?;
+            let memory =
+                command.accesses.first().copied().zip(locked.0.pop().map(|(_, history)| history));
+            blocking::issue(command.submission, memory, list, shared, &mut retired, issue)
+        } else {
+            let issued = command.issue(&mut locked, &waits, shared, &mut retired, issue)?;
+            drop(locked);
+            issued
+        };
+        let waited =
+            if blocking && !direct && event.is_valid() { event.wait_out() } else { Ok(()) };
+        result.and(waited)?;
+        Ok(if command.submission.wants_event { event } else { Event::null() })
     }
 
-    /// On a queue that has opted out of ordering, only maps and zeroing are still tracked.
     fn without_untracked_memory(self) -> Result<Self> {
-        if self.submission.queue.is_ordered() || self.mode == Mode::Mapping {
+        if self.mode.tracks_memory(self.submission.queue) {
             return Ok(self);
         }
         self.accesses.iter().try_for_each(|access| access.view.initialize())?;
         Ok(Self { accesses: &[], ..self })
     }
 
-    /// Locks the histories, once no claim stands in the way.
-    fn lock(&self, waits: &mut Waits) -> Result<Locked<'a>> {
-        let mut deadline = None;
+    /// Locks the histories, once no other thread's blocking transfer stands in the way.
+    fn lock(&self) -> Result<Locked<'a>> {
+        // A map checks its own claim, and a held command was checked when it was enqueued.
+        let heeds_maps = !self.mode.is_of_map() && self.moment == Moment::NOW;
+        let own = Some(self.raw_queue().id());
+        let is_in_the_way = |history: &mut History, access| {
+            history.claims.transfers(access).any(|transfer| transfer.queue != own)
+        };
         'again: loop {
             let mut locked = Locked::new(self.accesses);
             for &access in self.accesses {
-                for claim in locked.of(access).claims.iter().filter(|it| it.conflicts(access)) {
-                    let other = match &claim.holder {
-                        // The claim of this map was checked against the others when it was made.
-                        Holder::Map(_) if self.mode == Mode::Mapping => continue,
-                        Holder::Map(bytes) => return Err(claim.refusal(self.what, bytes)),
-                        Holder::Transfer(queue) if queue.id() == self.raw_queue().id() => continue,
-                        Holder::Transfer(queue) => Some(queue),
-                        // Behind a user event, that write might be waiting for this thread.
-                        Holder::FirstWrite(queue) => {
-                            Some(queue).filter(|queue| queue.context().releases().is_gated())
-                        }
-                        Holder::Exclusive => None,
-                    };
-                    let fresh = Instant::now() + PATIENCE;
-                    let deadline = other.map_or(fresh, |_| *deadline.get_or_insert(fresh));
-                    if let Some(other) = other.filter(|_| Instant::now() >= deadline) {
-                        let _tail = other.lock();
-                        waits.add_pending(&other.marker()?);
-                        continue;
-                    }
-                    let (id, allocation) = (claim.id, &access.view.allocation);
+                let history = locked.of(access);
+                if history.claims.is_empty() {
+                    continue;
+                }
+                if heeds_maps {
+                    history.claims.check(self.label.0, access)?;
+                }
+                if is_in_the_way(history, access) {
                     drop(locked);
-                    let is_running = |it: &mut History| it.claims.iter().any(|it| it.id == id);
-                    let mut history = allocation.history.lock();
-                    allocation.transfer_ended.wait_while_until(&mut history, is_running, deadline);
+                    let Allocation { history, transfer_ended, .. } = &*access.view.allocation;
+                    history.lock().wait_while(transfer_ended, |it| is_in_the_way(it, access));
                     continue 'again;
                 }
             }
@@ -180,22 +141,21 @@ impl<'a> Command<'a> {
         }
     }
 
-    fn zero_new_memory(&self, locked: &mut Locked<'_>, retired: &mut Retired) -> Result<()> {
+    fn zero_new_memory(
+        &self,
+        locked: &mut Locked<'_>,
+        waits: &Waits,
+        retired: &mut Retired,
+    ) -> Result<()> {
         for &access in self.accesses {
-            if locked.of(access).zeroer.is_none() {
-                continue;
+            // A command that waits for another fails with it, and then overwrites nothing.
+            let is_replaced = access.replaces_allocation() && !waits.any_pending();
+            if locked.of(access).zeroer.is_some() && !is_replaced {
+                let allocation = &access.view.allocation;
+                let whole = View::of(allocation.clone(), 0..allocation.size);
+                let submission = Submission::on(self.submission.queue);
+                zero_locked(whole.access(Effect::PartialWrite), submission, locked, retired)?;
             }
-            // Behind a user event, a command may never run, and must hold up no other queue.
-            let at_risk = self.raw_queue().context().releases().may_doom_commands();
-            if access.replaces_allocation() && !at_risk {
-                continue;
-            }
-            let allocation = &access.view.allocation;
-            let private = if at_risk { Some(allocation.private_queue()?) } else { None };
-            let queue = private.as_ref().unwrap_or(self.submission.queue);
-            let whole = View::of(allocation.clone(), 0..allocation.size);
-            let submission = Submission::on(queue).with_event(at_risk);
-            zero_locked(whole.access(Effect::Write), submission, locked, retired)?;
         }
         Ok(())
     }
@@ -210,10 +170,29 @@ impl<'a> Command<'a> {
         let (queue, mut shared) = (self.raw_queue(), false);
         for &access in self.accesses {
             let history = locked.of(access);
-            history.collect(access, Some(queue), self.mode == Mode::Mapping, waits, retired)?;
+            history.collect(access, Some(queue), self.mode.is_of_map(), waits, retired)?;
             shared |= self.mode != Mode::Zeroing && history.note_user(queue);
         }
         Ok(shared)
+    }
+
+    /// Stops a command that reads what a failed one should have written, unless that failure had
+    /// been heard when it was enqueued.
+    fn refuse_spoiled_memory(&self, locked: &mut Locked<'_>) -> std::result::Result<(), Stop> {
+        let mut failures = Vec::new();
+        for &access in self.accesses {
+            let spoiled = &mut locked.of(access).spoiled;
+            if spoiled.is_empty() {
+                continue;
+            }
+            if !access.is_held() {
+                spoiled.forget_heard(access.range());
+            }
+            if access.reads() && self.mode != Mode::Unmapping {
+                failures.extend(spoiled.unheard(access.range(), self.moment).cloned());
+            }
+        }
+        if failures.is_empty() { Ok(()) } else { Err(Stop::Memory(failures)) }
     }
 
     /// Makes the calls with the locks held, and records them. The inner error is that of a call; the
@@ -228,24 +207,18 @@ impl<'a> Command<'a> {
     ) -> Result<(Result<()>, Event)> {
         let queue = self.raw_queue();
         let list = waits.prepare(queue)?;
-        let _steady = queue.context().hold_off_failures(waits.pending())?;
         let mut tail = queue.lock();
-        let evented = matches!(self.mode, Mode::Blocking | Mode::Mapping)
-            || queue.needs_events()
-            || (waits.any_pending() && queue.notes_waiters())
+        let evented = self.mode == Mode::Blocking
+            || self.mode.is_of_map()
             || (!self.accesses.is_empty()
                 && (shared || waits.any_pending() || !queue.is_in_order()));
         let mut call = Call::new(queue, list, evented || self.submission.wants_event);
         if waits.any_pending() {
             // A marker that came later would wait for this command, and so for its wait list.
             tail.close_epoch()?;
-            queue.note_wait(&mut call, waits.pending())?;
         }
         let result = call.run(&mut |call| issue(call));
         let event = call.into_event();
-        if waits.any_pending() {
-            queue.note_waiter(&event, waits.pending());
-        }
         if self.accesses.is_empty() || (evented && event.is_null()) {
             return Ok((result, event));
         }
@@ -258,8 +231,9 @@ impl<'a> Command<'a> {
         for &access in self.accesses.iter().filter(|_| result.is_ok()) {
             let history = locked.of(access);
             history.supersede(access, queue, retired);
-            history.zeroer = None;
-            if !evented {
+            history.note_write(access);
+            let is_plain = !evented && !queue.holds_commands() && !access.is_held();
+            if is_plain && self.mode != Mode::Zeroing && !history.spoiled.overlaps(access.range()) {
                 access.set_stamp(tail.stamp());
             }
         }

@@ -1,10 +1,14 @@
-//! The wait list of one command.
+//! The wait list of one command, as the driver gets it.
+
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::{Call, Stop};
 use crate::base::ffi::{cl_event, cl_uint};
 use crate::base::{Error, Result};
 use crate::order::Event;
+use crate::order::event::Progress;
 use crate::order::queue::RawQueue;
 
 /// The caller's events, and those that the command's memory adds.
@@ -17,41 +21,46 @@ pub(super) struct Waits {
 }
 
 impl Waits {
-    /// Checks the caller's list, which must outlive the result.
+    /// The caller's list for a command on `queue`. Its events are resolved, and outlive the result.
     ///
-    /// An event that has failed already is an error here, since drivers variously run, drop or hang
-    /// a command that is given one.
-    pub(super) fn given(what: &str, queue: &RawQueue, events: &[Event]) -> Result<Self> {
+    /// No driver is given an event that has failed, since they variously run, drop or hang such a
+    /// command.
+    pub(super) fn given(
+        queue: &Arc<RawQueue>,
+        events: &[Event],
+    ) -> std::result::Result<Self, Stop> {
         let mut waits = Self::default();
         for (index, event) in events.iter().enumerate().filter(|(_, event)| event.is_valid()) {
-            if !event.is_in(queue.context()) {
-                let problem = format!("event {index} of its wait list is of another context");
-                return Err(Error::invalid(what, problem));
+            match event
+                .known_failure()
+                .map_or_else(|| event.progress(), |it| Ok(Progress::Failed(it)))?
+            {
+                Progress::Failed(failure) => return Err(Stop::Wait(index, failure)),
+                Progress::Done => waits.raw.extend(Some(event.raw()).filter(|raw| !raw.is_null())),
+                Progress::Pending => waits.add_pending(&Self::heeded(queue, event)?),
             }
-            let outcome = event.outcome()?;
-            let is_pending = outcome.is_none();
-            outcome.unwrap_or_else(|| event.verdict()).map_err(|error| {
-                error.with_detail(format!("it is event {index} of the wait list of {what}"))
-            })?;
-            if is_pending {
-                event.shut_gate();
-                waits.pending.push(event.clone());
-            }
-            waits.raw.push(event.as_ptr());
         }
         Ok(waits)
     }
 
-    pub(super) fn add_pending(&mut self, event: &Event) {
-        // Repeats are harmless, and come from one command's records, which lie close together.
-        if !self.pending.iter().rev().take(8).any(|known| known == event) {
-            self.raw.push(event.as_ptr());
-            self.pending.push(event.clone());
+    /// An event that ends with the pending `event`, and whose failure `queue` does not ignore.
+    fn heeded(queue: &RawQueue, event: &Event) -> Result<Event> {
+        let is_own = event.raw_queue().is_some_and(|own| own.id() == queue.id());
+        if !is_own || !queue.context().ignores_events_of_own_queue() {
+            return Ok(event.clone());
         }
+        event.set_going()?;
+        let list = [event.raw()];
+        let mut call = Call::new(queue.companion()?, &list, true);
+        call.marker().map(|()| call.into_event())
     }
 
-    pub(super) fn pending(&self) -> &[Event] {
-        &self.pending
+    pub(super) fn add_pending(&mut self, event: &Event) {
+        // Repeats are harmless, and come from one command's records, which lie close together.
+        if !self.raw.iter().rev().take(8).any(|&known| known == event.raw()) {
+            self.raw.push(event.raw());
+            self.pending.push(event.clone());
+        }
     }
 
     pub(super) fn any_pending(&self) -> bool {
@@ -63,10 +72,13 @@ impl Waits {
         if cl_uint::try_from(self.raw.len()).is_err() {
             return Err(Error::invalid("a wait list", format!("{} is too long", self.raw.len())));
         }
-        if self.any_pending() && !queue.context().flush_blocks() {
+        if self.pending.iter().any(Event::may_stall) {
+            queue.note_stalling();
+        }
+        if self.any_pending() && !queue.context().flush_runs_commands() {
             let is_foreign =
                 |event: &&Event| event.raw_queue().is_some_and(|it| it.id() != queue.id());
-            self.pending.iter().filter(is_foreign).try_for_each(Event::flush)?;
+            self.pending.iter().filter(is_foreign).try_for_each(Event::set_going)?;
         }
         Ok(&self.raw)
     }

@@ -1,13 +1,12 @@
-//! What happens on the callback thread when a command ends: closures run, and values are dropped.
+//! What happens when a command ends: closures run, and values are dropped.
 
 use std::ffi::c_void;
 use std::mem::ManuallyDrop;
 
-use super::Event;
-use super::outcome::outcome;
+use super::watcher::Listener;
+use super::{Event, Progress};
 use crate::base::Result;
-use crate::base::callback::contain;
-use crate::base::ffi::{self, cl_event, cl_int};
+use crate::base::ffi::{self, cl_event};
 use crate::device::handle::Raw;
 
 /// A callback in the style of C: the event, its final status, and the user's data.
@@ -15,6 +14,15 @@ pub type EventCallbackFn = extern "C" fn(cl_event, i32, *mut c_void);
 
 /// How often a driver may refuse to give a status before we stop asking.
 const ATTEMPTS: u32 = 8;
+
+/// Where a closure runs.
+#[derive(Clone, Copy)]
+pub(crate) enum Thread {
+    /// For the user's closures, which may block.
+    Callbacks,
+    /// For the library's own work, which must not wait behind those.
+    Watcher,
+}
 
 impl Event {
     /// Runs `closure` once the command has ended, with the result of [`wait_for`](Self::wait_for).
@@ -25,7 +33,7 @@ impl Event {
     pub fn on_complete(&self, closure: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
         self.live("Event::on_complete")?;
         self.set_going()?;
-        self.on_end(ATTEMPTS, |status| closure(status.and_then(outcome)))
+        self.on_end(Thread::Callbacks, |ended| closure(ended.and_then(Progress::report).map(drop)))
     }
 
     /// Like [`on_complete`](Self::on_complete) for a function in the style of C. Its status is 0 or
@@ -43,55 +51,58 @@ impl Event {
         self.on_complete(move |_| {
             let user_data = user_data;
             let failed = ffi::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-            callback(inner.handle.as_ptr(), inner.known_status().unwrap_or(failed), user_data.0);
+            let status = inner.known_status().unwrap_or(failed);
+            callback(Self::over(inner.clone()).as_ptr(), status, user_data.0);
         })
     }
 
-    /// Drops `value` once the command has ended: here if it has, and otherwise on the callback
-    /// thread. This does not wait. If the driver never tells, the value leaks.
+    /// Drops `value` once the command has ended: here if it has, and otherwise on another thread.
+    /// This does not wait. If the driver never tells, the value leaks.
     pub fn drop_when_ended<T: Send + 'static>(&self, value: T) {
-        let value = ManuallyDrop::new(value);
-        let _ = self.set_going().or_else(|_| self.set_going());
-        match self.raw_queue().filter(|queue| queue.context().flush_blocks() && queue.is_held_up())
-        {
-            // This driver must not be called from a second thread. Whoever sets the last user event
-            // runs the command, and then this.
-            Some(queue) => {
-                let event = self.clone();
-                queue
-                    .context()
-                    .releases()
-                    .run_afterwards(move || contain(|| event.drop_after_end(value)));
-            }
-            None => self.drop_after_end(value),
-        }
+        self.drop_on(Thread::Callbacks, value);
     }
 
-    fn drop_after_end<T: Send + 'static>(&self, value: ManuallyDrop<T>) {
-        if self.is_null() || matches!(self.outcome(), Ok(Some(_))) {
-            return drop(ManuallyDrop::into_inner(value));
-        }
-        let _ = self.on_end(ATTEMPTS, move |status| {
-            if status.is_ok() {
-                drop(ManuallyDrop::into_inner(value));
+    /// [`drop_when_ended`](Self::drop_when_ended), which uses `thread` if it needs one.
+    pub(crate) fn drop_on<T: Send + 'static>(&self, thread: Thread, value: T) {
+        let value = ManuallyDrop::new(value);
+        self.when_resolved(move |event| {
+            let _ = event.set_going().or_else(|_| event.set_going());
+            if event.is_null() || event.has_ended() {
+                return drop(ManuallyDrop::into_inner(value));
             }
+            let _ = event.on_end(thread, move |ended| {
+                if ended.is_ok() {
+                    drop(ManuallyDrop::into_inner(value));
+                }
+            });
         });
     }
 
-    /// Calls `closure` with the final status, or with the error of the last of `attempts` to get it.
-    fn on_end<F>(&self, attempts: u32, closure: F) -> Result<()>
+    /// Calls `closure` with the command's end, or with the error of the last attempt to learn it.
+    pub(super) fn on_end<F>(&self, thread: Thread, closure: F) -> Result<()>
     where
-        F: FnOnce(Result<cl_int>) + Send + 'static,
+        F: FnOnce(Result<Progress>) + Send + 'static,
     {
-        let inner = self.live("Event::on_complete")?.clone();
-        self.watch_for_closure(move || {
-            let status = match inner.final_status().transpose() {
-                Some(status) if status.is_ok() || attempts <= 1 => status,
-                // This cannot fail, since the event is live and the watcher has started.
-                _ => return drop(Self::over(inner).on_end(attempts.saturating_sub(1), closure)),
+        self.on_end_within(ATTEMPTS, thread, closure)
+    }
+
+    fn on_end_within<F>(&self, attempts: u32, thread: Thread, closure: F) -> Result<()>
+    where
+        F: FnOnce(Result<Progress>) + Send + 'static,
+    {
+        let event = self.observer();
+        let look = move || {
+            let attempts = match event.progress() {
+                Ok(Progress::Pending) => attempts,
+                Err(_) if attempts > 1 => attempts - 1,
+                ended => {
+                    drop(event);
+                    return closure(ended);
+                }
             };
-            drop(inner);
-            closure(status);
-        })
+            // This cannot fail, since the event is live and the watcher has started.
+            let _ = event.on_end_within(attempts, thread, closure);
+        };
+        self.watch(Listener::Closure(thread, Box::new(look)))
     }
 }

@@ -4,7 +4,6 @@ use std::pin::Pin;
 use std::task::{self, Poll};
 
 use super::Event;
-use super::outcome::outcome;
 use crate::base::Result;
 
 impl Event {
@@ -12,14 +11,16 @@ impl Event {
     /// the driver would not say, and so the command may still run.
     pub fn poll_end(&mut self, task: &mut task::Context<'_>) -> Poll<Result<Result<()>>> {
         let inner = self.live("awaiting an event")?;
+        self.follow_mirror();
         self.set_going()?;
         let status = match self.ticket {
             None => inner.final_status_soon()?,
             Some(_) => inner.final_status()?,
         };
-        if let Some(status) = status {
+        if status.is_some() {
+            let outcome = inner.progress(status).report().map(drop);
             self.ticket = None;
-            return Poll::Ready(Ok(outcome(status)));
+            return Poll::Ready(Ok(outcome));
         }
         self.watch_for_task(task.waker())?;
         Poll::Pending

@@ -1,18 +1,18 @@
-//! The handle of an event, and raw handles in and out.
+//! The handle of an event.
 
 use std::ptr;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
+use super::host::Host;
 use super::outcome::PENDING;
-use super::user::{Gate, Setter};
+use super::user::Setter;
 use super::watcher::Ticket;
-use crate::base::error::check;
-use crate::base::ffi::{self, cl_event};
+use crate::base::ffi::cl_event;
 use crate::base::{Error, Result};
 use crate::device::Context;
-use crate::device::handle::{Handle, Kind, context_of, identity_by_pointer};
-use crate::device::info::query;
+use crate::device::handle::{Handle, Kind, identity_by_pointer};
+use crate::order::failure::Failure;
 use crate::order::queue::RawQueue;
 
 /// The outcome of a command, or a signal that the host sets. Clones share it.
@@ -29,9 +29,12 @@ pub struct Event {
 }
 
 pub(super) struct Inner {
-    pub(super) handle: Handle,
+    pub(super) source: Source,
     /// The queue of the command. Unknown for events that other code made.
     pub(super) queue: Option<Arc<RawQueue>>,
+    pub(super) is_user: bool,
+    /// Whether a call is setting this user event, or has.
+    pub(super) is_set: AtomicBool,
     flushed: AtomicBool,
     /// Its number with the watcher, or 0 if it was never watched.
     pub(super) watch_id: AtomicUsize,
@@ -39,31 +42,49 @@ pub(super) struct Inner {
     pub(super) has_callback: AtomicBool,
     /// The confirmed final status, or `PENDING`.
     pub(super) status: AtomicI32,
-    /// The final status in place of the driver's `CL_COMPLETE`, or of any that it has for a user event.
-    pub(super) verdict: AtomicI32,
-    /// Whether the driver has reported `CL_COMPLETE`.
-    pub(super) has_run: AtomicBool,
-    /// Present for user events.
-    pub(super) gate: Option<Gate>,
+    /// If this is set while the event is pending, it fails however its command ends.
+    pub(super) failure: OnceLock<Arc<Failure>>,
+}
+
+pub(super) enum Source {
+    Driver(Handle),
+    Host(Box<Host>),
 }
 
 impl Inner {
-    pub(super) fn new(handle: Handle, queue: Option<Arc<RawQueue>>, is_user: bool) -> Arc<Self> {
+    pub(super) fn new(source: Source, queue: Option<Arc<RawQueue>>, is_user: bool) -> Arc<Self> {
         Arc::new(Self {
-            gate: is_user.then(|| Gate::new(handle.context())),
-            handle,
+            source,
             queue,
+            is_user,
+            is_set: false.into(),
             flushed: false.into(),
             watch_id: 0.into(),
             has_callback: false.into(),
             status: PENDING.into(),
-            verdict: ffi::CL_COMPLETE.into(),
-            has_run: false.into(),
+            failure: OnceLock::new(),
         })
     }
 
+    pub(super) fn context(&self) -> &Context {
+        match &self.source {
+            Source::Driver(handle) => handle.context(),
+            Source::Host(host) => &host.context,
+        }
+    }
+
+    /// The driver's event of its command, once there is one.
+    pub(super) fn handle(&self) -> Option<&Handle> {
+        match &self.source {
+            Source::Driver(handle) => Some(handle),
+            Source::Host(host) => host.command()?.handle(),
+        }
+    }
+
+    /// Sends the command to the device, unless that was done through this event before.
     pub(super) fn flush(&self) -> Result<()> {
         if let Some(queue) = &self.queue
+            && self.handle().is_some()
             && !self.flushed.load(Ordering::Acquire)
         {
             queue.flush()?;
@@ -73,15 +94,6 @@ impl Inner {
     }
 }
 
-impl Clone for Event {
-    #[inline]
-    fn clone(&self) -> Self {
-        Self { ticket: None, setter: self.setter.clone(), inner: self.inner.clone() }
-    }
-}
-
-identity_by_pointer!(Event, as_ptr);
-
 impl Event {
     /// A place for an event.
     #[inline]
@@ -89,14 +101,13 @@ impl Event {
         Self { ticket: None, setter: None, inner: None }
     }
 
-    /// A handle that does not keep an unset user event from failing.
     pub(super) fn over(inner: Arc<Inner>) -> Self {
         Self { ticket: None, setter: None, inner: Some(inner) }
     }
 
-    /// Such a handle of this event, unless it is null or one that other code made.
-    pub(crate) fn onlooker(&self) -> Option<Self> {
-        self.inner.clone().filter(|it| it.queue.is_some() || self.setter.is_some()).map(Self::over)
+    /// A handle of this event that does not keep an unset user event from failing.
+    pub(crate) fn observer(&self) -> Self {
+        self.inner.clone().map(Self::over).unwrap_or_default()
     }
 
     /// Whether this is only a place for an event.
@@ -117,80 +128,17 @@ impl Event {
     pub(crate) unsafe fn of_command(raw: cl_event, queue: &Arc<RawQueue>) -> Self {
         // SAFETY: an event belongs to its queue's context, and the rest is the caller's promise.
         let handle = unsafe { Handle::adopt(Kind::Event, raw, queue.context()) };
-        Self::over(Inner::new(handle, Some(queue.clone()), false))
+        Self::over(Inner::new(Source::Driver(handle), Some(queue.clone()), false))
     }
 
-    /// Shares an event that other code made, by adding a reference.
-    ///
-    /// # Safety
-    /// `raw` is null, which is an error, or a live event. If it is a command's, that code flushes
-    /// the command's queue.
-    pub unsafe fn from_raw_copied_ptr(raw: cl_event) -> Result<Self> {
-        // SAFETY: the caller promises a live event, and `query` passes valid pointers.
-        let (handle, command) = unsafe {
-            let handle = Handle::retain(Kind::Event, raw, &context_of(Kind::Event, raw)?)?;
-            let command = query::<u32>("clGetEventInfo", "the command", |size, value, size_ret| {
-                ffi::clGetEventInfo(raw, ffi::CL_EVENT_COMMAND_TYPE, size, value, size_ret)
-            });
-            (handle, command?)
-        };
-        Ok(Self::over(Inner::new(handle, None, command == ffi::CL_COMMAND_USER)))
-    }
-
-    /// Takes over a reference to an event that other code made. On an error the reference is still
-    /// the caller's.
-    ///
-    /// # Safety
-    /// As for [`from_raw_copied_ptr`](Self::from_raw_copied_ptr), and the caller owns a reference.
-    pub unsafe fn from_raw_create_ptr(raw: cl_event) -> Result<Self> {
-        // SAFETY: the caller promises a live event, whose reference we give up once ours is added.
-        unsafe {
-            let event = Self::from_raw_copied_ptr(raw)?;
-            ffi::clReleaseEvent(raw);
-            Ok(event)
-        }
-    }
-
-    /// The raw handle, valid while this one lives. It is null for a null event.
-    #[inline]
-    pub fn as_ptr(&self) -> cl_event {
-        self.inner.as_ref().map_or(ptr::null_mut(), |inner| inner.handle.as_ptr())
-    }
-
-    /// The raw handle, with a reference that the caller must release. Setting a user event becomes
-    /// the caller's job too. It is null if the event is, or if the driver gives no reference.
-    pub fn into_raw(self) -> cl_event {
-        let raw = self.as_ptr();
-        // SAFETY: the event is live while `self` is.
-        if raw.is_null() || check("clRetainEvent", unsafe { ffi::clRetainEvent(raw) }).is_err() {
-            return ptr::null_mut();
-        }
-        if let Some(setter) = &self.setter {
-            setter.hand_over();
-        }
-        raw
-    }
-
-    /// Like [`from_raw_create_ptr`](Self::from_raw_create_ptr), except that an error releases the
-    /// reference and gives a null event.
-    ///
-    /// # Safety
-    /// As for that function.
-    pub unsafe fn from_raw(raw: cl_event) -> Self {
-        if raw.is_null() {
-            return Self::null();
-        }
-        // SAFETY: the caller promises a live event, and gives up a reference to it.
-        unsafe {
-            let event = Self::from_raw_copied_ptr(raw);
-            ffi::clReleaseEvent(raw);
-            event.unwrap_or_default()
-        }
+    /// The driver's event `handle`, whose queue this does not know or keep.
+    pub(crate) fn without_queue(handle: Handle, is_user: bool) -> Self {
+        Self::over(Inner::new(Source::Driver(handle), None, is_user))
     }
 
     /// The context that the event belongs to.
     pub fn context(&self) -> Result<Context> {
-        Ok(self.live("Event::context")?.handle.context().clone())
+        Ok(self.live("Event::context")?.context().clone())
     }
 
     pub(super) fn live(&self, call: &str) -> Result<&Arc<Inner>> {
@@ -199,33 +147,47 @@ impl Event {
     }
 
     pub(crate) fn is_in(&self, context: &Context) -> bool {
-        self.inner.as_ref().is_some_and(|inner| inner.handle.context() == context)
+        self.inner.as_ref().is_some_and(|inner| inner.context() == context)
     }
 
     pub(crate) fn raw_queue(&self) -> Option<&Arc<RawQueue>> {
         self.inner.as_ref()?.queue.as_ref()
     }
 
-    /// Sends the command to the device, unless that was done through this event before.
-    pub(crate) fn flush(&self) -> Result<()> {
-        self.inner.as_ref().map_or(Ok(()), |inner| inner.flush())
+    /// The driver's event of its command, or null if there is none.
+    pub(crate) fn raw(&self) -> cl_event {
+        self.inner.as_ref().and_then(|inner| inner.handle()).map_or(ptr::null_mut(), Handle::as_ptr)
     }
 
-    /// Makes sure that the command will end with no further call, and never waits for the host.
+    /// Whether the driver may be keeping it back for a user event that other code made.
+    pub(crate) fn may_stall(&self) -> bool {
+        self.inner.as_ref().is_some_and(|inner| match &inner.queue {
+            Some(queue) => queue.may_stall(),
+            None => inner.is_user,
+        })
+    }
+
+    /// Makes sure that the command will end with no further call, by flushing its queue once. A held
+    /// command is flushed when it is submitted.
     pub fn set_going(&self) -> Result<()> {
-        let Some(inner) = &self.inner else { return Ok(()) };
-        if inner.known_status().is_some() || inner.flushed.load(Ordering::Acquire) {
-            return Ok(());
+        let pending = self.inner.as_ref().filter(|inner| inner.known_status().is_none());
+        pending.map_or(Ok(()), |inner| inner.flush())
+    }
+
+    /// What equal handles share. It never changes.
+    fn identity(&self) -> *const () {
+        match self.inner.as_deref() {
+            Some(Inner { source: Source::Driver(handle), .. }) => handle.as_ptr().cast(),
+            other => other.map_or(ptr::null(), |inner| ptr::from_ref(inner).cast()),
         }
-        let context = inner.handle.context();
-        if let Some(queue) =
-            inner.queue.as_ref().filter(|it| context.flush_blocks() && it.is_held_up())
-        {
-            let queue = queue.clone();
-            inner.flushed.store(true, Ordering::Release);
-            context.releases().run(move || drop(queue.flush()));
-            return Ok(());
-        }
-        inner.flush()
     }
 }
+
+impl Clone for Event {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { ticket: None, setter: self.setter.clone(), inner: self.inner.clone() }
+    }
+}
+
+identity_by_pointer!(Event, identity);

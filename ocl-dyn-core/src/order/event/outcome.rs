@@ -4,17 +4,22 @@
 //! success. So success is believed only when `clWaitForEvents` and a query both report it. That wait
 //! is also what makes the command's writes visible, which a query does not.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
 
 use super::Event;
-use super::handle::Inner;
+use super::handle::{Inner, Source};
+use crate::base::error::refuse_after_fork;
 use crate::base::ffi::{self, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST as FAILED, cl_int};
 use crate::base::{Error, Result, Status};
 use crate::device::handle::Handle;
 use crate::device::info::query;
+use crate::order::failure::Failure;
 use crate::order::queue;
+
+const WAIT: &str = "clWaitForEvents";
 
 /// In place of a final status, which is 0 or negative.
 pub(super) const PENDING: cl_int = 1;
@@ -24,11 +29,28 @@ pub(super) const PENDING: cl_int = 1;
 const REFUSALS: u32 = 8;
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
+/// How far a command has come. Learning this tells the user nothing.
+pub(crate) enum Progress {
+    Pending,
+    Done,
+    Failed(Arc<Failure>),
+}
+
+impl Progress {
+    /// Whether it is done, as the user is told. A failure is heard from now on.
+    pub(super) fn report(self) -> Result<bool> {
+        match self {
+            Self::Failed(failure) => Err(failure.report(WAIT)),
+            progress => Ok(matches!(progress, Self::Done)),
+        }
+    }
+}
+
 impl Event {
     /// Blocks until the command has ended. If it failed, the error's kind is
     /// [`CommandFailed`](crate::ErrorKind::CommandFailed).
     pub fn wait_for(&self) -> Result<()> {
-        outcome(self.live("Event::wait_for")?.wait()?)
+        self.wait_quietly()?.report().map(drop)
     }
 
     /// Whether the command has ended well, without blocking. If it failed, that is the error.
@@ -37,41 +59,37 @@ impl Event {
     pub fn is_complete(&self) -> Result<bool> {
         self.live("Event::is_complete")?;
         self.set_going()?;
-        self.outcome()?.transpose().map(|done| done.is_some())
+        self.progress()?.report()
     }
 
-    /// How the command ended, or `None` while it has not. This neither blocks nor flushes. The outer
-    /// error means that the driver would not say.
-    pub(crate) fn outcome(&self) -> Result<Option<Result<()>>> {
-        Ok(self.live("clGetEventInfo")?.final_status()?.map(outcome))
+    /// This neither blocks nor flushes. An error means that the driver would not say.
+    pub(crate) fn progress(&self) -> Result<Progress> {
+        self.follow_mirror();
+        let inner = self.live("clGetEventInfo")?;
+        Ok(inner.progress(inner.final_status()?))
     }
 
-    /// Whether the driver says that the command has left its queue for the device, and not ended.
-    pub(crate) fn is_under_way(&self) -> bool {
-        let status = self.inner.as_ref().map(|inner| inner.query());
-        matches!(status, Some(Ok(ffi::CL_SUBMITTED | ffi::CL_RUNNING)))
+    pub(crate) fn has_ended(&self) -> bool {
+        matches!(self.progress(), Ok(Progress::Done | Progress::Failed(_)))
     }
 
-    /// Has a pending command count as failed, however it ends.
-    pub(crate) fn condemn(&self) {
-        self.inner.iter().for_each(|inner| inner.verdict.store(FAILED, Ordering::Release));
+    /// Blocks until the command has ended, and does not report its failure.
+    pub(crate) fn wait_quietly(&self) -> Result<Progress> {
+        let inner = self.live("Event::wait_for")?;
+        Ok(inner.progress(Some(inner.wait()?)))
     }
 
-    /// The error that a pending command is going to give, if it has been condemned.
-    pub(crate) fn verdict(&self) -> Result<()> {
-        self.inner.as_ref().map_or(Ok(()), |inner| outcome(inner.verdict.load(Ordering::Acquire)))
-    }
-
-    /// Whether the command is known to have run to its end, condemned or not.
-    pub(crate) fn has_run(&self) -> bool {
-        self.inner.as_ref().is_some_and(|inner| inner.has_run.load(Ordering::Acquire))
+    /// The failure that it has or is sure to have, as far as that is known with no driver call.
+    pub(crate) fn known_failure(&self) -> Option<Arc<Failure>> {
+        self.inner.as_ref()?.failure.get().cloned()
     }
 
     /// Like [`wait_for`](Self::wait_for), for a command that uses host memory: if the wait itself
     /// fails, the command may still run, so this learns of its end in another way before it returns.
     pub(crate) fn wait_out(&self) -> Result<()> {
-        let inner = self.live("clWaitForEvents")?;
-        outcome(inner.wait().inspect_err(|_| inner.outlast())?)
+        let inner = self.live(WAIT)?;
+        let status = inner.wait().inspect_err(|_| inner.outlast())?;
+        inner.progress(Some(status)).report().map(drop)
     }
 }
 
@@ -79,11 +97,12 @@ impl Inner {
     /// Blocks until the command has ended, for as long as any call about it works.
     #[cold]
     fn outlast(&self) {
+        let Some(handle) = self.handle() else { return };
         let queue = self.queue.as_ref().filter(|queue| !queue.context().finish_skips_flushed());
         let mut refusals = 0;
         while refusals < REFUSALS && queue.is_none_or(|queue| queue.finish().is_err()) {
             let _ = self.flush();
-            refusals = match self.query() {
+            refusals = match query_status(handle) {
                 Ok(..=0) => return,
                 Ok(_) => 0,
                 Err(_) if self.wait().is_ok() => return,
@@ -102,47 +121,84 @@ impl Inner {
         if let Some(status) = self.known_status() {
             return Ok(Some(status));
         }
-        match self.query()? {
-            1.. => Ok(None),
-            0 => self.wait().map(Some),
-            failure => Ok(Some(self.settle(failure))),
-        }
-    }
-
-    fn query(&self) -> Result<cl_int> {
-        query_status(&self.handle)
+        let status = match &self.source {
+            Source::Driver(handle) => match query_status(handle)? {
+                1.. => None,
+                0 => Some(self.wait()?),
+                failure => Some(failure),
+            },
+            Source::Host(host) => match host.command() {
+                Some(command) => command.final_status()?,
+                None => refuse_after_fork().map(|()| None)?,
+            },
+        };
+        Ok(status.map(|status| self.settle(status)))
     }
 
     pub(super) fn wait(&self) -> Result<cl_int> {
         if let Some(status) = self.known_status() {
             return Ok(status);
         }
-        if self.queue.as_ref().is_some_and(|queue| queue.is_polled()) && self.flush().is_ok() {
-            queue::poll(&self.handle);
-        }
-        // SAFETY: the list is one live event.
-        let waited = unsafe { ffi::clWaitForEvents(1, &self.handle.as_ptr()) };
-        let status = match (waited, self.query()) {
-            (_, Ok(failure @ ..0)) => failure,
-            (FAILED, _) => FAILED,
-            (ffi::CL_SUCCESS, queried) => queried.map(|_| ffi::CL_COMPLETE)?,
-            (code, _) => return Err(Error::api("clWaitForEvents", code)),
+        let status = match &self.source {
+            Source::Driver(handle) => self.wait_in_driver(handle)?,
+            Source::Host(host) => {
+                refuse_after_fork()?;
+                host.wait_until_resolved();
+                // With no command, it was settled before it was resolved.
+                host.command().map_or(Ok(ffi::CL_COMPLETE), |command| command.wait())?
+            }
         };
         Ok(self.settle(status))
     }
 
+    fn wait_in_driver(&self, handle: &Handle) -> Result<cl_int> {
+        if self.queue.as_ref().is_some_and(|queue| queue.is_polled()) && self.flush().is_ok() {
+            queue::poll(handle);
+        }
+        // SAFETY: the list is one live event.
+        let waited = unsafe { ffi::clWaitForEvents(1, &handle.as_ptr()) };
+        match (waited, query_status(handle)) {
+            (_, Ok(failure @ ..0)) => Ok(failure),
+            (FAILED, _) => Ok(FAILED),
+            (ffi::CL_SUCCESS, queried) => queried.map(|_| ffi::CL_COMPLETE),
+            (code, _) => Err(handle.context().explain(Error::api(WAIT, code))),
+        }
+    }
+
     /// Keeps the first final status that is learnt, and returns it.
     pub(super) fn settle(&self, status: cl_int) -> cl_int {
-        self.has_run.store(status == ffi::CL_COMPLETE, Ordering::Release);
-        let verdict = self.verdict.load(Ordering::Acquire);
-        let is_overruled = verdict < 0 && (status == ffi::CL_COMPLETE || self.gate.is_some());
-        let status = if is_overruled { verdict } else { status };
+        let is_overruled = status == ffi::CL_COMPLETE && self.failure.get().is_some();
+        let status = if is_overruled { FAILED } else { status };
         let earlier =
             self.status.compare_exchange(PENDING, status, Ordering::AcqRel, Ordering::Acquire);
-        if let Some(gate) = &self.gate {
-            gate.open(status < 0);
-        }
         earlier.err().unwrap_or(status)
+    }
+
+    /// What its final `status`, if it has one, means.
+    pub(super) fn progress(&self, status: Option<cl_int>) -> Progress {
+        match status {
+            None => Progress::Pending,
+            Some(ffi::CL_COMPLETE) => Progress::Done,
+            Some(status) => Progress::Failed(self.failure(status)),
+        }
+    }
+
+    fn failure(&self, status: cl_int) -> Arc<Failure> {
+        let new = || {
+            if let Source::Host(host) = &self.source
+                && let Some(command) = host.command()
+            {
+                return command.failure(status);
+            }
+            let mut cause = match Status::from_code(status) {
+                _ if status == FAILED => "a command, or one that it waited for, failed".to_owned(),
+                Some(name) => format!("a command ended with status {status} ({name:?})"),
+                None => format!("a command ended with status {status}"),
+            };
+            cause.extend(self.context().likely_cause(status).map(|it| format!("; {it}")));
+            Failure::because(cause)
+        };
+        self.failure.get_or_init(new).clone()
     }
 }
 
@@ -153,14 +209,4 @@ pub(crate) fn query_status(event: &Handle) -> Result<cl_int> {
         let name = ffi::CL_EVENT_COMMAND_EXECUTION_STATUS;
         ffi::clGetEventInfo(event.as_ptr(), name, size, value, size_ret)
     })
-}
-
-pub(super) fn outcome(status: cl_int) -> Result<()> {
-    let detail = match Status::from_code(status) {
-        _ if status == ffi::CL_COMPLETE => return Ok(()),
-        _ if status == FAILED => "the command, or one that it waited for, failed".to_owned(),
-        Some(name) => format!("the command ended with status {status} ({name:?})"),
-        None => format!("the command ended with status {status}"),
-    };
-    Err(Error::api("clWaitForEvents", FAILED).with_detail(detail))
 }

@@ -31,7 +31,7 @@ impl Inner {
     /// Like [`final_status`](Self::final_status), giving the command a moment to end.
     pub(super) fn final_status_soon(&self) -> Result<Option<cl_int>> {
         let status = self.final_status()?;
-        if status.is_some() || self.gate.is_some() {
+        if status.is_some() || self.is_user || self.handle().is_none() {
             return Ok(status);
         }
         let start = Instant::now();

@@ -1,8 +1,9 @@
 //! The thread that learns when commands end, for the tasks and closures that wait on them.
 //!
 //! A driver's callback is only a hint: some drivers call back with success after a failure, and some
-//! not at all, and one is too costly to ask. So the callback just names its event, this thread confirms the status, and every tick
-//! it also asks about a share of the events that it has not heard of.
+//! not at all, and one is too costly to ask. So the callback just names its event, this thread
+//! confirms the status, and every tick it also asks about a share of the events that it has not
+//! heard of.
 //!
 //! A listener is told once that its event deserves a look, and finds the outcome itself. No driver
 //! call is made, and no listener is run or dropped, with the lock held.
@@ -17,10 +18,12 @@ use std::{mem, ptr, thread};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::Event;
 use super::handle::Inner;
 use super::poll_schedule::PollSchedule;
+use super::{Event, Thread};
+use crate::base::error::refuse_after_fork;
 use crate::base::ffi::{self, Function, cl_event, cl_int};
+use crate::base::threads::unless_exiting;
 use crate::base::{Result, callback};
 
 /// How many of the longest watched events each tick asks about, besides its share of the rest.
@@ -29,8 +32,7 @@ const OLDEST: usize = 4;
 pub(super) enum Listener {
     /// Woken on the watcher's thread, so that a slow closure holds up no task.
     Task(Waker),
-    /// Run on the callback thread.
-    Closure(Box<dyn FnOnce() + Send>),
+    Closure(Thread, Box<dyn FnOnce() + Send>),
 }
 
 /// The number of an event, and that of one of its listeners.
@@ -75,12 +77,12 @@ impl Event {
         self.add_listener(key, Listener::Task(waker.clone()))
     }
 
-    /// Has `closure` run when the command may have ended.
-    pub(super) fn watch_for_closure(&self, closure: impl FnOnce() + Send + 'static) -> Result<()> {
-        self.add_listener(self.new_key()?, Listener::Closure(Box::new(closure)))
+    /// Tells `listener` when the command may have ended.
+    pub(super) fn watch(&self, listener: Listener) -> Result<()> {
+        self.add_listener(self.new_key()?, listener)
     }
 
-    /// A key for one more listener. The first one asks the driver to call back.
+    /// A key for one more listener.
     fn new_key(&self) -> Result<Key> {
         static EVENTS: AtomicUsize = AtomicUsize::new(1);
         static LISTENERS: AtomicU64 = AtomicU64::new(0);
@@ -92,6 +94,7 @@ impl Event {
 
     fn add_listener(&self, key: Key, listener: Listener) -> Result<()> {
         let inner = self.live("watching an event")?;
+        refuse_after_fork()?;
         let mut watched = WATCHED.lock();
         if !watched.started {
             thread::Builder::new().name("ocl-dyn-watcher".into()).spawn(serve)?;
@@ -103,28 +106,34 @@ impl Event {
         }
         drop(watched);
         drop(replaced);
-
-        // Our own user events say when they are set.
-        if self.setter.is_none() && !inner.has_callback.swap(true, Ordering::AcqRel) {
-            if !inner.ask_to_call_back(key.0) && WATCHED.lock().schedule.poll() {
-                STIRRED.notify_one();
-            }
-        } else if matches!(inner.final_status(), Ok(Some(_))) {
-            // The signal may have come while nothing listened.
-            WATCHED.lock().signal(key.0);
-        }
+        inner.arrange_signal(key.0);
         Ok(())
     }
 }
 
 impl Inner {
+    /// Sees to it that the watcher learns of its end, now that it has a listener.
+    fn arrange_signal(&self, id: usize) {
+        // An event that the driver does not have says when that changes.
+        let is_with_driver = self.known_status().is_none() && self.handle().is_some();
+        if is_with_driver && !self.has_callback.swap(true, Ordering::AcqRel) {
+            if !self.ask_to_call_back(id) && WATCHED.lock().schedule.poll() {
+                STIRRED.notify_one();
+            }
+        } else if matches!(self.final_status(), Ok(Some(_))) {
+            // The signal may have come while nothing listened.
+            WATCHED.lock().signal(id);
+        }
+    }
+
     fn ask_to_call_back(&self, id: usize) -> bool {
         extern "system" fn notify(_event: cl_event, _status: cl_int, id: *mut c_void) {
             WATCHED.lock().signal(id.addr());
         }
         // A number and not a pointer, since a callback that never comes could free nothing.
-        let (raw, id) = (self.handle.as_ptr(), ptr::without_provenance_mut(id));
-        let context = self.handle.context();
+        let Some(handle) = self.handle() else { return false };
+        let (raw, id) = (handle.as_ptr(), ptr::without_provenance_mut(id));
+        let context = handle.context();
         context.supports(Function::clSetEventCallback)
             && !context.callbacks_spin()
             // SAFETY: the event is live, and `notify` is sound with any arguments at any time.
@@ -133,13 +142,13 @@ impl Inner {
     }
 }
 
-/// Notes that a user event was set.
-pub(super) fn note_set(event: &Inner) {
-    let mut watched = WATCHED.lock();
-    watched.signal(event.watch_id.load(Ordering::SeqCst));
-    // The commands behind it are about to end, perhaps in silence.
-    if !watched.listeners.is_empty() && watched.schedule.hurry() {
-        STIRRED.notify_one();
+/// Notes that `event` was set, or that its command was submitted or cancelled.
+pub(super) fn note_change(event: &Inner) {
+    let watched = WATCHED.lock();
+    let id = event.watch_id.load(Ordering::SeqCst);
+    if watched.event(id).is_some() {
+        drop(watched);
+        event.arrange_signal(id);
     }
 }
 
@@ -176,15 +185,17 @@ fn serve() {
                 let (share, cursor) = (watched.schedule.tick(now, count), watched.cursor);
                 drop(watched);
                 // Commands mostly end in order, so the oldest are asked about every time.
-                if let Some(rest) = sweep(0, OLDEST) {
-                    let cursor = sweep(cursor.max(rest), share);
-                    WATCHED.lock().cursor = cursor.unwrap_or(0);
-                }
+                unless_exiting(|| {
+                    if let Some(rest) = sweep(0, OLDEST) {
+                        let cursor = sweep(cursor.max(rest), share);
+                        WATCHED.lock().cursor = cursor.unwrap_or(0);
+                    }
+                });
             }
             _ if !watched.signalled.is_empty() => {
                 let signalled = mem::take(&mut watched.signalled);
                 drop(watched);
-                signalled.into_iter().for_each(confirm);
+                signalled.into_iter().for_each(|id| unless_exiting(|| confirm(id)));
             }
             Some(due) => drop(STIRRED.wait_until(&mut watched, due)),
             None => STIRRED.wait(&mut watched),
@@ -230,7 +241,8 @@ fn tell(id: usize) {
     for listener in listeners {
         match listener {
             Listener::Task(waker) => callback::contain(|| waker.wake()),
-            Listener::Closure(closure) => callback::run(closure),
+            Listener::Closure(Thread::Watcher, closure) => callback::contain(closure),
+            Listener::Closure(Thread::Callbacks, closure) => callback::run(closure),
         }
     }
 }

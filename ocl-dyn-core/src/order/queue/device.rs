@@ -72,6 +72,6 @@ impl Resource for Inner {
 
     unsafe fn set(&self, kernel: cl_kernel, index: u32) -> Result<()> {
         // SAFETY: the queue is live, and the rest is the caller's promise.
-        unsafe { set_handle_arg(kernel, index, self.handle.as_ptr()) }
+        unsafe { set_handle_arg(kernel, index, self.handle.as_raw()) }
     }
 }

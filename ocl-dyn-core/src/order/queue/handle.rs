@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
+
 use super::RawQueue;
+use crate::base::CommandType;
 use crate::base::ffi::{self, cl_command_queue};
 use crate::base::{CommandQueueProperties, Error, Result};
 use crate::device::handle::{Handle, Kind, context_of, identity_by_pointer};
 use crate::device::info::query;
 use crate::device::{Context, DeviceId};
+use crate::order::enqueue::{Command, Mode};
+use crate::order::{Submission, held};
 
 /// A queue of commands for one device. Clones share it.
 ///
@@ -51,7 +56,9 @@ impl CommandQueue {
         if properties.contains(CommandQueueProperties::ON_DEVICE) {
             return Err(Error::invalid(CALL, "the host cannot enqueue on an on-device queue"));
         }
-        Ok(Self::over(RawQueue::new(handle, device, properties)))
+        let queue = RawQueue::new(handle, device, properties);
+        queue.note_stalling();
+        Ok(Self::over(queue))
     }
 
     /// Takes over a reference to a queue that other code made. On an error the reference is still
@@ -71,7 +78,8 @@ impl CommandQueue {
     /// The raw handle, valid while this one lives.
     ///
     /// Commands that are enqueued through it are not tracked. On an in-order queue they keep their
-    /// place among that queue's commands; finish them before other queues use their memory.
+    /// place among the commands that the driver has, but do not wait for held ones. Finish them
+    /// before other queues use their memory.
     #[inline]
     pub fn as_ptr(&self) -> cl_command_queue {
         self.raw_queue().as_ptr()
@@ -114,19 +122,37 @@ impl CommandQueue {
         self.raw_queue().device()
     }
 
-    /// Sends the commands enqueued so far to the device.
+    /// Sends the commands enqueued so far to the device. Held ones are sent when they are released.
     pub fn flush(&self) -> Result<()> {
         self.raw_queue().flush()
     }
 
-    /// Blocks until the commands enqueued so far have ended. Only its event is sure to report a failed
-    /// command: most drivers succeed here all the same, and NVIDIA's sometimes gives `CommandFailed`.
+    /// Blocks until the commands enqueued so far have ended, held ones too. If one of them was
+    /// cancelled and nobody has been told, that is the error.
     pub fn finish(&self) -> Result<()> {
-        if self.as_context().finish_skips_flushed() {
-            self.flush()?;
-            let _ = self.raw_queue().marker()?.wait_for();
+        const CALL: &str = "clFinish";
+        let queue = self.raw_queue();
+        if queue.holds_commands() {
+            let mode = Mode::Marker { is_barrier: false, has_list: false };
+            let label = (CALL, CommandType::Marker);
+            held::wait_for_turn(&Command::new(Submission::on(self), label, &[], mode))?;
         }
-        self.raw_queue().finish()
+        queue.finish()?;
+        queue.unheard_failure().map_or(Ok(()), |failure| Err(failure.report(CALL)))
+    }
+
+    /// The queue on which the library does its own work for `device`. Nothing holds it up.
+    pub(crate) fn of_library(context: &Context, device: DeviceId) -> Result<Self> {
+        #[derive(Default)]
+        struct Queues(Mutex<Vec<CommandQueue>>);
+
+        let mut queues = context.slot::<Queues>().0.lock();
+        if let Some(queue) = queues.iter().find(|queue| queue.device_id() == device) {
+            return Ok(queue.clone());
+        }
+        let queue = Self::new(&context.detached(), device, CommandQueueProperties::empty())?;
+        queues.push(queue.clone());
+        Ok(queue)
     }
 
     #[inline(always)]
@@ -149,8 +175,6 @@ unsafe impl crate::device::ClContextPtr for &CommandQueue {
 impl Drop for Owner {
     fn drop(&mut self) {
         // Releasing a queue flushes it, but events and memory may keep this one for long.
-        let (queue, context) = (self.queue.clone(), self.queue.context());
-        let flush = move || drop(queue.flush());
-        if context.flush_blocks() { context.releases().run(flush) } else { flush() }
+        let _ = self.queue.flush();
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::RawQueue;
+use crate::base::CommandType;
 use crate::base::Result;
 use crate::base::error::check;
 use crate::base::ffi::{self, Function};
@@ -12,13 +13,15 @@ use crate::order::{Event, Submission};
 impl Submission<'_> {
     /// Enqueues a command that does nothing, and so ends when its wait list has; with an empty wait
     /// list, when all earlier commands of the queue have. It always gives an event.
+    ///
+    /// With an empty wait list it reports a failure as [`finish`](super::CommandQueue::finish) does.
     pub fn marker(self) -> Result<Event> {
-        self.with_event(true).enqueue("a marker", [], |call| call.marker())
+        self.enqueue_marker(("a marker", CommandType::Marker), |call| call.marker())
     }
 
     /// Like [`marker`](Self::marker), and no later command of the queue starts before it has ended.
     pub fn barrier(self) -> Result<Event> {
-        self.with_event(true).enqueue("a barrier", [], |call| {
+        self.enqueue_marker(("a barrier", CommandType::Barrier), |call| {
             if call.context().supports(Function::clEnqueueBarrierWithWaitList) {
                 // SAFETY: the call has only the arguments that `issue!` supplies.
                 return unsafe { issue!(call, clEnqueueBarrierWithWaitList()) };

@@ -6,7 +6,7 @@ use std::{ptr, thread};
 use super::raw::flush;
 use crate::base::error::check;
 use crate::base::{Result, ffi};
-use crate::device::handle::{Handle, Kind};
+use crate::device::handle::{Handle, Kind, non_null};
 use crate::order::event;
 
 /// Until then the thread only yields, since the shortest sleep outlasts a tiny command.
@@ -26,15 +26,28 @@ pub(crate) fn poll(event: &Handle) {
     }
 }
 
-/// Does the work of `clFinish` with a marker. After an error, commands may still run.
-pub(super) fn finish(queue: &Handle) -> Result<()> {
-    let mut raw = ptr::null_mut();
+/// A marker after all that `queue` holds, which will end with no further call.
+pub(super) fn flushed_marker(queue: &Handle) -> Result<Handle> {
+    let (context, mut raw) = (queue.context(), ptr::null_mut());
     // SAFETY: the queue is live and `raw` is writable. Success gives us a reference to an event.
     let marker = unsafe {
-        check("clEnqueueMarker", ffi::clEnqueueMarker(queue.as_ptr(), &mut raw))?;
-        Handle::adopt(Kind::Event, raw, queue.context())
+        match context.supports(ffi::Function::clEnqueueMarkerWithWaitList) {
+            true => check(
+                "clEnqueueMarkerWithWaitList",
+                ffi::clEnqueueMarkerWithWaitList(queue.as_ptr(), 0, ptr::null(), &mut raw),
+            ),
+            false => check("clEnqueueMarker", ffi::clEnqueueMarker(queue.as_ptr(), &mut raw)),
+        }?;
+        non_null(Kind::Event, raw)?;
+        // It may be kept in the context's slots.
+        Handle::adopt(Kind::Event, raw, &context.detached())
     };
-    flush(queue)?;
+    flush(queue).map(|()| marker)
+}
+
+/// Does the work of `clFinish` with a marker. After an error, commands may still run.
+pub(super) fn finish(queue: &Handle) -> Result<()> {
+    let marker = flushed_marker(queue)?;
     poll(&marker);
     // SAFETY: the list is one live event. Only a wait makes the commands' writes visible.
     check("clWaitForEvents", unsafe { ffi::clWaitForEvents(1, &marker.as_ptr()) })

@@ -3,18 +3,20 @@
 //! Commands on an in-order queue need no event until another queue depends on them. They form an
 //! [`Epoch`], which one marker closes when that happens.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
-use super::polling;
+use super::{CommandQueue, polling, unfinished};
 use crate::base::error::check;
 use crate::base::ffi::{self, cl_command_queue};
+use crate::base::lock::{Guard, QUEUE, Ranked};
 use crate::base::{CommandQueueProperties, Result};
-use crate::device::handle::{Handle, Kind};
+use crate::device::handle::Handle;
 use crate::device::{Context, DeviceId};
 use crate::order::Event;
+use crate::order::failure::{Failure, Unheard};
 
 /// A driver's queue. Events and the histories of memory keep it alive after its last public handle.
 pub(crate) struct RawQueue {
@@ -24,7 +26,12 @@ pub(crate) struct RawQueue {
     /// Unlike the address, never used again.
     id: u64,
     /// Held while a command is enqueued, and never across a wait.
-    tail: Mutex<Tail>,
+    tail: Ranked<Tail, QUEUE>,
+    /// How many of its commands are held.
+    held: AtomicUsize,
+    may_stall: AtomicBool,
+    failures: Mutex<Unheard>,
+    companion: OnceLock<CommandQueue>,
 }
 
 /// The end of a queue, where the next command goes.
@@ -52,8 +59,13 @@ impl RawQueue {
         device: DeviceId,
         properties: CommandQueueProperties,
     ) -> Arc<Self> {
-        let tail = Mutex::new(Tail { stamp: unique(), epoch: Weak::new() });
-        Arc::new(Self { handle, device, properties, id: unique(), tail })
+        let tail = Ranked::new(Tail { stamp: unique(), epoch: Weak::new() });
+        let (id, (held, may_stall, failures, companion)) = (unique(), Default::default());
+        let queue =
+            Self { handle, device, properties, id, tail, held, may_stall, failures, companion };
+        let queue = Arc::new(queue);
+        unfinished::register(&queue);
+        queue
     }
 
     #[inline(always)]
@@ -88,7 +100,7 @@ impl RawQueue {
     }
 
     #[inline(always)]
-    pub(crate) fn lock(&self) -> MutexGuard<'_, Tail> {
+    pub(crate) fn lock(&self) -> Guard<'_, Tail, QUEUE> {
         self.tail.lock()
     }
 
@@ -96,14 +108,64 @@ impl RawQueue {
         flush(&self.handle)
     }
 
-    pub(crate) fn finish(&self) -> Result<()> {
+    /// Blocks until the commands that the driver has have ended.
+    pub(crate) fn finish(self: &Arc<Self>) -> Result<()> {
+        if self.context().finish_skips_flushed() {
+            self.flush()?;
+            self.marker()?.wait_quietly()?;
+        }
         finish(&self.handle, self.is_polled())
+    }
+
+    #[inline]
+    pub(crate) fn holds_commands(&self) -> bool {
+        self.held.load(Ordering::SeqCst) != 0
+    }
+
+    pub(crate) fn begin_hold(&self) {
+        if self.held.fetch_add(1, Ordering::SeqCst) == 0 {
+            self.lock().restamp();
+        }
+    }
+
+    pub(crate) fn end_hold(&self) {
+        self.held.fetch_sub(1, Ordering::SeqCst);
+    }
+
+    /// Whether the driver may be keeping a command back for a user event that other code made. A
+    /// wait for such a queue might never end, so the library makes none that was not asked for.
+    #[inline]
+    pub(crate) fn may_stall(&self) -> bool {
+        self.may_stall.load(Ordering::Acquire)
+    }
+
+    pub(crate) fn note_stalling(&self) {
+        self.may_stall.store(true, Ordering::Release);
+    }
+
+    pub(crate) fn note_failure(&self, failure: Arc<Failure>) {
+        self.failures.lock().add(failure);
+    }
+
+    /// What covers the failures of its cancelled commands that nobody has been told of.
+    pub(crate) fn unheard_failure(&self) -> Option<Arc<Failure>> {
+        self.failures.lock().summary()
+    }
+
+    /// A second queue, through which its commands can wait for each other.
+    pub(crate) fn companion(&self) -> Result<&Arc<Self>> {
+        if let Some(companion) = self.companion.get() {
+            return Ok(companion.raw_queue());
+        }
+        let new = CommandQueue::new(self.context(), self.device, CommandQueueProperties::empty())?;
+        Ok(self.companion.get_or_init(|| new).raw_queue())
     }
 }
 
 pub(super) fn flush(queue: &Handle) -> Result<()> {
     // SAFETY: the queue is live.
     check("clFlush", unsafe { ffi::clFlush(queue.as_ptr()) })
+        .map_err(|error| queue.context().explain(error))
 }
 
 fn finish(queue: &Handle, is_polled: bool) -> Result<()> {
@@ -112,21 +174,16 @@ fn finish(queue: &Handle, is_polled: bool) -> Result<()> {
     }
     // SAFETY: the queue is live.
     check("clFinish", unsafe { ffi::clFinish(queue.as_ptr()) })
+        .map_err(|error| queue.context().explain(error))
 }
 
 impl Drop for RawQueue {
     fn drop(&mut self) {
-        let context = self.context();
-        if self.is_in_order() || !context.must_finish_before_release() {
-            return;
-        }
-        // SAFETY: the queue is live until our own reference goes, and the new one keeps it so.
-        if let Ok(queue) = unsafe { Handle::retain(Kind::Queue, self.as_ptr(), context) } {
-            let is_polled = self.is_polled();
-            context.releases().run(move || {
-                let _ = finish(&queue, is_polled);
-                queue.release_later();
-            });
+        let must_finish = !self.is_in_order() && self.context().must_finish_before_release();
+        unfinished::leave(self.id, &self.handle, !must_finish && !self.may_stall());
+        if must_finish {
+            let _ = finish(&self.handle, self.is_polled());
+            self.handle.release_later();
         }
     }
 }

@@ -1,0 +1,42 @@
+//! Keeping the library's own threads out of the driver while the process exits.
+//!
+//! `exit` runs the destructors of the loader and the driver while other threads go on running.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+
+/// How long an exit waits for a thread that is at work. A user's closure may never return.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+
+struct Work {
+    threads: usize,
+    is_over: bool,
+}
+
+static WORK: Mutex<Work> = Mutex::new(Work { threads: 0, is_over: false });
+static CHANGED: Condvar = Condvar::new();
+
+thread_local!(static IS_AT_WORK: Cell<bool> = const { Cell::new(false) });
+
+/// Runs `work`, which does not panic, on one of the library's threads. If the process is exiting,
+/// this never returns.
+pub(crate) fn unless_exiting(work: impl FnOnce()) {
+    let mut state = WORK.lock();
+    CHANGED.wait_while(&mut state, |state| state.is_over);
+    state.threads += 1;
+    drop(state);
+    IS_AT_WORK.set(true);
+    work();
+    IS_AT_WORK.set(false);
+    WORK.lock().threads -= 1;
+    CHANGED.notify_all();
+}
+
+/// Lets the library's threads end what they are doing, and begin nothing more.
+pub(crate) fn stop() {
+    let (mut state, own) = (WORK.lock(), usize::from(IS_AT_WORK.get()));
+    state.is_over = true;
+    CHANGED.wait_while_for(&mut state, |state| state.threads > own, LONGEST_WAIT);
+}

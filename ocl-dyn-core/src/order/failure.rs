@@ -1,0 +1,121 @@
+//! Why a command failed, and whether anybody has been told.
+
+use std::fmt::Display;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::base::Error;
+use crate::base::ffi::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST as FAILED;
+
+/// A point in the order of held commands, user events and reports. No two have the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Moment(u64);
+
+impl Moment {
+    /// After all that has happened so far.
+    pub(crate) const NOW: Self = Self(u64::MAX - 1);
+
+    pub(crate) fn next() -> Self {
+        static CLOCK: AtomicU64 = AtomicU64::new(0);
+        Self(CLOCK.fetch_add(1, Ordering::SeqCst))
+    }
+}
+
+/// The failure of one command or user event. Its event, its queue and the memory that it would have
+/// written share this, and each of them may report it.
+pub(crate) struct Failure {
+    /// The command, if it did not run.
+    cancelled: Option<&'static str>,
+    /// What began it all.
+    cause: Arc<str>,
+    heard_at: AtomicU64,
+    /// The failures that led to this one. To hear of this one is to hear of them.
+    covers: parking_lot::Mutex<Vec<Arc<Self>>>,
+}
+
+impl Failure {
+    fn new(cancelled: Option<&'static str>, cause: Arc<str>, covers: Vec<Arc<Self>>) -> Arc<Self> {
+        Arc::new(Self { cancelled, cause, heard_at: u64::MAX.into(), covers: covers.into() })
+    }
+
+    /// A failure that began with `cause`.
+    pub(crate) fn because(cause: impl Display) -> Arc<Self> {
+        Self::new(None, cause.to_string().into(), Vec::new())
+    }
+
+    /// The failure of a command that did not run for the `earlier` ones, of which there is at
+    /// least one. With no `command`, it only passes them on.
+    pub(crate) fn after(command: Option<&'static str>, earlier: Vec<Arc<Self>>) -> Arc<Self> {
+        let command = command.or(earlier[0].cancelled);
+        Self::new(command, earlier[0].cause.clone(), earlier)
+    }
+
+    /// Has a report of this failure count for `earlier` too.
+    pub(crate) fn cover(self: &Arc<Self>, earlier: Arc<Self>) {
+        if !Arc::ptr_eq(self, &earlier) && !self.is_heard() && !earlier.is_heard() {
+            self.covers.lock().push(earlier);
+        }
+    }
+
+    pub(crate) fn is_heard(&self) -> bool {
+        self.was_heard_by(Moment::NOW)
+    }
+
+    pub(crate) fn was_heard_by(&self, moment: Moment) -> bool {
+        self.heard_at.load(Ordering::SeqCst) <= moment.0
+    }
+
+    /// The error that `call` gives for it. From now on it counts as heard.
+    pub(crate) fn report(&self, call: &'static str) -> Error {
+        let now = Moment::next();
+        let hear = |failure: &Self| {
+            failure.heard_at.fetch_min(now.0, Ordering::SeqCst);
+            std::mem::take(&mut *failure.covers.lock())
+        };
+        let mut covered = hear(self);
+        while let Some(failure) = covered.pop() {
+            covered.extend(hear(&failure));
+        }
+        Error::api(call, FAILED).with_detail(match self.cancelled {
+            Some(command) => format!("{command} did not run, because {}", self.cause),
+            None => self.cause.to_string(),
+        })
+    }
+}
+
+/// A chain of failures may be as long as a queue, so it is not dropped by recursion.
+impl Drop for Failure {
+    fn drop(&mut self) {
+        let mut covered = std::mem::take(self.covers.get_mut());
+        while let Some(failure) = covered.pop() {
+            if let Some(mut failure) = Arc::into_inner(failure) {
+                covered.append(failure.covers.get_mut());
+            }
+        }
+    }
+}
+
+/// The failures of a queue's commands that nobody has been told of, the oldest first.
+#[derive(Default)]
+pub(crate) struct Unheard(Vec<Arc<Failure>>);
+
+impl Unheard {
+    pub(crate) fn add(&mut self, failure: Arc<Failure>) {
+        if self.0.len() == self.0.capacity() {
+            // Of those that only the queue can still report, the first stands for the rest.
+            let mut has_own = false;
+            self.0.retain(|failure| {
+                let is_own = Arc::strong_count(failure) == 1;
+                !failure.is_heard() && !(is_own && std::mem::replace(&mut has_own, true))
+            });
+            self.0.reserve(self.0.len());
+        }
+        self.0.push(failure);
+    }
+
+    /// One failure that covers them all, if there are any.
+    pub(crate) fn summary(&mut self) -> Option<Arc<Failure>> {
+        self.0.retain(|failure| !failure.is_heard());
+        (!self.0.is_empty()).then(|| Failure::after(None, self.0.clone()))
+    }
+}
