@@ -3,7 +3,7 @@
 use ocl_dyn::ErrorKind::{CommandFailed, Driver, InvalidInput};
 use ocl_dyn::core::{CommandType, EventInfo, EventInfoResult};
 use ocl_dyn::{CommandQueueProperties, Event, EventArray, EventList, Queue};
-use testkit::{require, skip_on, within};
+use testkit::{require, skip_on, spawn_until_blocked, within};
 
 use crate::errors::assert_error;
 use crate::setup::{holding, lone_queue, out_of_order, queue, zeros};
@@ -85,13 +85,9 @@ fn a_blocking_read_behind_a_failure_is_an_error() {
     let queue = lone_queue();
     let (buffer, gate) = (holding(&queue, &[1u32; 4]), Event::user(&queue).unwrap());
     std::thread::scope(|scope| {
-        scope.spawn(|| {
-            std::thread::sleep(std::time::Duration::from_millis(200));
-            gate.set_failed(-5).unwrap();
-        });
-        within(20, || {
-            assert_error(buffer.read(&mut [0; 4]).ewait(&gate).enq(), CommandFailed, &[])
-        });
+        let reader = spawn_until_blocked(scope, || buffer.read(&mut [0; 4]).ewait(&gate).enq());
+        gate.set_failed(-5).unwrap();
+        assert_error(within(20, || reader.join().unwrap()), CommandFailed, &["status -5"]);
     });
 }
 
@@ -117,11 +113,9 @@ fn markers_and_barriers_wait_for_their_lists() {
 
 #[test]
 fn a_marker_after_ended_events_waits_for_nothing_else() {
-    skip_on!(Oclgrind: "runs every queue in order");
     let context = lone_queue().context();
     let queue = out_of_order(&context);
     require!(queue.is_some(), "out-of-order queues", Rusticl: "has none");
-    skip_on!(Pocl | Pocl7 | Nvidia: "lets every marker wait for all earlier commands");
     let (queue, gate) = (queue.unwrap(), Event::user(&context).unwrap());
     let ended = queue.enqueue_marker(None::<()>).unwrap();
     ended.wait_for().unwrap();

@@ -6,7 +6,7 @@ use std::{hint, thread};
 
 use ocl_dyn::ErrorKind::CommandFailed;
 use ocl_dyn::{Buffer, Event, ProQue, Queue, Sequence};
-use testkit::{Driver, driver, held_version, isolated, require, skip_on, within};
+use testkit::{isolated, require, skip_on, within};
 
 use crate::errors::assert_error;
 use crate::ordering::finish_after_failure;
@@ -93,7 +93,12 @@ fn a_failure_reaches_an_out_of_order_queue_and_leaves_it_usable() {
     for (round, leading) in [(1, &first), (2, &second)] {
         let (gate, mut filled) = (Event::user(&first).unwrap(), [Event::empty(), Event::empty()]);
         buffer.cmd().fill(9, None).queue(leading).ewait(&gate).enew(&mut filled[0]).enq().unwrap();
-        buffer.cmd().fill(9, None).queue(&second).enew(&mut filled[1]).enq().unwrap();
+        buffer
+            .copy(&holding(&first, &[0u8; 4]), None, None)
+            .queue(&second)
+            .enew(&mut filled[1])
+            .enq()
+            .unwrap();
         gate.set_failed(-5).unwrap();
         for event in filled.iter().chain([&gate]) {
             assert_error(within(20, || event.wait_for()), CommandFailed, &[]);
@@ -135,22 +140,21 @@ fn a_command_of_several_calls_may_fail_early() {
 
 #[test]
 fn a_command_that_only_follows_its_queue_may_race_with_a_failure() {
+    skip_on!(Oclgrind: "is not thread-safe");
     let queue = lone_queue();
     let buffer = holding(&queue, &[0u8; 4]);
     for round in 0..50 {
-        let (doomed, has_failed) = (Event::user(&queue).unwrap(), AtomicBool::new(false));
-        queue.enqueue_marker(Some(&doomed)).unwrap();
+        let mut doomed = Some(Event::user(&queue).unwrap());
+        queue.enqueue_marker(doomed.as_ref()).unwrap();
         thread::scope(|scope| {
-            scope.spawn(|| {
-                for _ in (0..200).take_while(|_| !has_failed.load(Relaxed)) {
-                    let result = buffer.cmd().fill(99, None).enq();
-                    assert!(result.is_ok() || driver() == Driver::Nvidia, "{result:?}");
+            for step in 0..100 {
+                if let Some(doomed) = doomed.take_if(|_| step == round) {
+                    scope.spawn(|| drop(doomed));
                 }
-            });
-            thread::sleep(Duration::from_micros(100));
-            drop(doomed);
-            has_failed.store(true, Relaxed);
+                buffer.cmd().fill(step, None).enq().unwrap();
+            }
         });
+        assert_eq!(buffer.to_vec().unwrap(), [99; 4]);
         assert_recovers(&queue, &buffer, round);
     }
 }
@@ -243,8 +247,6 @@ fn run_at_random(mut state: u64) {
             1 => buffer.cmd().fill(2, None).queue(queue).ewait(waits).enew(event).enq(),
             2 => buffer.copy(&buffers[(at + 1) % 3], None, None).queue(queue).ewait(waits).enq(),
             3 => queue.enqueue_marker(Some(waits)).map(|marker| *event = marker),
-            // OpenCL 1.1's barrier gives no event, so nothing keeps PoCL 3.1 from freeing it.
-            4 if held_version() == Some((1, 1)) => Ok(()),
             4 => queue.enqueue_barrier(Some(waits)).map(drop),
             5 => queue.flush(),
             choice => {

@@ -2,6 +2,9 @@
 
 mod arguments;
 mod buffers;
+mod cancelled;
+#[path = "../support/crowds.rs"]
+mod crowds;
 #[path = "../support/errors.rs"]
 mod errors;
 mod events;
@@ -14,6 +17,7 @@ mod model;
 mod ocl_surface;
 mod ordering;
 mod pro_que;
+mod process;
 mod raw_handles;
 mod rectangles;
 mod sequences;

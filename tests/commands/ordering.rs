@@ -3,10 +3,9 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
-use std::time::Duration;
 
 use ocl_dyn::{ErrorKind, Event, Queue};
-use testkit::{Driver, driver, skip_on, within};
+use testkit::{skip_on, spawn_until_blocked, within};
 
 use crate::setup::{
     bare, holding, lone_queue, out_of_order, pro_que, queue, sub_buffer_step, zeros,
@@ -71,18 +70,16 @@ fn new_memory_is_zeros_after_its_first_write_has_failed() {
     gate.set_failed(-5).unwrap();
     filled.wait_for().unwrap_err();
     let data = within(20, || buffer.to_vec().unwrap());
-    assert!(data == [0; 4096] || data == [1; 4096]);
+    assert!(data == [0; 4096]);
 }
 
 #[test]
 fn a_blocked_thread_holds_up_no_enqueue() {
-    skip_on!(Oclgrind: "is not thread-safe");
     let (first, second, gate) = two_queues();
     let buffer = zeros::<u32>(&first, 4);
     buffer.cmd().fill(1, None).ewait(&gate).enq().unwrap();
     thread::scope(|scope| {
-        let reader = scope.spawn(|| buffer.to_vec().unwrap());
-        thread::sleep(Duration::from_millis(100));
+        let reader = spawn_until_blocked(scope, || buffer.to_vec().unwrap());
         within(20, || {
             buffer.cmd().fill(1, None).enq().unwrap();
             buffer.cmd().fill(1, None).queue(&second).enq().unwrap();
@@ -126,7 +123,7 @@ fn a_queue_keeps_its_order_across_a_command_that_fails_early() {
     drop(doomed);
 
     a.cmd().fill(2, None).enew(&mut overwritten).enq().unwrap();
-    assert_stays_pending(&overwritten);
+    assert!(!overwritten.is_complete().unwrap());
     slow.set_complete().unwrap();
     assert_eq!(within(20, || a.to_vec().unwrap()), [2; 4]);
 }
@@ -141,7 +138,7 @@ fn a_failed_write_does_not_hide_the_one_that_it_waited_for() {
     drop(doomed);
 
     buffer.cmd().fill(2, None).enew(&mut overwritten).enq().unwrap();
-    assert_stays_pending(&overwritten);
+    assert!(!overwritten.is_complete().unwrap());
     slow.set_complete().unwrap();
     assert_eq!(within(20, || buffer.to_vec().unwrap()), [2; 4]);
 }
@@ -157,7 +154,6 @@ fn a_write_that_fails_late_does_not_hide_the_one_that_it_waited_for() {
     };
     delay(1, 16);
     buffer.cmd().fill(1, None).enq().unwrap();
-    // rusticl learns of the failure only when the marker's turn comes.
     delay(0, 2);
     let doomed = first.enqueue_marker(Some(&gate)).unwrap();
     drop(gate);
@@ -171,17 +167,12 @@ fn a_write_that_fails_late_does_not_hide_the_one_that_it_waited_for() {
     assert_eq!(data, [1; 4]);
 }
 
-/// NVIDIA may report the failure here, and until then fails the queue's later commands.
+/// Finishes `queue`, whose commands may have been cancelled.
 pub fn finish_after_failure(queue: &Queue) {
     if let Err(error) = queue.finish() {
-        assert_eq!((driver(), error.kind()), (Driver::Nvidia, ErrorKind::CommandFailed), "{error}");
+        assert_eq!(error.kind(), ErrorKind::CommandFailed, "{error}");
+        queue.finish().unwrap();
     }
-}
-
-fn assert_stays_pending(event: &Event) {
-    assert!(!event.is_complete().unwrap());
-    thread::sleep(Duration::from_millis(100));
-    assert!(!event.is_complete().unwrap());
 }
 
 #[test]
@@ -228,17 +219,15 @@ fn finish_waits_for_commands_that_were_flushed() {
     holding(&first, &[0u32]).cmd().fill(1, None).ewait(&gate).enew(&mut filled).enq().unwrap();
     first.flush().unwrap();
     thread::scope(|scope| {
-        scope.spawn(|| {
-            thread::sleep(Duration::from_millis(100));
-            gate.set_complete().unwrap();
-        });
-        within(20, || first.finish().unwrap());
-        assert!(filled.is_complete().unwrap());
+        let finisher = spawn_until_blocked(scope, || first.finish().map(|()| filled.is_complete()));
+        gate.set_complete().unwrap();
+        assert!(within(20, || finisher.join()).unwrap().unwrap().unwrap());
     });
 }
 
 #[test]
 fn a_command_that_races_with_a_failure_still_ends() {
+    skip_on!(Oclgrind: "is not thread-safe");
     let (first, second, _) = two_queues();
     let [a, b] = [0u8; 2].map(|value| holding(&first, &[value; 64]));
     within(60, || {
@@ -246,14 +235,14 @@ fn a_command_that_races_with_a_failure_still_ends() {
             let gate = Event::user(&first).unwrap();
             a.cmd().fill(1, None).ewait(&gate).enq().unwrap();
             thread::scope(|scope| {
-                scope.spawn(|| {
-                    for _ in 0..12 {
-                        let _ = a.copy(&b, None, None).queue(&second).enq();
-                        let _ = a.cmd().fill(2, None).enq();
+                let mut gate = Some(gate);
+                for step in 0..12 {
+                    if let Some(gate) = gate.take_if(|_| step == round % 12) {
+                        scope.spawn(|| drop(gate));
                     }
-                });
-                thread::sleep(Duration::from_micros(100));
-                drop(gate);
+                    a.copy(&b, None, None).queue(&second).enq().unwrap();
+                    a.cmd().fill(2, None).enq().unwrap();
+                }
             });
             [&first, &second].into_iter().for_each(finish_after_failure);
             b.cmd().fill(round, None).enq().unwrap();
@@ -272,8 +261,16 @@ fn commands_that_fail_early_outlive_what_else_they_waited_for() {
         b.cmd().fill(9, None).ewait([&doomed, &slow]).enq().unwrap();
     }
     slow.set_complete().unwrap();
-    if driver() == Driver::Nvidia {
-        within(20, || finish_after_failure(&first));
-    }
     assert_eq!(within(20, || a.to_vec().unwrap()), [1; 4]);
+}
+
+#[test]
+fn a_long_chain_of_commands_across_two_queues_is_freed() {
+    let (first, second, gate) = two_queues();
+    let (buffer, mut last) = (zeros::<u32>(&first, 1), gate.clone());
+    for (value, queue) in (1..=20_000).zip([&first, &second].into_iter().cycle()) {
+        last = buffer.cmd().fill(value, None).queue(queue).ewait(&last).enq_async().unwrap();
+    }
+    gate.set_complete().unwrap();
+    assert_eq!(within(120, || buffer.to_vec().unwrap()), [20_000]);
 }

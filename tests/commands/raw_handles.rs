@@ -4,6 +4,7 @@ use std::ptr;
 
 use ocl_dyn::ErrorKind::InvalidInput;
 use ocl_dyn::{Buffer, Event, Kernel, Queue, core, ffi};
+use testkit::{skip_on, within};
 
 use crate::errors::assert_error;
 use crate::setup::{bare, holding, lone_queue, pro_que, zeros};
@@ -74,4 +75,44 @@ fn null_handles_are_errors() {
         assert_error(core::Kernel::from_raw_copied_ptr(null), InvalidInput, &["null"]);
         assert!(Event::from_raw(null).is_empty());
     }
+}
+
+#[test]
+fn c_code_may_set_a_user_event_and_wait_for_a_held_command() {
+    skip_on!(Oclgrind: "is not thread-safe");
+    for status in [0, -5] {
+        let queue = lone_queue();
+        let (buffer, gate) = (holding(&queue, &[1u8]), Event::user(&queue).unwrap());
+        let filled = buffer.cmd().fill(2, None).ewait(&gate).enq_async().unwrap();
+        assert_eq!(filled.command_type().unwrap(), core::CommandType::FillBuffer);
+        // SAFETY: both handles are live, and the first is a user event that nothing else sets.
+        within(20, || unsafe {
+            let mirror = filled.as_ptr();
+            assert_eq!(Event::retain_raw(mirror).unwrap(), filled);
+            assert_eq!(ffi::clSetUserEventStatus(gate.as_ptr(), status), 0);
+            let (waited, mut ended) = (ffi::clWaitForEvents(1, &mirror), 1);
+            let (name, place) = (ffi::CL_EVENT_COMMAND_EXECUTION_STATUS, (&raw mut ended).cast());
+            ffi::clGetEventInfo(mirror, name, 4, place, ptr::null_mut());
+            assert_eq!((waited, ended) == (0, 0), status == 0);
+        });
+        assert_error(gate.set_complete(), InvalidInput, &["already"]);
+        assert_eq!(filled.wait().is_ok(), status == 0);
+        assert_eq!(buffer.to_vec().unwrap(), [if status == 0 { 2 } else { 1 }]);
+    }
+}
+
+#[test]
+fn a_user_event_that_c_code_made_goes_to_the_driver() {
+    let queue = lone_queue();
+    let buffer = holding(&queue, &[1u8]);
+    // SAFETY: the context is live, and the new event's reference is ours.
+    let gate = unsafe {
+        Event::from_raw(ffi::clCreateUserEvent(queue.context().as_ptr(), ptr::null_mut()))
+    };
+    let mut filled = Event::empty();
+    buffer.cmd().fill(2, None).ewait(&gate).enew(&mut filled).enq().unwrap();
+    // SAFETY: the event is live, and nothing else sets it.
+    assert_eq!(unsafe { ffi::clSetUserEventStatus(gate.as_ptr(), 0) }, 0);
+    filled.wait().unwrap();
+    assert_eq!(buffer.to_vec().unwrap(), [2]);
 }

@@ -66,6 +66,11 @@ impl Fault {
             }
             // Memory stays mapped if what a discarding map has left cannot be zeroed.
             Err(error) if error.kind() == ErrorKind::Mapped => self == Self::Outage,
+            // A held command meets its error when the step that enqueued it is long over.
+            Err(error) if error.kind() == ErrorKind::CommandFailed => {
+                let cause = |call| format!("did not run, because {call} failed with {INJECTED:?}");
+                failed.iter().any(|call| error.to_string().contains(&cause(call)))
+            }
             Err(error) => self != Self::RetriedCall && is_injected(error),
         }
     }
@@ -112,8 +117,7 @@ fn round(fake: &Fake, scenario: &Scenario, fault: Fault, n: usize, seconds: u64)
     // What a command may still use must leak while the driver will not say that it has ended.
     let may_leak = fault == Fault::Outage && scenario.leaves_work;
     let is_clean = may_leak || settle(fake, fault == Fault::Command, seconds);
-    let (failed, mut misuse) = (fake.heal(), fake.take_faults());
-    misuse.retain(|it| !(may_leak && it.contains("unset user event")));
+    let (failed, misuse) = (fake.heal(), fake.take_faults());
     let happened = match fault {
         Fault::Command => fake.calls().iter().filter(|call| is_command(call)).count() >= n,
         _ => !failed.is_empty(),

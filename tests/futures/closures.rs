@@ -106,3 +106,22 @@ fn a_relay_passes_an_outcome_to_another_context() {
     let error = marker.register_event_relay(marker.clone()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::InvalidInput);
 }
+
+#[test]
+fn a_closure_may_read_a_buffer_that_waits_on_a_relayed_event() {
+    skip_on!(Oclgrind: "is not thread-safe");
+    let queue = new_queue();
+    let ((relayed, _, data), source) = (gated_fill(&queue), Event::user(&queue).unwrap());
+    let ((entered, has_entered), (sender, read)) = (mpsc::channel(), mpsc::channel());
+    let reader = move |_| {
+        entered.send(()).unwrap();
+        let values = data.to_vec();
+        drop(data);
+        sender.send(values).unwrap();
+    };
+    source.register_event_relay(relayed).unwrap();
+    sibling(&queue).enqueue_marker(None::<Event>).unwrap().on_complete(reader).unwrap();
+    receive(&has_entered);
+    source.set_complete().unwrap();
+    assert_eq!(receive(&read).unwrap(), [7; 4]);
+}

@@ -2,7 +2,6 @@
 
 use futures::future::{self, Either};
 use ocl_dyn::{ErrorKind, Event, EventArray, EventList, InFlight};
-use testkit::skip_on;
 
 use super::*;
 

@@ -1,12 +1,9 @@
 //! The ways in which drivers report events, and what watching many of them costs.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
-
 use futures::future::try_join_all;
 use ocl_dyn::ffi::{CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_RESOURCES};
 use ocl_dyn::{ErrorKind, EventList};
-use testkit::{Config, FailedEvents, Schedule, on_fake};
+use testkit::{Config, FailedEvents, Fake, Schedule, on_fake};
 
 use super::closures::outcome_of;
 use super::*;
@@ -132,28 +129,46 @@ fn a_waker_that_panics_does_not_stop_the_watcher() {
     });
 }
 
+/// Blocks until the watcher has asked the driver `count` more times about an event.
+fn after_queries(fake: &Fake, count: usize) {
+    let (sender, queries) = mpsc::channel();
+    fake.before("clGetEventInfo", move || _ = sender.send(()));
+    (0..count).for_each(|_| receive(&queries));
+}
+
 #[test]
-fn ten_thousand_futures_cost_two_threads_and_few_queries() {
+fn a_long_await_is_polled_only_when_there_is_news() {
+    on_fake(Config::new(), |fake| {
+        let data = buffer(&new_queue(), &[0; 4]);
+        fake.pause();
+        let (mut filled, mut polls) = (fill(&data), 0);
+        let counted = std::future::poll_fn(|task| {
+            polls += 1;
+            pin!(&mut filled).poll(task)
+        });
+        let resume = || {
+            after_queries(fake, 4);
+            fake.resume();
+        };
+        block_on_after(counted, resume).unwrap();
+        // Parking may end for no reason, but not for ever.
+        assert!((2..=4).contains(&polls), "{polls} polls");
+    });
+}
+
+#[test]
+fn ten_thousand_futures_of_user_events_cost_two_threads_and_no_call() {
     const FUTURES: usize = 10_000;
-    static QUERIES: AtomicUsize = AtomicUsize::new(0);
     on_fake(Config::new(), |fake| {
         let queue = new_queue();
         let gates: Vec<_> = (0..FUTURES).map(|_| Event::user(&queue).unwrap()).collect();
+        fake.reset_calls();
         let mut futures = gates.clone();
         futures.iter_mut().for_each(assert_pending);
         let outcome = outcome_of(&gates[0]);
-
-        // A round of all of them takes most of a second, so this span sees less than one.
-        let start = std::time::Instant::now();
-        fake.before("clGetEventInfo", || _ = QUERIES.fetch_add(1, Ordering::Relaxed));
-        thread::sleep(Duration::from_millis(200));
-        let queries = QUERIES.load(Ordering::Relaxed) as f64;
-        let allowed = 2.0 * FUTURES as f64 * start.elapsed().as_secs_f64();
-        assert!(queries < allowed, "{queries} queries, and {allowed} are allowed");
-
         let set_all = || gates.iter().for_each(|gate| gate.set_complete().unwrap());
         assert_eq!(block_on_after(try_join_all(futures), set_all).unwrap().len(), FUTURES);
         receive(&outcome).unwrap();
-        assert_eq!(our_threads().len(), 2);
+        assert_eq!((our_threads().len(), fake.total()), (2, 0));
     });
 }

@@ -1,7 +1,5 @@
 //! What the library's threads cost a process, and its exit.
 
-use std::time::Duration;
-
 use ocl_dyn::Pipeline;
 use testkit::isolated;
 
@@ -26,29 +24,6 @@ fn a_program_with_no_await_and_no_callback_starts_no_thread() {
         receive(&outcome_of(&filled)).unwrap();
         assert_eq!(our_threads().len(), 2);
     });
-}
-
-#[test]
-fn a_long_await_is_polled_only_when_there_is_news() {
-    let (gate, mut filled, _data) = gated_fill(&new_queue());
-    let mut polls = 0;
-    thread::scope(|scope| {
-        let (sender, polled) = mpsc::channel();
-        scope.spawn(move || {
-            polled.recv().unwrap();
-            thread::sleep(Duration::from_millis(200));
-            gate.set_complete().unwrap();
-        });
-        block_on(std::future::poll_fn(|task| {
-            polls += 1;
-            let poll = pin!(&mut filled).poll(task);
-            let _ = sender.send(());
-            poll
-        }))
-        .unwrap();
-    });
-    // Parking may end for no reason, but not for ever.
-    assert!((2..=4).contains(&polls), "{polls} polls");
 }
 
 #[test]

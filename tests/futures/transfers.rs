@@ -2,7 +2,6 @@
 
 use ocl_dyn::enums::{ImageChannelDataType, ImageChannelOrder};
 use ocl_dyn::{ErrorKind, Image};
-use testkit::skip_on;
 
 use super::*;
 

@@ -1,11 +1,10 @@
 //! Transfers through the pinned ring, which these tests force on every driver.
 
 use std::thread;
-use std::time::Duration;
 
 use ocl_dyn::core::CommandType;
 use ocl_dyn::{Buffer, CommandQueueProperties as Properties, ErrorKind, Event, Staging};
-use testkit::{require, skip_on, within};
+use testkit::{require, skip_on, spawn_until_blocked, within};
 
 use crate::errors::assert_error;
 use crate::setup::{LEN, RING_BYTES, beside, lone_queue, numbers, staged, staging_queue, zeros};
@@ -115,7 +114,6 @@ fn a_profiled_transfer_stays_one_command() {
 
 #[test]
 fn it_waits_for_its_wait_list_and_fails_with_it() {
-    skip_on!(Oclgrind: "is not thread-safe");
     let queue = staging_queue();
     let (buffer, data) = (zeros(&queue, LEN), numbers(LEN, 4));
     for fails in [false, true] {
@@ -123,8 +121,7 @@ fn it_waits_for_its_wait_list_and_fails_with_it() {
         let source = if fails { &ones } else { &data };
         let result = within(30, || {
             thread::scope(|scope| {
-                let write = scope.spawn(|| buffer.write(source).ewait(&gate).enq());
-                thread::sleep(Duration::from_millis(50));
+                let write = spawn_until_blocked(scope, || buffer.write(source).ewait(&gate).enq());
                 assert!(!write.is_finished());
                 if fails { gate.set_failed(-5) } else { gate.set_complete() }.unwrap();
                 write.join().unwrap()

@@ -24,8 +24,7 @@ impl Moment {
 /// The failure of one command or user event. Its event, its queue and the memory that it would have
 /// written share this, and each of them may report it.
 pub(crate) struct Failure {
-    /// The command, if it did not run.
-    cancelled: Option<&'static str>,
+    cancelled: Cancelled,
     /// What began it all.
     cause: Arc<str>,
     heard_at: AtomicU64,
@@ -33,21 +32,36 @@ pub(crate) struct Failure {
     covers: parking_lot::Mutex<Vec<Arc<Self>>>,
 }
 
+/// The commands that did not run.
+#[derive(Clone, Copy)]
+enum Cancelled {
+    None,
+    One(&'static str),
+    /// The first of a chain, and the last.
+    Chain(&'static str, &'static str),
+}
+
 impl Failure {
-    fn new(cancelled: Option<&'static str>, cause: Arc<str>, covers: Vec<Arc<Self>>) -> Arc<Self> {
+    fn new(cancelled: Cancelled, cause: Arc<str>, covers: Vec<Arc<Self>>) -> Arc<Self> {
         Arc::new(Self { cancelled, cause, heard_at: u64::MAX.into(), covers: covers.into() })
     }
 
     /// A failure that began with `cause`.
     pub(crate) fn because(cause: impl Display) -> Arc<Self> {
-        Self::new(None, cause.to_string().into(), Vec::new())
+        Self::new(Cancelled::None, cause.to_string().into(), Vec::new())
     }
 
     /// The failure of a command that did not run for the `earlier` ones, of which there is at
     /// least one. With no `command`, it only passes them on.
     pub(crate) fn after(command: Option<&'static str>, earlier: Vec<Arc<Self>>) -> Arc<Self> {
-        let command = command.or(earlier[0].cancelled);
-        Self::new(command, earlier[0].cause.clone(), earlier)
+        let cancelled = match (earlier[0].cancelled, command) {
+            (cancelled, None) => cancelled,
+            (Cancelled::None, Some(last)) => Cancelled::One(last),
+            (Cancelled::One(first) | Cancelled::Chain(first, _), Some(last)) => {
+                Cancelled::Chain(first, last)
+            }
+        };
+        Self::new(cancelled, earlier[0].cause.clone(), earlier)
     }
 
     /// Has a report of this failure count for `earlier` too.
@@ -76,9 +90,13 @@ impl Failure {
         while let Some(failure) = covered.pop() {
             covered.extend(hear(&failure));
         }
+        let cause = &self.cause;
         Error::api(call, FAILED).with_detail(match self.cancelled {
-            Some(command) => format!("{command} did not run, because {}", self.cause),
-            None => self.cause.to_string(),
+            Cancelled::None => cause.to_string(),
+            Cancelled::One(command) => format!("{command} did not run, because {cause}"),
+            Cancelled::Chain(first, last) => {
+                format!("{first} did not run, because {cause}; so {last} did not run either")
+            }
         })
     }
 }

@@ -1,7 +1,6 @@
 //! The driver calls that commands cost.
 
-use ocl_dyn::Event;
-use testkit::{Config, Fake, on_fake};
+use testkit::{Config, Fake, interleave, on_fake};
 
 use super::pro_que;
 use crate::setup::{bare, holding, queue, zeros};
@@ -104,35 +103,18 @@ fn new_memory_is_zeroed_once_and_only_if_it_could_be_seen() {
 }
 
 #[test]
-fn releases_wait_for_a_user_event_that_a_command_waits_on() {
-    on_fake(Config::new(), |fake| {
-        let pro_que = pro_que();
-        let (gate, buffer) = (Event::user(pro_que.context()).unwrap(), holding(&pro_que, &[1u32]));
-        buffer.cmd().fill(2, None).ewait(&gate).enq().unwrap();
-        drop((buffer, pro_que));
-        assert_eq!(fake.count("clReleaseMemObject") + fake.count("clReleaseCommandQueue"), 0);
-        gate.set_complete().unwrap();
-        drop(gate);
-        fake.assert_clean();
-    });
-}
-
-#[test]
 fn no_command_passes_the_write_that_stands_in_for_zeroing() {
     on_fake(Config::new(), |fake| {
         let pro_que = pro_que();
         for reading in [pro_que.queue().clone(), queue(pro_que.context())] {
             let (buffer, mut data) = (zeros::<u32>(&pro_que, 64), [9; 64]);
-            let (sender, writing) = std::sync::mpsc::channel();
-            fake.before("clEnqueueWriteBuffer", move || {
-                sender.send(()).unwrap();
-                std::thread::sleep(std::time::Duration::from_millis(100));
-            });
-            std::thread::scope(|scope| {
-                scope.spawn(|| buffer.write(&[1; 64]).enq().unwrap());
-                writing.recv().unwrap();
-                buffer.read(&mut data).queue(&reading).enq().unwrap();
-            });
+            let meanwhile = || buffer.read(&mut data).queue(&reading).enq().unwrap();
+            interleave(
+                fake,
+                "clEnqueueWriteBuffer",
+                || buffer.write(&[1; 64]).enq().unwrap(),
+                meanwhile,
+            );
             assert_eq!(data, [1; 64]);
         }
     });

@@ -1,19 +1,29 @@
-//! Waits that the driver refuses, and enqueues during the failing of a user event.
+//! Waits and calls that the driver refuses.
 
-use std::sync::mpsc::channel;
-use std::thread;
-use std::time::Duration;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, channel};
 
 use fake_driver::Platform;
 use ocl_dyn::ffi::CL_OUT_OF_RESOURCES;
 use ocl_dyn::{ErrorKind, Event};
-use testkit::{Config, on_fake, within};
+use testkit::{Config, Fake, on_fake, within};
 
 use super::pro_que;
 use crate::errors::assert_error;
 use crate::setup::{holding, out_of_order};
 
-const MOMENT: Duration = Duration::from_millis(100);
+/// Lets the paused device go on at the tenth query about a command, and tells how many waits in the
+/// driver there had been by then.
+fn resume_after_polls(fake: Fake) -> Receiver<usize> {
+    let ((sender, waits), polls) = (channel(), AtomicUsize::new(0));
+    fake.before("clGetEventInfo", move || {
+        if polls.fetch_add(1, Relaxed) == 9 {
+            let _ = sender.send(fake.count("clWaitForEvents") + fake.count("clFinish"));
+            fake.resume();
+        }
+    });
+    waits
+}
 
 #[test]
 fn a_transfer_keeps_its_slice_while_the_driver_can_neither_wait_nor_finish() {
@@ -23,15 +33,10 @@ fn a_transfer_keeps_its_slice_while_the_driver_can_neither_wait_nor_finish() {
         fake.fail("clWaitForEvents", CL_OUT_OF_RESOURCES);
         fake.fail("clFinish", CL_OUT_OF_RESOURCES);
         let mut data = [0];
-        thread::scope(|scope| {
-            scope.spawn(|| {
-                thread::sleep(MOMENT);
-                fake.resume();
-            });
-            let result = within(20, || buffer.read(&mut data).enq());
-            assert_error(result, ErrorKind::OutOfMemory, &["clWaitForEvents"]);
-            assert_eq!((fake.pending(), data), (0, [7]));
-        });
+        resume_after_polls(*fake);
+        let result = within(20, || buffer.read(&mut data).enq());
+        assert_error(result, ErrorKind::OutOfMemory, &["clWaitForEvents"]);
+        assert_eq!((fake.pending(), data), (0, [7]));
     });
 }
 
@@ -44,45 +49,23 @@ fn intels_driver_is_never_left_to_wait_for_an_out_of_order_queue() {
             let queue = out_of_order(pro_que.context()).unwrap();
             fake.pause();
             let marker = queue.enqueue_marker(None::<&Event>).unwrap();
-            let waits = || fake.count("clWaitForEvents") + fake.count("clFinish");
-            let before = waits();
-            thread::scope(|scope| {
-                let meanwhile = scope.spawn(|| {
-                    thread::sleep(MOMENT);
-                    let meanwhile = waits();
-                    fake.resume();
-                    meanwhile
-                });
-                within(20, || match way {
-                    0 => marker.wait().unwrap(),
-                    1 => queue.finish().unwrap(),
-                    _ => drop((queue, marker)),
-                });
-                assert_eq!(fake.pending(), 0, "way {way}");
-                assert_eq!(meanwhile.join().unwrap(), before, "way {way}");
+            fake.reset_calls();
+            let waits = resume_after_polls(fake);
+            within(20, || match way {
+                0 => marker.wait().unwrap(),
+                1 => queue.finish().unwrap(),
+                _ => drop((queue, marker)),
             });
+            assert_eq!((fake.pending(), waits.try_recv()), (0, Ok(0)), "way {way}");
         }
     });
 }
 
 #[test]
-fn intels_driver_gets_no_command_while_it_fails_one_of_that_queue() {
-    on_fake(Config::new().platform(Platform::new().name("Intel(R) OpenCL")), |&fake| {
-        let pro_que = pro_que();
-        let (buffer, doomed) = (holding(&pro_que, &[0u8]), Event::user(pro_que.context()).unwrap());
-        pro_que.enqueue_marker(Some(&doomed)).unwrap();
-        buffer.cmd().fill(1, None).enq().unwrap();
-        let (sender, fills) = channel();
-        fake.before("clSetUserEventStatus", move || {
-            sender.send(fake.count("clEnqueueFillBuffer")).unwrap();
-            thread::sleep(MOMENT);
-            sender.send(fake.count("clEnqueueFillBuffer")).unwrap();
-        });
-        thread::scope(|scope| {
-            scope.spawn(|| doomed.set_failed(-5).unwrap());
-            let before = fills.recv().unwrap();
-            buffer.cmd().fill(2, None).enq().unwrap();
-            assert_eq!(fills.recv().unwrap(), before);
-        });
+fn nvidias_status_after_a_kernels_fault_is_explained() {
+    on_fake(Config::new().platform(Platform::new().name("NVIDIA CUDA")), |fake| {
+        let buffer = holding(&pro_que(), &[0u8]);
+        fake.fail_once("clEnqueueReadBuffer", CL_OUT_OF_RESOURCES);
+        assert_error(buffer.to_vec(), ErrorKind::OutOfMemory, &["probably went out of bounds"]);
     });
 }

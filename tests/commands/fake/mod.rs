@@ -2,7 +2,9 @@
 
 mod calls;
 mod command_buffers;
+mod exit;
 mod failures;
+mod held;
 mod old_drivers;
 mod references;
 

@@ -3,7 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ocl_dyn::core::ArgVal;
-use ocl_dyn::{Event, EventList};
+use ocl_dyn::enums::{ImageChannelDataType, ImageChannelOrder, MemObjectType};
+use ocl_dyn::{Event, EventList, Image, ProQue, Sampler, Sequence};
 use testkit::{Config, on_fake};
 
 use super::pro_que;
@@ -61,5 +62,26 @@ fn a_kernel_is_not_cloned_with_an_argument_that_has_been_released() {
         assert_eq!(fake.count("clReleaseMemObject"), 1);
         add.try_clone().unwrap();
         assert_eq!(fake.count("clCloneKernel"), 1);
+    });
+}
+
+#[test]
+fn the_handles_of_a_kernels_arguments_stay_where_the_driver_saw_them() {
+    on_fake(Config::new(), |fake| {
+        let source = "kernel void sample(read_only image2d_t image, sampler_t sampler) {}";
+        let pro_que = ProQue::builder().src(source).dims(1).build().unwrap();
+        let image = || {
+            let image = Image::<u8>::builder().queue(pro_que.queue().clone()).dims((1, 1));
+            let image = image.channel_order(ImageChannelOrder::Rgba);
+            let image = image.channel_data_type(ImageChannelDataType::UnormInt8);
+            image.image_type(MemObjectType::Image2d).build().unwrap()
+        };
+        let sampler = Sampler::with_defaults(pro_que.context()).unwrap();
+        let sample = pro_que.kernel_builder("sample").arg(image()).arg_sampler(&sampler).build();
+        let sample = sample.unwrap();
+        sample.try_clone().unwrap();
+        sample.set_arg(0, image()).unwrap();
+        sample.cmd().record(&mut Sequence::builder(&pro_que)).unwrap();
+        assert_eq!(fake.count("clCloneKernel"), 2);
     });
 }

@@ -55,6 +55,14 @@ pub fn user_events(queue: &Queue) -> Result<()> {
     same(step!(late.to_vec()), [2, 0])
 }
 
+pub fn raw_user_events(queue: &Queue) -> Result<()> {
+    let gate = step!(Event::user(queue));
+    // The driver's own user event is made here, and set below. A failure gives null.
+    let _ = gate.as_ptr();
+    step!(gate.set_complete());
+    same(step!(gate.is_complete()), true)
+}
+
 pub fn closures(queue: &Queue) -> Result<()> {
     let (buffer, mut event) = (step!(zeros(queue, 2)), Event::empty());
     let (gate, relayed) = (step!(Event::user(queue)), step!(Event::user(queue)));

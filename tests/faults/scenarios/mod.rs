@@ -48,6 +48,7 @@ scenarios! {
     images::views_and_pipes: V2_0, false;
     events::markers_and_times: V1_1, false;
     events::user_events: V1_1, true;
+    events::raw_user_events: V1_1, true;
     events::closures: V1_1, true;
     futures::transfers: V1_1, true;
     futures::pipeline: V1_1, true;

@@ -39,6 +39,7 @@ const OPERATIONS: &[(&str, Operation)] = operations![
     replace_queue,
     through_image,
     behind_user_event,
+    behind_failed_user_event,
     closure,
     marker,
     pipeline,
@@ -126,6 +127,16 @@ fn behind_user_event(worker: &mut Worker<'_>, queue: &Queue) -> Result<()> {
     let (gate, value) = (Event::user(queue)?, worker.next_value());
     drop(worker.buffer.cmd().queue(queue).ewait(&gate).write_async(worker.lend(value))?);
     Ok(gate.set_complete()?)
+}
+
+fn behind_failed_user_event(worker: &mut Worker<'_>, queue: &Queue) -> Result<()> {
+    // A queue of its own, since any thread that finishes a shared one could be told instead.
+    let own = Queue::new(&queue.context(), queue.device(), None)?;
+    let (gate, never) = (Event::user(queue)?, worker.lend(u32::MAX));
+    let write = worker.buffer.cmd().queue(&own).ewait(&gate).write_async(never)?;
+    drop(gate);
+    assert!(write.wait().is_err());
+    read(worker, queue)
 }
 
 fn closure(worker: &mut Worker<'_>, queue: &Queue) -> Result<()> {

@@ -31,15 +31,20 @@ fn a_drop_does_not_wait_and_the_free_comes_after_the_last_command() {
 }
 
 #[test]
-fn nothing_is_freed_while_a_user_event_holds_a_command() {
+fn a_held_command_keeps_its_own_memory_and_no_other() {
     on_fake(Config::everything(), |fake| {
         for (&kind, fails) in SvmKind::ALL.iter().flat_map(|kind| [(kind, false), (kind, true)]) {
             let queue = lone_queue();
             let [busy, idle] = [(); 2].map(|()| Svm::<u8>::new(&queue, kind, 128).unwrap());
             let gate = Event::user(&queue).unwrap();
             busy.cmd().fill(1, None).ewait(&gate).enq().unwrap();
-            drop((busy, idle, queue));
-            assert_eq!(fake.memory_used(), 256, "{kind:?}");
+            if kind == SvmKind::Coarse {
+                busy.free().unwrap();
+            } else {
+                drop(busy);
+            }
+            drop((idle, queue));
+            assert_eq!(fake.memory_used(), 128, "{kind:?}");
             if fails { gate.set_failed(-5) } else { gate.set_complete() }.unwrap();
             drop(gate);
             fake.assert_clean();
@@ -56,8 +61,10 @@ fn svm_on_one_queue_is_freed_by_that_queue_and_zeroed_only_if_need_be() {
         memory.cmd().migrate(MemMigrationFlags::OBJECT_CONTENT_UNDEFINED).enq().unwrap();
         assert_eq!(fake.arguments("clEnqueueSVMMigrateMem").unwrap()[4], 0);
         fake.pause();
+        let context = queue.context();
         drop((memory, queue));
         fake.resume();
+        drop(context);
         let calls = ["clEnqueueSVMMemFill", "clSVMFree", "clEnqueueSVMFree", "clSetEventCallback"];
         assert_eq!(calls.map(|call| fake.count(call)), [0, 1, 1, 0]);
         fake.assert_clean();

@@ -1,12 +1,7 @@
 //! When transfers are staged, and what a failure leaves.
 
-use std::sync::Mutex;
-use std::sync::mpsc::channel;
-use std::thread;
-use std::time::Duration;
-
 use ocl_dyn::{Buffer, CommandQueueProperties as Properties, ErrorKind, MemFlags, Staging, ffi};
-use testkit::{Config, Device, Isolated, Schedule, on_fake, within};
+use testkit::{Config, Device, Isolated, Schedule, interleave, on_fake, within};
 
 use crate::errors::assert_error;
 use crate::setup::{LEN, RING_BYTES, beside, lone_queue, numbers, staged, staging_queue, zeros};
@@ -123,21 +118,10 @@ fn no_command_comes_between_the_chunks() {
     on_fake(Config::new(), |fake| {
         let queue = staging_queue();
         for other in [queue.clone(), beside(&queue, Properties::empty())] {
-            let (buffer, (begun, has_begun)) = (zeros(&queue, LEN), channel());
-            let begun = Mutex::new(Some(begun));
-            fake.before(WRITE, move || {
-                if let Some(begun) = begun.lock().unwrap().take() {
-                    begun.send(()).unwrap();
-                    thread::sleep(Duration::from_millis(100));
-                }
-            });
-            within(60, || {
-                thread::scope(|scope| {
-                    scope.spawn(|| buffer.write(&numbers(LEN, 1)).enq().unwrap());
-                    has_begun.recv().unwrap();
-                    buffer.cmd().queue(&other).fill(7, None).enq().unwrap();
-                });
-            });
+            let buffer = zeros(&queue, LEN);
+            let write = || buffer.write(&numbers(LEN, 1)).enq().unwrap();
+            let fill = || buffer.cmd().queue(&other).fill(7, None).enq().unwrap();
+            within(60, || interleave(fake, WRITE, write, fill));
             assert!(buffer.to_vec().unwrap() == [7; LEN]);
         }
     });

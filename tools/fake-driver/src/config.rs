@@ -90,6 +90,9 @@ builder! {
         schedule: Schedule = Schedule::Inline,
         /// Whether a command waits for its queue to be flushed.
         needs_flush: bool = false,
+        /// Whether a command runs after an event of its own queue in its wait list has failed, as in
+        /// ROCm.
+        ignores_own_events: bool = false,
         /// What the event of a failed command shows.
         failed_events: FailedEvents = FailedEvents::AsSpecified,
         /// Whether to load the fake as an ICD behind the system's loader. The slots of functions

@@ -18,6 +18,9 @@ pub(crate) struct In<T>(*const T);
 #[repr(transparent)]
 pub(crate) struct Out<T>(*mut T);
 
+// SAFETY: this is only an address, which the caller has given the driver for any of its threads.
+unsafe impl<T> Send for In<T> {}
+
 pub(crate) type Text = In<c_char>;
 
 impl<T: Copy> In<T> {

@@ -225,7 +225,13 @@ impl Driver {
                 .any(|(queue, all)| *queue == pending.queue && (*all || pending.after_all_earlier));
             let statuses: Vec<_> =
                 pending.waits.iter().map(|event| self.held_event(*event).status).collect();
-            let failure = statuses.iter().copied().find(|status| *status < 0).or(pending.failure);
+            let ignored = self.config.ignores_own_events.then_some(pending.queue);
+            let mut heeded = pending.waits.iter().zip(&statuses);
+            let failure = heeded
+                .find(|(event, status)| {
+                    **status < 0 && Some(self.held_event(**event).queue) != ignored
+                })
+                .map_or(pending.failure, |(_, status)| Some(*status));
             let stuck =
                 failure.is_some() && self.config.failed_events == FailedEvents::LikeOclgrind;
             if self.paused

@@ -48,6 +48,9 @@ impl Isolated {
             attach(&fake_library_without(&config.absent_symbols()));
             let fake = Fake::start(config);
             body(&fake);
+            // The exit waits for pending commands.
+            fake.heal();
+            fake.resume();
             fake.assert_no_faults();
         })
     }

@@ -1,5 +1,6 @@
 //! What the tests share: declared skips, child processes, SPIR-V tools and the fake driver.
 
+mod blocked;
 mod compile;
 mod driver;
 mod fake;
@@ -10,6 +11,7 @@ mod paths;
 mod skip;
 mod watchdog;
 
+pub use blocked::{interleave, spawn_until_blocked};
 pub use compile::{assemble, assemble_for, compile_to_spirv, compile_to_spirv_with};
 pub use driver::{Driver, driver, held_version};
 pub use fake::{fake_env, fake_library, fake_library_without, on_fake};

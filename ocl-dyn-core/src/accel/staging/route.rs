@@ -161,12 +161,10 @@ impl Transfer<'_> {
     /// As for [`stage`](Self::stage).
     unsafe fn stage_large(&self, on: Submission<'_>) -> Result<Option<Event>> {
         let (context, queue) = (on.context(), on.queue());
-        // Only a single command has times of its own, keeps its place among held or failed
-        // commands, or waits for no more than its wait list.
+        // Only a single command has times of its own, keeps its place behind another's user event,
+        // or waits for no more than its wait list.
         if (on.wants_event() && queue.raw_queue().is_profiling())
-            || on.may_hold([self.access()])
             || queue.raw_queue().may_stall()
-            || self.mem.view().is_spoiled()
             || !queue.is_ordered()
             || context != self.mem.context()
         {
@@ -179,11 +177,16 @@ impl Transfer<'_> {
             return Ok(None);
         }
 
+        // A blocking call has no place among the commands that other threads enqueue meanwhile.
+        drop(on.wait_for_turn(self.label(), self.access())?);
+        if self.mem.view().is_spoiled() {
+            return Ok(None);
+        }
         let earlier = self.mem.view().pending(self.access().effect())?;
         earlier.iter().try_for_each(Event::set_going)?;
         let event = self.take_turn(on)?;
         earlier.iter().try_for_each(Event::wait_for)?;
-        let claim = ExclusiveClaim::new(self.name(), self.access())?;
+        let claim = ExclusiveClaim::new(self.label().0, self.access())?;
 
         // The ring is put back only after a success.
         let mut place = route.ring.lock();

@@ -53,14 +53,15 @@ impl KernelGuard<'_> {
 
     #[cold]
     pub(super) fn check_unusual(&self, on: Submission<'_>, range: &NdRange) -> Result<()> {
+        let [count, end] = range.extent();
         let problem = if on.context() != self.kernel.handle.context() {
             "the kernel and the queue are of different contexts"
         } else if !range.is_whole_groups()
             && !on.queue().device_id().has_non_uniform_work_groups()?
         {
             UNEVEN
-        } else if on.context().most_work_items().is_some_and(|most| range.exceeds(most)) {
-            "this driver numbers work-items with 32 bits; launch it in parts"
+        } else if let Some(problem) = on.context().refuses_work_items(count, end) {
+            problem
         } else if self.slots.local_in_doubt {
             return self.check_local(on.queue().device_id());
         } else {

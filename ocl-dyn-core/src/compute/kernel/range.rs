@@ -3,6 +3,7 @@
 use std::{fmt, ptr};
 
 use crate::base::{Error, Result};
+use crate::device::quirks::launches::SAFE_WORK_ITEMS;
 
 /// The work-items of a launch, in one to three dimensions.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,7 +12,7 @@ pub struct NdRange {
     global: [usize; 3],
     local: Option<[usize; 3]>,
     offset: Option<[usize; 3]>,
-    /// Whether it is not empty, is a whole number of work-groups and can be counted in 32 bits,
+    /// Whether it is not empty, is a whole number of work-groups and can be counted in 31 bits,
     /// which every driver takes.
     plain: bool,
 }
@@ -50,7 +51,8 @@ impl NdRange {
         } else {
             let (local, offset) = (local.map(|_| groups), offset.map(|_| starts));
             let range = Self { dims: dims as u32, global: sizes, local, offset, plain: false };
-            let plain = range.is_whole_groups() && !range.is_empty() && !range.exceeds(u32::MAX);
+            let is_modest = range.extent().iter().all(|&it| it <= SAFE_WORK_ITEMS);
+            let plain = is_modest && range.is_whole_groups() && !range.is_empty();
             return Ok(Self { plain, ..range });
         };
         Err(Error::invalid(
@@ -78,11 +80,11 @@ impl NdRange {
         self.local.is_none_or(divides) || self.is_empty()
     }
 
-    /// Whether it has more work-items than `most`, or an axis ends past that number.
-    pub(super) fn exceeds(&self, most: u32) -> bool {
+    /// How many work-items it has, and where the longest of its axes ends.
+    pub(super) fn extent(&self) -> [u64; 2] {
         let offset = self.offset.unwrap_or_default();
-        let ends = (0..3).map(|axis| self.global[axis] + offset[axis]);
-        ends.chain([self.global.iter().product()]).any(|count| count as u64 > u64::from(most))
+        let end = (0..3).map(|axis| self.global[axis] + offset[axis]).max().unwrap_or(0);
+        [self.global.iter().product(), end].map(|it| it as u64)
     }
 
     /// The number of dimensions, then the offset, global size and local size as the driver takes

@@ -30,6 +30,12 @@ impl Context {
         self.driver() == Driver::Amd
     }
 
+    /// How many commands in a row may each wait on the one before, if there is a limit. In rusticl 22
+    /// an event keeps its wait list for good, and a long chain overflows the stack when it is freed.
+    pub(crate) fn longest_event_chain(&self) -> Option<u32> {
+        (self.driver() == Driver::Rusticl).then_some(512)
+    }
+
     /// Whether `clFinish` waits only for the commands that have not been flushed, as in rusticl 22.
     /// A marker stands in for it, in a flush of its own: the commands of one flush may report their
     /// ends in any order.
@@ -57,11 +63,5 @@ impl Context {
     pub(crate) fn explain(&self, error: Error) -> Error {
         let Error::Api(api) = &error else { return error };
         self.likely_cause(api.code()).into_iter().fold(error, Error::with_detail)
-    }
-
-    /// The most work-items in one launch, if the driver ends the process past some number. rusticl 22
-    /// counts them in 32 bits.
-    pub(crate) fn most_work_items(&self) -> Option<u32> {
-        (self.driver() == Driver::Rusticl).then_some(u32::MAX)
     }
 }

@@ -4,5 +4,6 @@ pub(crate) mod command_buffers;
 pub(crate) mod driver;
 pub(crate) mod events;
 pub(crate) mod images;
+pub(crate) mod launches;
 pub(crate) mod memory;
 pub(crate) mod programs;

@@ -111,8 +111,8 @@ fn label(direction: Direction) -> Label {
 }
 
 impl Transfer<'_> {
-    pub(crate) fn name(&self) -> &'static str {
-        label(self.direction).0
+    pub(crate) fn label(&self) -> Label {
+        label(self.direction)
     }
 
     pub(crate) fn access(&self) -> Access<'_> {
@@ -133,9 +133,7 @@ impl Transfer<'_> {
     /// As for [`run`](Self::run).
     pub(crate) unsafe fn run_directly(&self, on: Submission<'_>) -> Result<Event> {
         // SAFETY: the driver is done with the host memory when this returns.
-        on.enqueue_blocking(label(self.direction), self.access(), |call| unsafe {
-            self.issue(call)
-        })
+        on.enqueue_blocking(self.label(), self.access(), |call| unsafe { self.issue(call) })
     }
 
     /// # Safety

@@ -4,10 +4,10 @@
 //! for them. It never does that on the thread that drops the memory.
 
 use std::ffi::c_void;
+use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
-use std::{ptr, thread};
+use std::time::Duration;
 
 use super::SvmKind;
 use super::api::Api;
@@ -98,7 +98,7 @@ impl Drop for Tracked {
         }
         let pending = || self.view.pending(Effect::Write);
         // After an error nothing will tell when it is safe to free.
-        let Ok(pending) = pending().or_else(|_| pending()) else { return };
+        let Ok(mut pending) = pending().or_else(|_| pending()) else { return };
         let Block { context, api, start, .. } = &self.block;
         let block =
             Block { context: context.clone(), api: *api, start: *start, is_given_up: false.into() };
@@ -107,11 +107,7 @@ impl Drop for Tracked {
             if matches!(block.api, Api::Svm) && free_in_queue(&block, &pending) {
                 return;
             }
-            let start = Instant::now();
-            let is_running = |event: &Event| event.set_going().is_ok() && !event.has_ended();
-            while pending.iter().any(is_running) && start.elapsed() < POLLING {
-                thread::yield_now();
-            }
+            pending = Event::poll_briefly(pending, POLLING);
         }
         let block = Arc::new(block);
         pending.iter().for_each(|event| event.drop_when_ended(block.clone()));

@@ -13,6 +13,7 @@ use crate::base::Result;
 use crate::base::by_range::overlap;
 use crate::base::lock::{HISTORY, Ranked};
 use crate::device::Context;
+use crate::order::failure::Moment;
 use crate::order::{CommandQueue, Event, Submission};
 
 /// Issues the calls that zero a whole allocation.
@@ -124,9 +125,9 @@ impl View {
         if zeroing.is_valid() { zeroing.wait_for() } else { Ok(()) }
     }
 
-    /// Whether a failed command should have written some of it, heard of or not.
+    /// Whether a failed command should have written some of it, and nobody has been told.
     pub(crate) fn is_spoiled(&self) -> bool {
-        self.allocation.history.lock().spoiled.overlaps(&self.range)
+        self.allocation.history.lock().spoiled.unheard(&self.range, Moment::NOW).next().is_some()
     }
 
     /// The events of the commands that the host must wait for before it uses the view with `effect`.

@@ -11,6 +11,7 @@ use crate::base::lock::{Guard, HISTORY};
 use crate::base::{CommandType, Result};
 use crate::order::Event;
 use crate::order::failure::Moment;
+use crate::order::queue::note_thread;
 
 pub(super) type Issue<'a> = &'a mut dyn FnMut(&mut Call<'_>) -> Result<()>;
 
@@ -76,6 +77,7 @@ impl<'a> Command<'a> {
     /// Gives the driver this command, which no held command or user event of ours stands before.
     pub(crate) fn submit(self, issue: Issue<'_>) -> std::result::Result<Event, Stop> {
         let queue = self.raw_queue();
+        note_thread();
         // What may release a driver's object is declared before the locks, and so dropped after them.
         let mut retired = Retired::new();
         let mut waits = Waits::given(queue, self.submission.waits)?;
@@ -83,6 +85,11 @@ impl<'a> Command<'a> {
         let mut locked = command.lock()?;
         command.zero_new_memory(&mut locked, &waits, &mut retired)?;
         let shared = command.find_waits(&mut locked, &mut waits, &mut retired)?;
+        if waits.is_too_long(queue) {
+            drop(locked);
+            waits.wait()?;
+            return self.submit(issue);
+        }
         command.refuse_spoiled_memory(&mut locked)?;
 
         // A blocking call is faster than a wait for an event, but does not report a failed wait list.
@@ -219,6 +226,7 @@ impl<'a> Command<'a> {
         }
         let result = call.run(&mut |call| issue(call));
         let event = call.into_event();
+        event.set_chain(waits.chain());
         if self.accesses.is_empty() || (evented && event.is_null()) {
             return Ok((result, event));
         }

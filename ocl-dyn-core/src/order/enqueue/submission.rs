@@ -124,12 +124,18 @@ impl<'a> Submission<'a> {
             let (result, event) = blocking::issue(self, memory, &[], false, retired, &mut issue);
             return result.map(|()| event);
         }
+        let (turn, accesses) = (self.wait_for_turn(label, access)?, [access]);
+        let moment = turn.as_ref().map_or(Moment::NOW, Turn::moment);
+        let command = Command { moment, ..Command::new(self, label, &accesses, Mode::Blocking) };
+        command.submit(&mut issue).map_err(|stop| stop.report(label))
+    }
+
+    /// Blocks until no held command or user event stands before a blocking transfer.
+    pub(crate) fn wait_for_turn(self, label: Label, access: Access<'_>) -> Result<Option<Turn>> {
         let accesses = [access];
         let command = Command::new(self, label, &accesses, Mode::Blocking);
         command.check_contexts()?;
-        let turn = if self.may_hold(accesses) { held::wait_for_turn(&command)? } else { None };
-        let moment = turn.as_ref().map_or(Moment::NOW, Turn::moment);
-        Command { moment, ..command }.submit(&mut issue).map_err(|stop| stop.report(label))
+        if self.may_hold(accesses) { held::wait_for_turn(&command) } else { Ok(None) }
     }
 
     /// [`enqueue_blocking`](Self::enqueue_blocking) or [`enqueue`](Self::enqueue).

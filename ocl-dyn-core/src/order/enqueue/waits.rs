@@ -14,8 +14,8 @@ use crate::order::queue::RawQueue;
 /// The caller's events, and those that the command's memory adds.
 #[derive(Default)]
 pub(super) struct Waits {
-    /// The handles of `pending`, and of the caller's events that have ended. Those stay because a
-    /// marker with no wait list means something else.
+    /// The handles of `pending`, and on an out-of-order queue those of the caller's events that
+    /// have ended. A marker with no wait list means something else there.
     raw: SmallVec<[cl_event; 8]>,
     pending: SmallVec<[Event; 4]>,
 }
@@ -36,6 +36,7 @@ impl Waits {
                 .map_or_else(|| event.progress(), |it| Ok(Progress::Failed(it)))?
             {
                 Progress::Failed(failure) => return Err(Stop::Wait(index, failure)),
+                Progress::Done if queue.is_in_order() => {}
                 Progress::Done => waits.raw.extend(Some(event.raw()).filter(|raw| !raw.is_null())),
                 Progress::Pending => waits.add_pending(&Self::heeded(queue, event)?),
             }
@@ -65,6 +66,22 @@ impl Waits {
 
     pub(super) fn any_pending(&self) -> bool {
         !self.pending.is_empty()
+    }
+
+    /// How many commands in a row, each waiting on the one before, lead up to this one.
+    pub(super) fn chain(&self) -> u32 {
+        self.pending.iter().map(|event| event.chain().saturating_add(1)).max().unwrap_or(0)
+    }
+
+    /// Whether the host must wait for these events, since the driver takes no longer chain.
+    pub(super) fn is_too_long(&self, queue: &RawQueue) -> bool {
+        queue.context().longest_event_chain().is_some_and(|longest| self.chain() > longest)
+            && !self.pending.iter().any(Event::may_stall)
+    }
+
+    pub(super) fn wait(&self) -> Result<()> {
+        self.pending.iter().try_for_each(Event::set_going)?;
+        self.pending.iter().try_for_each(|event| event.wait_quietly().map(drop))
     }
 
     /// The list for a call on `queue`. Flushes the other queues in it, or it might never end.

@@ -79,7 +79,7 @@ impl Event {
     }
 
     /// Calls `closure` with the command's end, or with the error of the last attempt to learn it.
-    pub(super) fn on_end<F>(&self, thread: Thread, closure: F) -> Result<()>
+    pub(crate) fn on_end<F>(&self, thread: Thread, closure: F) -> Result<()>
     where
         F: FnOnce(Result<Progress>) + Send + 'static,
     {

@@ -1,7 +1,7 @@
 //! The handle of an event.
 
 use std::ptr;
-use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::host::Host;
@@ -36,6 +36,8 @@ pub(super) struct Inner {
     /// Whether a call is setting this user event, or has.
     pub(super) is_set: AtomicBool,
     flushed: AtomicBool,
+    /// How many commands in a row, each waiting on the one before, lead up to its command.
+    chain: AtomicU32,
     /// Its number with the watcher, or 0 if it was never watched.
     pub(super) watch_id: AtomicUsize,
     /// Whether the driver was asked to call back.
@@ -59,6 +61,7 @@ impl Inner {
             is_user,
             is_set: false.into(),
             flushed: false.into(),
+            chain: 0.into(),
             watch_id: 0.into(),
             has_callback: false.into(),
             status: PENDING.into(),
@@ -165,6 +168,16 @@ impl Event {
             Some(queue) => queue.may_stall(),
             None => inner.is_user,
         })
+    }
+
+    /// How many commands in a row, each waiting on the one before, lead up to its command.
+    pub(crate) fn chain(&self) -> u32 {
+        let inner = self.host().map_or(self.inner.as_ref(), Host::command);
+        inner.map_or(0, |inner| inner.chain.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn set_chain(&self, commands: u32) {
+        self.inner.iter().for_each(|inner| inner.chain.store(commands, Ordering::Relaxed));
     }
 
     /// Makes sure that the command will end with no further call, by flushing its queue once. A held

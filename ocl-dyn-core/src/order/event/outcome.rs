@@ -190,10 +190,9 @@ impl Inner {
             {
                 return command.failure(status);
             }
-            let mut cause = match Status::from_code(status) {
-                _ if status == FAILED => "a command, or one that it waited for, failed".to_owned(),
-                Some(name) => format!("a command ended with status {status} ({name:?})"),
-                None => format!("a command ended with status {status}"),
+            let mut cause = match status {
+                FAILED => "a command, or one that it waited for, failed".to_owned(),
+                _ => format!("a command ended with {}", describe(status)),
             };
             cause.extend(self.context().likely_cause(status).map(|it| format!("; {it}")));
             Failure::because(cause)
@@ -209,4 +208,11 @@ pub(crate) fn query_status(event: &Handle) -> Result<cl_int> {
         let name = ffi::CL_EVENT_COMMAND_EXECUTION_STATUS;
         ffi::clGetEventInfo(event.as_ptr(), name, size, value, size_ret)
     })
+}
+
+pub(super) fn describe(status: cl_int) -> String {
+    match Status::from_code(status) {
+        Some(name) => format!("status {status} ({name:?})"),
+        None => format!("status {status}"),
+    }
 }

@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 use std::{hint, thread};
 
+use super::Event;
 use super::handle::Inner;
 use crate::base::Result;
 use crate::base::ffi::cl_int;
@@ -25,6 +26,20 @@ thread_local! {
     static OWING_UNTIL: Cell<Option<Instant>> = const { Cell::new(None) };
     /// When it may yield again.
     static YIELDS_FROM: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+impl Event {
+    /// Those of `events` that have not ended within `limit`.
+    pub(crate) fn poll_briefly(mut events: Vec<Self>, limit: Duration) -> Vec<Self> {
+        let start = Instant::now();
+        loop {
+            events.retain(|event| event.set_going().is_err() || !event.has_ended());
+            if events.is_empty() || start.elapsed() >= limit {
+                return events;
+            }
+            thread::yield_now();
+        }
+    }
 }
 
 impl Inner {

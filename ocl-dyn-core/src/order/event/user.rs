@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::closure::Thread;
 use super::handle::Source;
+use super::outcome::describe;
 use super::{Event, Progress, watcher};
 use crate::base::error::check;
 use crate::base::ffi::{
@@ -54,7 +55,7 @@ impl Event {
             let problem = format!("the status {status} is not negative");
             return Err(Error::invalid("Event::set_failed", problem));
         }
-        let cause = format!("{} was set to status {status}", self.name());
+        let cause = format!("{} was set to {}", self.name(), describe(status));
         self.set(Some((status, Failure::because(cause))))
     }
 

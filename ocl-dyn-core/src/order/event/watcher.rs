@@ -234,6 +234,11 @@ fn sweep(mut cursor: usize, mut share: usize) -> Option<usize> {
     Some(cursor)
 }
 
+/// Tells the listeners of each event that has ended, on this thread.
+pub(crate) fn tell_ended() {
+    sweep(0, usize::MAX);
+}
+
 fn tell(id: usize) {
     let listeners = WATCHED.lock().take_listeners(id);
     // The event is let go first, so that a program that ends at once has no call still running here.

@@ -1,10 +1,13 @@
-//! Letting the device's work end before its context or the process does.
+//! Letting the device's work end before the process does.
 //!
 //! A driver that is torn down under a running kernel crashes, or loses the kernel's `printf` output.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ffi::c_int;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Once, Weak};
+use std::thread;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
@@ -12,11 +15,47 @@ use super::{RawQueue, polling};
 use crate::base::{ffi, threads};
 use crate::device::handle::Handle;
 use crate::order::Event;
+use crate::order::event::{self, Thread};
 
 /// The work of each context that has had a queue.
 static CONTEXTS: Mutex<Vec<Weak<Mutex<Work>>>> = Mutex::new(Vec::new());
 
-/// A context's slot. Dropping the context waits for the commands of its queues, which have all gone.
+/// How long the drop of a context polls before it leaves its markers to the watcher. An idle queue ends
+/// its marker sooner, so most programs never start that thread.
+const POLLING: Duration = Duration::from_millis(1);
+
+/// How often the ends of other threads than the main one register the exit handler again, each time for a few bytes.
+const MOST_REGISTRATIONS: usize = 4096;
+
+unsafe extern "C" {
+    safe fn atexit(handler: extern "C" fn()) -> c_int;
+}
+
+/// Registers the exit handler again when its thread ends, which `exit` does first of all.
+///
+/// Handlers run from the latest to the earliest, and a driver's compiler adds its destructors as
+/// late as a kernel's first launch.
+struct GoFirst {
+    is_main: bool,
+}
+
+thread_local!(static GO_FIRST: GoFirst = GoFirst { is_main: thread::current().name() == Some("main") });
+
+impl Drop for GoFirst {
+    fn drop(&mut self) {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
+        if self.is_main || COUNT.fetch_add(1, Ordering::Relaxed) < MOST_REGISTRATIONS {
+            atexit(before_exit);
+        }
+    }
+}
+
+/// Notes that this thread gives a device work, and so may be the one that exits while it runs.
+pub(crate) fn note_thread() {
+    let _ = GO_FIRST.try_with(|_| ());
+}
+
+/// A context's slot.
 struct Unfinished(Arc<Mutex<Work>>);
 
 #[derive(Default)]
@@ -28,13 +67,8 @@ struct Work {
 
 impl Default for Unfinished {
     fn default() -> Self {
-        unsafe extern "C" {
-            safe fn atexit(handler: extern "C" fn()) -> c_int;
-        }
-        // The driver is loaded by now, so this runs before its own handlers.
         static REGISTERED: Once = Once::new();
         REGISTERED.call_once(|| _ = atexit(before_exit));
-
         let (work, mut contexts) = (Arc::default(), CONTEXTS.lock());
         contexts.retain(|work| work.strong_count() != 0);
         contexts.push(Arc::downgrade(&work));
@@ -44,11 +78,17 @@ impl Default for Unfinished {
 
 impl Drop for Unfinished {
     fn drop(&mut self) {
-        finish(&self.0);
+        let markers = self.0.lock().markers.clone();
+        for marker in Event::poll_briefly(markers.into(), POLLING) {
+            // The exit finds the markers for as long as the watcher has one of them.
+            let work = self.0.clone();
+            let _ = marker.on_end(Thread::Watcher, move |_| drop(work));
+        }
     }
 }
 
 pub(super) fn register(queue: &Arc<RawQueue>) {
+    note_thread();
     queue.context().slot::<Unfinished>().0.lock().queues.insert(queue.id(), Arc::downgrade(queue));
 }
 
@@ -75,10 +115,12 @@ extern "C" fn before_exit() {
         let contexts: Vec<_> = CONTEXTS.lock().iter().filter_map(Weak::upgrade).collect();
         contexts.iter().for_each(|work| finish(work));
     };
-    if !ffi::loading::is_forked() {
+    static HAS_RUN: AtomicBool = AtomicBool::new(false);
+    if !ffi::loading::is_forked() && !HAS_RUN.swap(true, Ordering::Relaxed) {
         // Our threads may be waiting for the device, and may give it more work.
         finish_all();
         threads::stop();
+        event::tell_ended();
         finish_all();
     }
 }

@@ -19,6 +19,8 @@ pub(crate) struct Kernel {
     program: Handle,
     signature: Signature,
     arguments: Vec<Argument>,
+    /// Where the caller had each argument.
+    pointers: Vec<Option<In<Handle>>>,
     /// The allocations named by `clSetKernelExecInfo`, for each of its queries.
     indirect: Vec<(u32, Handle)>,
 }
@@ -38,6 +40,7 @@ fn kernels_of(d: &mut Driver, program: Handle) -> Result<Vec<Kernel>> {
     let state = d.program(program)?;
     ensure(state.is_executable(), CL_INVALID_PROGRAM_EXECUTABLE)?;
     let kernel = |signature: &Signature| Kernel {
+        pointers: vec![None; signature.params.len()],
         program,
         signature: signature.clone(),
         arguments: vec![Argument::Unset; signature.params.len()],
@@ -92,6 +95,7 @@ impl Driver {
     ) -> Result {
         *self.kernel(kernel)?.arguments.get_mut(index as usize).ok_or(CL_INVALID_ARG_INDEX)? =
             argument;
+        self.held_kernel(kernel).pointers[index as usize] = None;
         Ok(())
     }
 
@@ -140,6 +144,12 @@ api! {
 
     create fn clCloneKernel(d, kernel: Handle) {
         let kernel = d.kernel(kernel)?.clone();
+        // Intel's GPU driver keeps the caller's pointer to an object's handle, and reads it here.
+        for (argument, pointer) in kernel.arguments.iter().zip(&kernel.pointers) {
+            if matches!((argument, pointer), (Argument::Object(object, _), Some(pointer)) if pointer.get() != Ok(*object)) {
+                d.fault("a kernel is cloned after the handle of its argument has moved".into());
+            }
+        }
         Ok(create(d, kernel))
     }
 
@@ -151,7 +161,9 @@ api! {
             None | Some((Handle::NULL, Kind::Memory)) => Argument::Plain,
             Some((object, kind)) => d.get(object, kind).map(|_| Argument::Object(object, kind))?,
         };
-        d.set_argument(kernel, index, argument)
+        d.set_argument(kernel, index, argument)?;
+        d.held_kernel(kernel).pointers[index as usize] = Some(value);
+        Ok(())
     }
 
     status fn clSetKernelExecInfo(d, kernel: Handle, query: u32, size: usize, value: In<usize>) {
