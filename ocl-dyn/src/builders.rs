@@ -4,12 +4,12 @@ pub use crate::buffer::{
     BufferBuilder, BufferCmd, BufferCmdDataShape, BufferCmdKind, BufferReadCmd, BufferWriteCmd,
     ReadDst, WriteSrc,
 };
+pub use crate::compat::{BufferMapCmd, MemUnmapCmd};
 pub use crate::context::ContextBuilder;
 pub use crate::device::DeviceSpecifier;
 pub use crate::event::{ClNullEventPtrEnum, ClWaitListPtrEnum};
 pub use crate::image::{ImageBuilder, ImageCmd, ImageCmdKind};
 pub use crate::kernel::{ArgIdxSpecifier, ArgValConverter, KernelBuilder, KernelCmd};
-pub use crate::map::{BufferMapCmd, MemUnmapCmd};
 pub use crate::pro_que::ProQueBuilder;
 pub use crate::program::{BuildOpt, ProgramBuilder};
 pub use crate::queue::QueCtx;

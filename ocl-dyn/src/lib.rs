@@ -92,6 +92,7 @@ pub use self::core::Error as OclCoreError;
 pub use buffer::Buffer;
 #[doc(hidden)]
 pub use compat::BufferCmdError;
+pub use compat::MemMap;
 pub use compat::{EventArray, util};
 pub use context::Context;
 use device::DeviceSpecifier;
@@ -103,7 +104,7 @@ pub use event::{Event, EventList};
 pub use future::{InFlight, TransferError};
 pub use image::Image;
 pub use kernel::{Kernel, LocalMem};
-pub use map::{ImageReadMap, ImageWriteMap, MapFuture, MemMap, ReadMap, WriteMap};
+pub use map::{ImageReadMap, ImageWriteMap, MapFuture, ReadMap, WriteMap};
 pub use ocl_dyn_core::{
     CommandQueueProperties, DeviceType, EventProfile, MapFlags, MemFlags, OclPrm, OclScl,
     OclStruct, OclVec, PoolStats, Staging, ocl_struct,

@@ -5,6 +5,8 @@ use std::ops::{Deref, DerefMut};
 use crate::core::{self, ClWaitListPtr};
 use crate::event::{ClWaitListPtrEnum, MaybeEvent};
 use crate::{Event, EventList, Queue, Result};
+use std::pin::Pin;
+use std::task::{self, Poll};
 
 const CAPACITY: usize = 8;
 
@@ -131,5 +133,14 @@ impl<'a> From<&'a EventArray> for ClWaitListPtrEnum<'a> {
 impl ClWaitListPtr for EventArray {
     fn for_each_event(&self, visit: &mut dyn FnMut(&core::Event)) {
         self.0.for_each_event(visit);
+    }
+}
+
+/// As for [`EventList`].
+impl Future for EventArray {
+    type Output = Result<()>;
+
+    fn poll(self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Result<()>> {
+        Pin::new(self.get_mut().as_list_mut()).poll(task)
     }
 }

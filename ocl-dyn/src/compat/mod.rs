@@ -11,6 +11,8 @@ mod devices;
 mod dims;
 mod event_array;
 mod events;
+mod map_cmd;
+mod mem_map;
 mod programs;
 mod slices;
 
@@ -18,6 +20,8 @@ pub use buffer_error::BufferCmdError;
 pub use dims::{MemLen, WorkDims};
 pub use event_array::EventArray;
 pub use events::{IntoMarker, IntoRawEventArray};
+pub use map_cmd::BufferMapCmd;
+pub use mem_map::{MemMap, MemUnmapCmd};
 
 /// Rounding lengths and printing slices.
 pub mod util {

@@ -3,7 +3,7 @@
 use std::pin::Pin;
 use std::task::{self, Poll, ready};
 
-use crate::{Event, EventArray, EventList, Result};
+use crate::{Event, EventList, Result};
 
 /// Ready when the command has ended, with an error if it failed. Await `&mut event` or a clone to
 /// keep the event.
@@ -28,14 +28,5 @@ impl Future for EventList {
             result = ready!(event.as_core_mut().poll_end(task))?.and(result);
         }
         Poll::Ready(Ok(result?))
-    }
-}
-
-/// As for [`EventList`].
-impl Future for EventArray {
-    type Output = Result<()>;
-
-    fn poll(self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Result<()>> {
-        Pin::new(self.get_mut().as_list_mut()).poll(task)
     }
 }

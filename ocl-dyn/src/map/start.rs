@@ -100,7 +100,7 @@ impl<T: OclPrm> BufferCmd<'_, T> {
         )
     }
 
-    pub(super) fn map_offset(&self, call: &str) -> Result<usize> {
+    pub(crate) fn map_offset(&self, call: &str) -> Result<usize> {
         match self.shape(call)? {
             Shape::Run(offset) => Ok(offset),
             Shape::Box(..) => Err(Error::invalid(call, "a `rect` cannot be mapped")),

@@ -1,6 +1,7 @@
 //! The builder of an `unsafe` map of a buffer.
 
-use super::{MapFuture, MemMap};
+use super::MemMap;
+use crate::MapFuture;
 use crate::buffer::{BufferCmd, BufferCmdKind};
 use crate::core::{MapMode, Submission};
 use crate::schedule::{no_queue, schedule_methods};

@@ -10,7 +10,7 @@ use crate::{Event, EventList, OclPrm, Queue, Result};
 
 /// Mapped elements of a buffer, as a slice, from [`Buffer::map`](crate::Buffer::map).
 ///
-/// It conflicts with commands as a [`ReadMap`](super::ReadMap) or [`WriteMap`](super::WriteMap)
+/// It conflicts with commands as a [`ReadMap`](crate::ReadMap) or [`WriteMap`](crate::WriteMap)
 /// does, and unmaps on drop. After an explicit [`unmap`](Self::unmap) the slice is empty.
 ///
 /// ```
