@@ -12,7 +12,7 @@ use crate::setup::{bare, holding, lone_queue, out_of_order, pro_que, queue, sub_
 /// A buffer of ones that a cancelled fill should have overwritten.
 fn spoiled(queue: &Queue, len: usize) -> Buffer<u32> {
     let buffer = holding(queue, &vec![1; len]);
-    buffer.cmd().fill(9, None).ewait(&Event::user(queue).unwrap()).enq().unwrap();
+    buffer.cmd().fill(9, None).ewait(Event::user(queue).unwrap()).enq().unwrap();
     buffer
 }
 

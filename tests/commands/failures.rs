@@ -199,6 +199,7 @@ fn a_user_event_may_fail_as_a_command_ends() {
 
 #[test]
 fn a_user_event_may_fail_as_another_thread_completes_one() {
+    skip_on!(Oclgrind: "is not thread-safe");
     let gate = |buffer: &Buffer<u8>| Event::user(buffer.default_queue().unwrap()).unwrap();
     perturbed(|| {
         fail_beside(gate, |doomed, gate, delay| {

@@ -5,9 +5,7 @@ use ocl_dyn::{ErrorKind, Event, Svm};
 use testkit::{skip_on, within};
 
 use crate::errors::assert_error;
-use crate::setup::{
-    holding, kinds, lone_queue, mappable, once_unmapped, queue, queue_in, svm_queue, zeros,
-};
+use crate::setup::{holding, kinds, lone_queue, mappable, queue, queue_in, svm_queue, zeros};
 
 #[test]
 fn a_task_holds_a_guard_across_awaits() {
@@ -52,7 +50,7 @@ fn memory_is_free_again_once_a_dropped_map_has_run() {
         drop(buffer.map_discard_async(..1).unwrap());
         drop(buffer.cmd().ewait(&gate).map_discard_async(2..3).unwrap());
         gate.set_complete().unwrap();
-        assert_eq!(once_unmapped(|| buffer.to_vec()), [0, 2, 0, 4]);
+        assert_eq!(buffer.to_vec().unwrap(), [0, 2, 0, 4]);
     });
 }
 
@@ -73,7 +71,7 @@ fn a_map_behind_a_failed_user_event_is_an_error_and_loses_nothing() {
             assert_error(event.wait_for(), ErrorKind::CommandFailed, &[]);
             let _ = queue.finish();
             let fresh = queue_in(&queue.context());
-            assert_eq!(*once_unmapped(|| buffer.cmd().queue(&fresh).map_write(..)), [7; 1024]);
+            assert_eq!(*buffer.cmd().queue(&fresh).map_write(..).unwrap(), [7; 1024]);
         });
     }
 }

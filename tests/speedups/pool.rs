@@ -60,7 +60,9 @@ fn memory_with_work_pending_is_not_used_on_another_queue_before_that_ends() {
     let meanwhile = within(30, || elsewhere.create_buffer_from_slice(&[7u32; 1024]).unwrap());
     assert_eq!(pool.stats().hits, 0);
     gate.set_complete().unwrap();
-    assert_eq!(result.to_vec().unwrap(), dropped);
+    let mut copied = vec![0; 1024];
+    result.read(&mut copied).queue(meanwhile.default_queue().unwrap()).enq().unwrap();
+    assert_eq!(copied, dropped);
     assert_eq!(elsewhere.create_buffer::<u32>(1024).unwrap().to_vec().unwrap(), [0; 1024]);
     assert_eq!((pool.stats().hits, meanwhile.to_vec().unwrap()), (1, vec![7; 1024]));
 }
@@ -74,15 +76,10 @@ fn a_first_write_that_fails_with_an_earlier_command_uncovers_no_old_bytes() {
     let doomed = first.enqueue_marker(Some(&gate)).unwrap();
     drop(gate);
 
-    // A driver that has yet to learn of the marker's failure takes the fill.
-    let mut filled = Event::empty();
-    let taken = buffer.cmd().fill(7, None).ewait(&doomed).enew(&mut filled).enq();
+    buffer.cmd().fill(7, None).ewait(&doomed).enq().unwrap_err();
     let mut data = [9; 64];
-    within(30, || {
-        let value = if taken.is_ok() && filled.wait_for().is_ok() { 7 } else { 0 };
-        buffer.read(&mut data).queue(&second).enq().unwrap();
-        assert_eq!(data, [value; 64]);
-    });
+    within(30, || buffer.read(&mut data).queue(&second).enq().unwrap());
+    assert_eq!(data, [0; 64]);
 }
 
 #[test]

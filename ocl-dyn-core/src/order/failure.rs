@@ -123,8 +123,9 @@ impl Unheard {
             // Of those that only the queue can still report, the first stands for the rest.
             let mut has_own = false;
             self.0.retain(|failure| {
-                let is_own = Arc::strong_count(failure) == 1;
-                !failure.is_heard() && !(is_own && std::mem::replace(&mut has_own, true))
+                let mut is_spare =
+                    || Arc::strong_count(failure) == 1 && std::mem::replace(&mut has_own, true);
+                !(failure.is_heard() || is_spare())
             });
             self.0.reserve(self.0.len());
         }

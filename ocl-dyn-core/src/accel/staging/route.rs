@@ -161,7 +161,7 @@ impl Transfer<'_> {
     /// As for [`stage`](Self::stage).
     unsafe fn stage_large(&self, on: Submission<'_>) -> Result<Option<Event>> {
         let (context, queue) = (on.context(), on.queue());
-        // Only a single command has times of its own, keeps its place behind another's user event,
+        // Only a single command has times of its own, keeps its place behind a user event of C code,
         // or waits for no more than its wait list.
         if (on.wants_event() && queue.raw_queue().is_profiling())
             || queue.raw_queue().may_stall()

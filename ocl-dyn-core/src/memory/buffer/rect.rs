@@ -148,11 +148,11 @@ impl Mem {
         let (buffer, data, bytes) = (self.clone(), Raw(data.cast()), here.bytes());
         macro_rules! transfer {
             ($function:ident, $kind:ident, $access:expr) => {
-                // SAFETY: the box lies inside the live buffer and inside `data`, which is lent.
                 on.enqueue_transfer(
                     (name, CommandType::$kind),
                     blocking,
                     $access,
+                    // SAFETY: the box lies inside the live buffer and inside `data`, which is lent.
                     move |call| unsafe {
                         let blocking = call.blocking_flag();
                         issue!(

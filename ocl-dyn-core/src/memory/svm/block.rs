@@ -102,7 +102,7 @@ impl Drop for Tracked {
         let Block { context, api, start, .. } = &self.block;
         let block =
             Block { context: context.clone(), api: *api, start: *start, is_given_up: false.into() };
-        // Behind another's user event a command may fail, and so would a free that waits for it.
+        // Behind a user event of C code a command may fail, and so would a free that waits for it.
         if !pending.is_empty() && !pending.iter().any(Event::may_stall) {
             if matches!(block.api, Api::Svm) && free_in_queue(&block, &pending) {
                 return;

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Once, Weak};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -110,17 +110,25 @@ fn finish(work: &Mutex<Work>) {
     markers.iter().for_each(|marker| drop(marker.wait_quietly()));
 }
 
+fn finish_all() {
+    let contexts: Vec<_> = CONTEXTS.lock().iter().filter_map(Weak::upgrade).collect();
+    contexts.iter().for_each(|work| finish(work));
+    event::tell_ended();
+}
+
 extern "C" fn before_exit() {
-    let finish_all = || {
-        let contexts: Vec<_> = CONTEXTS.lock().iter().filter_map(Weak::upgrade).collect();
-        contexts.iter().for_each(|work| finish(work));
-    };
     static HAS_RUN: AtomicBool = AtomicBool::new(false);
-    if !ffi::loading::is_forked() && !HAS_RUN.swap(true, Ordering::Relaxed) {
-        // Our threads may be waiting for the device, and may give it more work.
-        finish_all();
-        threads::stop();
-        event::tell_ended();
-        finish_all();
+    if ffi::loading::is_forked() || HAS_RUN.swap(true, Ordering::Relaxed) {
+        return;
     }
+    // This thread has lost its thread-local variables by now, the driver's among them.
+    let finish_elsewhere = || {
+        if CONTEXTS.lock().iter().any(|work| work.strong_count() != 0) {
+            let _ = thread::Builder::new().spawn(finish_all).map(JoinHandle::join);
+        }
+    };
+    // Our threads may be waiting for the device, and may give it more work.
+    finish_elsewhere();
+    threads::stop();
+    finish_elsewhere();
 }
