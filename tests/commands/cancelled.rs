@@ -2,7 +2,7 @@
 
 use futures::executor::block_on;
 use ocl_dyn::ErrorKind::{CommandFailed, Mapped};
-use ocl_dyn::{Buffer, Event, Queue, Result};
+use ocl_dyn::{Buffer, Event, Queue, Result, Sequence};
 use testkit::within;
 
 use crate::crowds::CROWDS;
@@ -180,4 +180,28 @@ fn crowds_of_commands_events_and_guards_give_the_right_results() {
     for crowd in CROWDS {
         within(120, || (crowd.run)(&lone_queue(), crowd.size)).expect(crowd.name);
     }
+}
+
+#[test]
+fn to_hear_of_one_failure_is_not_to_hear_of_another_on_the_same_memory() {
+    let queue = lone_queue();
+    let buffer = spoiled(&queue, 2);
+    let gate = Event::user(&queue).unwrap();
+    let filled = buffer.cmd().fill(8, Some(1)).ewait(&gate).enq_async().unwrap();
+    gate.set_failed(-5).unwrap();
+    assert_error(filled.wait(), CommandFailed, &["status -5"]);
+    assert_error(buffer.to_vec(), CommandFailed, &["dropped"]);
+    assert_eq!(buffer.to_vec().unwrap(), [1; 2]);
+}
+
+#[test]
+fn a_sequence_that_begins_with_an_overwrite_makes_memory_good_again() {
+    let queue = lone_queue();
+    let (buffer, copy, mut steps) =
+        (spoiled(&queue, 2), holding(&queue, &[0; 2]), Sequence::builder(&queue));
+    buffer.cmd().fill(3, None).record(&mut steps).unwrap();
+    buffer.copy(&copy, None, None).record(&mut steps).unwrap();
+    // SAFETY: there is no launch.
+    unsafe { steps.build().unwrap().enq() }.unwrap();
+    assert_eq!([buffer.to_vec().unwrap(), copy.to_vec().unwrap()], [[3; 2]; 2]);
 }

@@ -25,6 +25,7 @@ crowds! {
     sub_buffers_behind_an_event: 10_000,
     map_guards: 20_000,
     dropped_events: 1_000,
+    markers_among_cancelled_commands: 5_000,
 }
 
 fn zeros(queue: &Queue, len: usize) -> Result<Buffer<u32>> {
@@ -103,9 +104,11 @@ fn pending_readers(queue: &Queue, count: usize) -> Result<()> {
 fn sub_buffers_behind_an_event(queue: &Queue, count: usize) -> Result<()> {
     let step = zeros(queue, 1)?.sub_buffer_alignment()? / 4;
     let (root, gate) = (zeros(queue, count * step)?, Event::user(queue)?);
+    let first = zeros(queue, 1)?;
     for index in 0..count {
         let part = root.create_sub_buffer(None, index * step, 1)?;
         part.cmd().fill(index as u32, None).ewait(&gate).enq()?;
+        root.copy(&first, None, Some(1)).enq()?;
     }
     gate.set_complete()?;
     assert!(root.to_vec()?.into_iter().step_by(step).eq(0..count as u32));
@@ -128,5 +131,19 @@ fn dropped_events(queue: &Queue, count: usize) -> Result<()> {
     gates.into_iter().rev().for_each(drop);
     assert_cancelled(buffer.to_vec());
     assert_eq!(buffer.to_vec()?, [0; 4]);
+    queue.finish()
+}
+
+fn markers_among_cancelled_commands(queue: &Queue, count: usize) -> Result<()> {
+    let (buffer, copy, gate) = (zeros(queue, 1)?, zeros(queue, 1)?, Event::user(queue)?);
+    let mut markers = Vec::new();
+    for _ in 0..count {
+        buffer.cmd().fill(1, None).ewait(&gate).enq()?;
+        buffer.copy(&copy, None, None).enq()?;
+        markers.push(queue.enqueue_marker(None::<()>)?);
+    }
+    drop(gate);
+    markers.iter().for_each(|marker| assert_cancelled(marker.wait()));
+    assert_eq!([buffer.to_vec()?, copy.to_vec()?], [[0]; 2]);
     queue.finish()
 }

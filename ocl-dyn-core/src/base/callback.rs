@@ -7,12 +7,13 @@ use std::collections::VecDeque;
 use std::ffi::c_void;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use parking_lot::{Condvar, Mutex};
 
 use crate::base::error::{Result, check};
 use crate::base::ffi::cl_int;
-use crate::base::threads::unless_exiting;
+use crate::base::threads::{self, unless_exiting};
 
 struct Jobs {
     waiting: VecDeque<Box<dyn FnOnce() + Send>>,
@@ -32,6 +33,19 @@ pub(crate) fn run(job: impl FnOnce() + Send + 'static) {
             std::thread::Builder::new().name("ocl-dyn-callbacks".into()).spawn(serve).is_ok();
     }
     ARRIVED.notify_one();
+}
+
+/// Gives the jobs that have been handed in a while to run, before the process exits.
+pub(crate) fn let_finish() {
+    if JOBS.lock().started && !threads::is_at_work() {
+        let done = Arc::new((Mutex::new(false), Condvar::new()));
+        let told = done.clone();
+        run(move || {
+            *told.0.lock() = true;
+            told.1.notify_one();
+        });
+        done.1.wait_while_for(&mut done.0.lock(), |done| !*done, threads::LONGEST_WAIT);
+    }
 }
 
 fn serve() {

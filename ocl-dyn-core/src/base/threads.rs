@@ -8,7 +8,7 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 
 /// How long an exit waits for a thread that is at work. A user's closure may never return.
-const LONGEST_WAIT: Duration = Duration::from_secs(2);
+pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 struct Work {
     threads: usize,
@@ -32,6 +32,11 @@ pub(crate) fn unless_exiting(work: impl FnOnce()) {
     IS_AT_WORK.set(false);
     WORK.lock().threads -= 1;
     CHANGED.notify_all();
+}
+
+/// Whether this is one of the library's threads.
+pub(super) fn is_at_work() -> bool {
+    IS_AT_WORK.get()
 }
 
 /// Lets the library's threads end what they are doing, and begin nothing more.

@@ -1,8 +1,12 @@
 //! Why a command failed, and whether anybody has been told.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
+use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+
+use parking_lot::Mutex;
 
 use crate::base::Error;
 use crate::base::ffi::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST as FAILED;
@@ -29,7 +33,7 @@ pub(crate) struct Failure {
     cause: Arc<str>,
     heard_at: AtomicU64,
     /// The failures that led to this one. To hear of this one is to hear of them.
-    covers: parking_lot::Mutex<Vec<Arc<Self>>>,
+    covers: Mutex<Vec<Arc<Self>>>,
 }
 
 /// The commands that did not run.
@@ -64,13 +68,6 @@ impl Failure {
         Self::new(cancelled, earlier[0].cause.clone(), earlier)
     }
 
-    /// Has a report of this failure count for `earlier` too.
-    pub(crate) fn cover(self: &Arc<Self>, earlier: Arc<Self>) {
-        if !Arc::ptr_eq(self, &earlier) && !self.is_heard() && !earlier.is_heard() {
-            self.covers.lock().push(earlier);
-        }
-    }
-
     pub(crate) fn is_heard(&self) -> bool {
         self.was_heard_by(Moment::NOW)
     }
@@ -84,7 +81,7 @@ impl Failure {
         let now = Moment::next();
         let hear = |failure: &Self| {
             failure.heard_at.fetch_min(now.0, Ordering::SeqCst);
-            std::mem::take(&mut *failure.covers.lock())
+            mem::take(&mut *failure.covers.lock())
         };
         let mut covered = hear(self);
         while let Some(failure) = covered.pop() {
@@ -104,7 +101,7 @@ impl Failure {
 /// A chain of failures may be as long as a queue, so it is not dropped by recursion.
 impl Drop for Failure {
     fn drop(&mut self) {
-        let mut covered = std::mem::take(self.covers.get_mut());
+        let mut covered = mem::take(self.covers.get_mut());
         while let Some(failure) = covered.pop() {
             if let Some(mut failure) = Arc::into_inner(failure) {
                 covered.append(failure.covers.get_mut());
@@ -113,28 +110,57 @@ impl Drop for Failure {
     }
 }
 
-/// The failures of a queue's commands that nobody has been told of, the oldest first.
-#[derive(Default)]
-pub(crate) struct Unheard(Vec<Arc<Failure>>);
+/// The failures that a queue, or a range of memory, has yet to report. The oldest comes first.
+#[derive(Clone, Default)]
+pub(crate) struct Unheard {
+    failures: VecDeque<Arc<Failure>>,
+    /// What covers all of them but the last `fresh`.
+    summary: Option<Arc<Failure>>,
+    fresh: usize,
+}
 
 impl Unheard {
-    pub(crate) fn add(&mut self, failure: Arc<Failure>) {
-        if self.0.len() == self.0.capacity() {
-            // Of those that only the queue can still report, the first stands for the rest.
-            let mut has_own = false;
-            self.0.retain(|failure| {
+    /// Adds `failure`. Those that had been heard by `moment` may be forgotten.
+    pub(crate) fn add(&mut self, failure: Arc<Failure>, moment: Moment) {
+        if self.failures.len() == self.failures.capacity() {
+            // Of those that only this list can still report, the first stands for the rest.
+            let (mut has_own, _) = (false, self.summary.take());
+            self.failures.retain(|failure| {
                 let mut is_spare =
-                    || Arc::strong_count(failure) == 1 && std::mem::replace(&mut has_own, true);
-                !(failure.is_heard() || is_spare())
+                    || Arc::strong_count(failure) == 1 && mem::replace(&mut has_own, true);
+                !(failure.was_heard_by(moment) || (!failure.is_heard() && is_spare()))
             });
-            self.0.reserve(self.0.len());
+            self.failures.reserve(self.failures.len());
+            self.fresh = self.failures.len();
         }
-        self.0.push(failure);
+        self.failures.push_back(failure);
+        self.fresh += 1;
     }
 
-    /// One failure that covers them all, if there are any.
-    pub(crate) fn summary(&mut self) -> Option<Arc<Failure>> {
-        self.0.retain(|failure| !failure.is_heard());
-        (!self.0.is_empty()).then(|| Failure::after(None, self.0.clone()))
+    pub(crate) fn append(&mut self, other: Self) {
+        self.fresh += other.failures.len();
+        self.failures.extend(other.failures);
+    }
+
+    /// Forgets failures that have been heard, and tells whether an unheard one is left.
+    pub(crate) fn forget_heard(&mut self) -> bool {
+        while self.failures.front().is_some_and(|failure| failure.is_heard()) {
+            self.failures.pop_front();
+        }
+        if self.failures.len() <= self.fresh {
+            (self.summary, self.fresh) = (None, self.failures.len());
+        }
+        !self.failures.is_empty()
+    }
+
+    /// One failure that covers them all, if there is one that nobody had heard of at `moment`.
+    pub(crate) fn summary(&mut self, moment: Moment) -> Option<Arc<Failure>> {
+        let first = self.failures.iter().find(|failure| !failure.was_heard_by(moment))?;
+        if self.fresh != 0 {
+            let fresh = self.failures.iter().rev().take(mem::take(&mut self.fresh));
+            let covered = [first].into_iter().chain(&self.summary).chain(fresh).cloned().collect();
+            self.summary = Some(Failure::after(None, covered));
+        }
+        self.summary.clone()
     }
 }

@@ -58,7 +58,8 @@ impl Queue {
     ///
     /// Commands that are enqueued through it are not tracked. On an in-order queue they keep their
     /// place among the commands that the driver has, but do not wait for held ones. Finish them
-    /// before other queues use their memory.
+    /// before other queues use their memory. On an in-order queue they must not wait on the event of
+    /// one of its held commands, which would come after them.
     pub fn as_ptr(&self) -> cl_command_queue {
         self.0.as_ptr()
     }

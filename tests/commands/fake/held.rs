@@ -1,17 +1,19 @@
 //! What the driver sees of held commands, and what they keep.
 
-use std::thread;
+use std::ptr;
+use std::sync::mpsc;
+use std::thread::{self, ThreadId};
 
 use fake_driver::Platform;
 use ocl_dyn::ErrorKind::CommandFailed;
 use ocl_dyn::ffi::CL_OUT_OF_RESOURCES;
-use ocl_dyn::{Event, PinnedBuffer};
+use ocl_dyn::{Event, PinnedBuffer, ffi};
 use testkit::{Config, on_fake, spawn_until_blocked, within};
 
 use super::pro_que;
 use crate::crowds::{buffers_after_a_failure, overlapping_frames};
 use crate::errors::assert_error;
-use crate::setup::{bare, holding, queue, zeros};
+use crate::setup::{bare, holding, out_of_order, queue, zeros};
 
 #[test]
 fn the_driver_hears_of_a_held_command_only_if_it_is_to_run() {
@@ -109,5 +111,61 @@ fn a_write_that_the_driver_fails_spoils_its_memory_for_other_queues() {
         buffer.cmd().fill(2, None).enq().unwrap();
         assert_error(read(), CommandFailed, &["CL_OUT_OF_RESOURCES"]);
         read().unwrap();
+    });
+}
+
+#[test]
+fn a_marker_behind_a_user_event_keeps_a_wait_list_on_an_out_of_order_queue() {
+    on_fake(Config::new(), |fake| {
+        let queue = out_of_order(pro_que().context()).unwrap();
+        let gate = Event::user(&queue).unwrap();
+        let marker = queue.enqueue_marker(Some(&gate)).unwrap();
+        gate.set_complete().unwrap();
+        marker.wait().unwrap();
+        assert_eq!(fake.arguments("clEnqueueMarkerWithWaitList").unwrap()[1], 1);
+    });
+}
+
+#[test]
+fn the_memory_of_a_dropped_transfer_is_not_dropped_by_whoever_cancels_it() {
+    struct Telling(mpsc::Sender<ThreadId>);
+    impl AsRef<[u32]> for Telling {
+        fn as_ref(&self) -> &[u32] {
+            &[1]
+        }
+    }
+    impl Drop for Telling {
+        fn drop(&mut self) {
+            self.0.send(thread::current().id()).unwrap();
+        }
+    }
+    on_fake(Config::new(), |_| {
+        let (pro_que, (sender, dropped_on)) = (pro_que(), mpsc::channel());
+        let gate = Event::user(pro_que.queue()).unwrap();
+        drop(zeros(&pro_que, 1).cmd().ewait(&gate).write_async(Telling(sender)).unwrap());
+        drop(gate);
+        assert_ne!(within(20, || dropped_on.recv().unwrap()), thread::current().id());
+    });
+}
+
+#[test]
+fn c_code_may_follow_a_held_command_from_another_queue_and_be_left_waiting_at_the_exit() {
+    on_fake(Config::new(), |fake| {
+        let pro_que = pro_que();
+        let other = queue(pro_que.context());
+        let follow = || {
+            let gate = Event::user(&other).unwrap();
+            let held = pro_que.enqueue_marker(Some(&gate)).unwrap();
+            // SAFETY: the queue and the one event are live.
+            let status = unsafe {
+                ffi::clEnqueueMarkerWithWaitList(other.as_ptr(), 1, &held.as_ptr(), ptr::null_mut())
+            };
+            assert_eq!((status, fake.pending()), (0, 1));
+            gate
+        };
+        follow().set_complete().unwrap();
+        within(20, || other.finish().unwrap());
+        let _unset = follow();
+        std::process::exit(0);
     });
 }

@@ -46,9 +46,10 @@ impl Recorder {
         let from = source.bytes_of::<T>(CALL, offset, len)?;
         let bytes = target.bytes_of::<T>(CALL, target_offset, len)?;
         source.refuse_overlap(CALL, &from, target, &bytes)?;
+        let uses = [(source, Effect::Read), (target, target.view().write(bytes.len()).effect())];
         let step =
             Step::Copy { source: source.clone(), start: from.start, target: target.clone(), bytes };
-        self.add(step, &[(source, Effect::Read), (target, Effect::Write)])
+        self.add(step, &uses)
     }
 
     /// Adds a command like [`Mem::fill_with`].
@@ -61,7 +62,8 @@ impl Recorder {
     ) -> Result<()> {
         let (bytes, pattern) =
             (target.bytes_of::<T>(CALL, offset, len)?, Pattern::of(&value).0.into());
-        self.add(Step::Fill { target: target.clone(), bytes, pattern }, &[(target, Effect::Write)])
+        let uses = [(target, target.view().write(bytes.len()).effect())];
+        self.add(Step::Fill { target: target.clone(), bytes, pattern }, &uses)
     }
 
     fn add(&mut self, step: Step, uses: &[(&Mem, Effect)]) -> Result<()> {

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::device::info::{Answer, Fault, Query, text};
-
 /// A `cl_version`, unpacked. Later versions compare greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -23,7 +21,7 @@ impl NumericVersion {
     }
 
     /// From 10, 10 and 12 bits.
-    fn unpack(bits: u32) -> Self {
+    pub(crate) fn unpack(bits: u32) -> Self {
         Self::new((bits >> 22) as u16, (bits >> 12) as u16 & 0x3FF, bits as u16 & 0xFFF)
     }
 }
@@ -37,12 +35,6 @@ impl fmt::Display for NumericVersion {
 impl fmt::Debug for NumericVersion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-impl Answer for NumericVersion {
-    fn read(query: &Query<'_>) -> Result<Self, Fault> {
-        u32::read(query).map(Self::unpack)
     }
 }
 
@@ -65,16 +57,5 @@ impl fmt::Display for NameVersion {
 impl fmt::Debug for NameVersion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-impl Answer for Vec<NameVersion> {
-    fn read(query: &Query<'_>) -> Result<Self, Fault> {
-        let items = query.items::<{ size_of::<crate::base::ffi::cl_name_version>() }>()?;
-        let unpack = |[a, b, c, d, name @ ..]: [u8; 68]| NameVersion {
-            name: text(&name),
-            version: NumericVersion::unpack(u32::from_ne_bytes([a, b, c, d])),
-        };
-        Ok(items.into_iter().map(unpack).collect())
     }
 }

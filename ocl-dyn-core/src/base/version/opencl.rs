@@ -4,7 +4,6 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::base::{Error, Result};
-use crate::device::info::{Answer, Fault, Query};
 
 /// A version of OpenCL, such as 1.2. Later versions compare greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,14 +90,6 @@ impl fmt::Display for OpenclVersion {
 impl fmt::Debug for OpenclVersion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-impl Answer for OpenclVersion {
-    fn read(query: &Query<'_>) -> std::result::Result<Self, Fault> {
-        let text = String::read(query)?;
-        Self::from_info_str(&text)
-            .map_err(|_| query.bad_answer(format_args!("{text:?}, which names no version")).into())
     }
 }
 

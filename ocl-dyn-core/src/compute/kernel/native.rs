@@ -11,6 +11,16 @@ use crate::order::{Event, Submission};
 
 type Body = Box<dyn FnOnce(&[*mut c_void]) + Send>;
 
+/// A body that the driver does not have. Its drop is the user's code, and so runs on the callback
+/// thread, and not inside the call that cancels its command.
+struct Waiting(Option<Body>);
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        self.0.take().into_iter().for_each(|body| callback::run(move || drop(body)));
+    }
+}
+
 impl Submission<'_> {
     /// Enqueues `body` as a command, on a device with native kernels. It gets the address of each of
     /// `buffers`, and counts as writing them. A panic in it is contained. If the driver takes the
@@ -35,8 +45,9 @@ impl Submission<'_> {
 
         let accesses = buffers.iter().map(|buffer| buffer.view().access(Effect::Write));
         let owned: Vec<Mem> = buffers.iter().copied().cloned().collect();
-        let mut body = Some(Box::new(body) as Body);
+        let mut waiting = Waiting(Some(Box::new(body)));
         self.enqueue((CALL, CommandType::NativeKernel), accesses, move |call| {
+            let Waiting(body) = &mut waiting;
             let Some(boxed) = body.take().map(|body| Box::into_raw(Box::new(body))) else {
                 return Err(Error::invalid(CALL, "the driver has the command already"));
             };
@@ -58,7 +69,7 @@ impl Submission<'_> {
             };
             if !matches!(issued, Ok(()) | Err(Error::BadAnswer(_))) {
                 // SAFETY: the driver has not taken the box, so it is still ours.
-                body = Some(*unsafe { Box::from_raw(boxed) });
+                *body = Some(*unsafe { Box::from_raw(boxed) });
             }
             issued
         })

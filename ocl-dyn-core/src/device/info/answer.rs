@@ -4,7 +4,9 @@ use std::ffi::c_void;
 use std::ptr;
 
 use super::Query;
+use crate::base::OpenclVersion;
 use crate::base::{Error, enums, flags};
+use crate::base::{NameVersion, NumericVersion};
 
 /// Why an answer has no typed value.
 pub(crate) enum Fault {
@@ -158,3 +160,28 @@ code_answers!(
     MemObjectType: u32,
     ProgramBuildStatus: i32
 );
+
+impl Answer for NumericVersion {
+    fn read(query: &Query<'_>) -> Result<Self, Fault> {
+        u32::read(query).map(Self::unpack)
+    }
+}
+
+impl Answer for Vec<NameVersion> {
+    fn read(query: &Query<'_>) -> Result<Self, Fault> {
+        let items = query.items::<{ size_of::<crate::base::ffi::cl_name_version>() }>()?;
+        let unpack = |[a, b, c, d, name @ ..]: [u8; 68]| NameVersion {
+            name: text(&name),
+            version: NumericVersion::unpack(u32::from_ne_bytes([a, b, c, d])),
+        };
+        Ok(items.into_iter().map(unpack).collect())
+    }
+}
+
+impl Answer for OpenclVersion {
+    fn read(query: &Query<'_>) -> std::result::Result<Self, Fault> {
+        let text = String::read(query)?;
+        Self::from_info_str(&text)
+            .map_err(|_| query.bad_answer(format_args!("{text:?}, which names no version")).into())
+    }
+}

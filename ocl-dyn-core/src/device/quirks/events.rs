@@ -11,6 +11,11 @@ impl Context {
         self.driver() == Driver::Oclgrind
     }
 
+    /// Whether the driver must not be called from two threads at once.
+    pub(crate) fn needs_one_thread(&self) -> bool {
+        self.driver() == Driver::Oclgrind
+    }
+
     /// Whether releasing an out-of-order queue with work pending hangs one of the driver's threads
     /// for good. So does a release just after that work has ended, while the thread lets go of it.
     pub(crate) fn must_finish_before_release(&self) -> bool {

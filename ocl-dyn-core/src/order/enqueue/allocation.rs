@@ -127,7 +127,7 @@ impl View {
 
     /// Whether a failed command should have written some of it, and nobody has been told.
     pub(crate) fn is_spoiled(&self) -> bool {
-        self.allocation.history.lock().spoiled.unheard(&self.range, Moment::NOW).next().is_some()
+        !self.allocation.history.lock().spoiled.unheard(&self.range, Moment::NOW).is_empty()
     }
 
     /// The events of the commands that the host must wait for before it uses the view with `effect`.
@@ -147,11 +147,13 @@ pub(crate) struct Uses(BTreeMap<(usize, usize, usize), (View, Effect)>);
 impl Uses {
     pub(crate) fn add(&mut self, access: Access<'_>) {
         let key = (access.allocation_address(), access.range().start, access.range().end);
-        let new = || access.view.read().detach();
-        let (_, effect) = self.0.entry(key).or_insert_with(new);
-        if access.writes() {
-            *effect = Effect::Write;
-        }
+        let (_, effect) = self.0.entry(key).or_insert_with(|| access.detach());
+        *effect = match (*effect, access.effect) {
+            // What follows an overwrite reads only what the commands themselves wrote.
+            (Effect::Overwrite, _) | (Effect::PartialWrite, Effect::Overwrite) => Effect::Overwrite,
+            (before, next) if before == next => before,
+            _ => Effect::Write,
+        };
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = Access<'_>> + Clone {

@@ -103,6 +103,9 @@ impl<'a> Command<'a> {
     /// Keeps the later commands of its queue and its memory off the short paths, now that it is
     /// going to be held. A map that conflicts with it is an error now, and not in its turn.
     pub(crate) fn announce_hold(&self) -> Result<()> {
+        for access in self.tracked().filter(|access| !access.is_held()) {
+            access.view.allocation.history.lock().spoiled.forget_heard(access.range());
+        }
         // A map that is claimed after the check below sees these, and so is held too.
         self.tracked().for_each(Access::begin_hold);
         let checked = self.tracked().try_for_each(|access| {
@@ -136,7 +139,7 @@ impl<'a> Command<'a> {
             Stop::Memory(failures) => failures,
         };
         let failure = Failure::after(Some(self.label.0), earlier);
-        leave_failure(self.submission.queue, self.tracked(), &failure);
+        leave_failure(self.submission.queue, self.tracked(), self.moment, &failure);
         failure
     }
 }
@@ -146,11 +149,12 @@ impl<'a> Command<'a> {
 pub(crate) fn leave_failure<'a>(
     queue: &CommandQueue,
     accesses: impl Iterator<Item = Access<'a>>,
+    moment: Moment,
     failure: &Arc<Failure>,
 ) {
     for access in accesses.filter(|access| access.writes()) {
         let mut history = access.view.allocation.history.lock();
-        history.spoiled.add(access.range(), failure);
+        history.spoiled.add(access.range(), failure.clone(), moment);
         history.withdraw_stamps();
     }
     queue.raw_queue().note_failure(failure.clone());

@@ -13,7 +13,7 @@ use crate::base::Result;
 use crate::base::by_range::{ByRange, contains};
 use crate::order::Event;
 use crate::order::event::Progress;
-use crate::order::failure::Failure;
+use crate::order::failure::{Failure, Moment};
 use crate::order::queue::{Epoch, RawQueue};
 
 /// How many commands may be recorded before the ended ones are looked for.
@@ -217,9 +217,8 @@ impl History {
             records.is_used()
         });
         for (range, failure) in failed {
-            self.spoiled.forget_heard(&range);
-            if !failure.is_heard() && !self.spoiled.overlaps(&range) {
-                self.spoiled.add(&range, &failure);
+            if !failure.is_heard() {
+                self.spoiled.add(&range, failure, Moment::NOW);
                 self.withdraw_stamps();
             }
         }

@@ -80,7 +80,7 @@ impl<'a> Command<'a> {
         note_thread();
         // What may release a driver's object is declared before the locks, and so dropped after them.
         let mut retired = Retired::new();
-        let mut waits = Waits::given(queue, self.submission.waits)?;
+        let mut waits = Waits::given(&self)?;
         let command = self.without_untracked_memory()?;
         let mut locked = command.lock()?;
         command.zero_new_memory(&mut locked, &waits, &mut retired)?;
@@ -196,7 +196,7 @@ impl<'a> Command<'a> {
                 spoiled.forget_heard(access.range());
             }
             if access.reads() && self.mode != Mode::Unmapping {
-                failures.extend(spoiled.unheard(access.range(), self.moment).cloned());
+                failures.extend(spoiled.unheard(access.range(), self.moment));
             }
         }
         if failures.is_empty() { Ok(()) } else { Err(Stop::Memory(failures)) }

@@ -3,14 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use crate::base::by_range::ByRange;
-use crate::order::failure::{Failure, Moment};
+use crate::order::failure::{Failure, Moment, Unheard};
 
-/// Ranges that do not overlap, each with its latest failure.
 #[derive(Default)]
-pub(super) struct Spoiled(ByRange<Arc<Failure>>);
+pub(super) struct Spoiled(ByRange<Unheard>);
 
 impl Spoiled {
     pub(super) fn is_empty(&self) -> bool {
@@ -21,40 +18,38 @@ impl Spoiled {
         !self.is_empty() && self.0.overlapping(range).next().is_some()
     }
 
-    pub(super) fn add(&mut self, range: &Range<usize>, failure: &Arc<Failure>) {
-        self.clear(range).into_iter().for_each(|earlier| failure.cover(earlier));
-        self.0.entry(range, || failure.clone());
+    /// Notes the failure of a writer that was enqueued at `moment`, and whose turn it is.
+    pub(super) fn add(&mut self, range: &Range<usize>, failure: Arc<Failure>, moment: Moment) {
+        self.0.entry(range, Unheard::default).add(failure, moment);
     }
 
-    /// Makes `range` good again, and gives the failures that it had.
-    pub(super) fn clear(&mut self, range: &Range<usize>) -> SmallVec<[Arc<Failure>; 1]> {
-        let mut found: SmallVec<[_; 1]> = SmallVec::new();
-        self.0.retain_overlapping(range, |own, failure| {
-            found.push((own.clone(), failure.clone()));
+    /// Makes `range` good again.
+    pub(super) fn clear(&mut self, range: &Range<usize>) {
+        let mut outside = Vec::new();
+        self.0.retain_overlapping(range, |own, failures| {
+            let rests = [own.start..range.start, range.end..own.end].into_iter();
+            outside
+                .extend(rests.filter(|rest| !rest.is_empty()).map(|rest| (rest, failures.clone())));
             false
         });
-        for (own, failure) in &found {
-            for rest in [own.start..range.start, range.end..own.end] {
-                if !rest.is_empty() {
-                    self.0.entry(&rest, || failure.clone());
-                }
-            }
+        for (rest, failures) in outside {
+            self.0.entry(&rest, Unheard::default).append(failures);
         }
-        found.into_iter().map(|(_, failure)| failure).collect()
     }
 
-    /// Forgets the failures in `range` that have been heard.
+    /// Forgets the failures in `range` that have been heard. No held command uses the memory: one
+    /// that was enqueued before the report must still fail.
     pub(super) fn forget_heard(&mut self, range: &Range<usize>) {
-        self.0.retain_overlapping(range, |_, failure| !failure.is_heard());
+        self.0.retain_overlapping(range, |_, failures| failures.forget_heard());
     }
 
-    /// The failures in `range` that nobody had heard of at `moment`.
-    pub(super) fn unheard(
-        &self,
-        range: &Range<usize>,
-        moment: Moment,
-    ) -> impl Iterator<Item = &Arc<Failure>> {
-        let failures = self.0.overlapping(range).map(|(_, failure)| failure);
-        failures.filter(move |failure| !failure.was_heard_by(moment))
+    /// What covers the failures in `range` that nobody had heard of at `moment`.
+    pub(super) fn unheard(&mut self, range: &Range<usize>, moment: Moment) -> Vec<Arc<Failure>> {
+        let mut found = Vec::new();
+        self.0.retain_overlapping(range, |_, failures| {
+            found.extend(failures.summary(moment));
+            true
+        });
+        found
     }
 }

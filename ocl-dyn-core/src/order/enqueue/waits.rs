@@ -1,44 +1,45 @@
 //! The wait list of one command, as the driver gets it.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 
-use super::{Call, Stop};
+use super::{Call, Command, Mode, Stop};
 use crate::base::ffi::{cl_event, cl_uint};
 use crate::base::{Error, Result};
 use crate::order::Event;
 use crate::order::event::Progress;
+use crate::order::failure::Moment;
 use crate::order::queue::RawQueue;
 
 /// The caller's events, and those that the command's memory adds.
 #[derive(Default)]
 pub(super) struct Waits {
-    /// The handles of `pending`, and on an out-of-order queue those of the caller's events that
-    /// have ended. A marker with no wait list means something else there.
+    /// The handles of `pending`, and for a marker on an out-of-order queue perhaps that of an event
+    /// which has ended. A marker with no wait list means something else there.
     raw: SmallVec<[cl_event; 8]>,
     pending: SmallVec<[Event; 4]>,
 }
 
 impl Waits {
-    /// The caller's list for a command on `queue`. Its events are resolved, and outlive the result.
+    /// The caller's list for `command`. Its events are resolved, and outlive the result.
     ///
     /// No driver is given an event that has failed, since they variously run, drop or hang such a
     /// command.
-    pub(super) fn given(
-        queue: &Arc<RawQueue>,
-        events: &[Event],
-    ) -> std::result::Result<Self, Stop> {
+    pub(super) fn given(command: &Command<'_>) -> std::result::Result<Self, Stop> {
+        let (queue, events) = (command.raw_queue(), command.submission.waits);
+        let must_run = command.mode == Mode::Unmapping && command.moment != Moment::NOW;
+        let keeps_ended = matches!(command.mode, Mode::Marker { .. }) && !queue.is_in_order();
         let mut waits = Self::default();
         for (index, event) in events.iter().enumerate().filter(|(_, event)| event.is_valid()) {
             match event
                 .known_failure()
                 .map_or_else(|| event.progress(), |it| Ok(Progress::Failed(it)))?
             {
-                Progress::Failed(failure) => return Err(Stop::Wait(index, failure)),
-                Progress::Done if queue.is_in_order() => {}
-                Progress::Done => waits.raw.extend(Some(event.raw()).filter(|raw| !raw.is_null())),
+                Progress::Failed(failure) if !must_run => return Err(Stop::Wait(index, failure)),
                 Progress::Pending => waits.add_pending(&Self::heeded(queue, event)?),
+                Progress::Done if keeps_ended && waits.raw.is_empty() => {
+                    waits.raw.extend(Some(event.as_ptr()).filter(|raw| !raw.is_null()));
+                }
+                _ => {}
             }
         }
         Ok(waits)

@@ -6,6 +6,7 @@ use std::mem::ManuallyDrop;
 use super::watcher::Listener;
 use super::{Event, Progress};
 use crate::base::Result;
+use crate::base::callback;
 use crate::base::ffi::{self, cl_event};
 use crate::device::handle::Raw;
 
@@ -64,11 +65,18 @@ impl Event {
 
     /// [`drop_when_ended`](Self::drop_when_ended), which uses `thread` if it needs one.
     pub(crate) fn drop_on<T: Send + 'static>(&self, thread: Thread, value: T) {
-        let value = ManuallyDrop::new(value);
+        let (value, is_held) = (ManuallyDrop::new(value), self.unresolved().is_some());
         self.when_resolved(move |event| {
             let _ = event.set_going().or_else(|_| event.set_going());
             if event.is_null() || event.has_ended() {
-                return drop(ManuallyDrop::into_inner(value));
+                // Whoever has set a user event did not ask for the drop, and may hold its locks.
+                let is_single = event.context().is_ok_and(|it| it.needs_one_thread());
+                let drop_value = move || drop(ManuallyDrop::into_inner(value));
+                return if is_held && !is_single {
+                    callback::run(drop_value)
+                } else {
+                    drop_value()
+                };
             }
             let _ = event.on_end(thread, move |ended| {
                 if ended.is_ok() {

@@ -20,4 +20,5 @@ pub use handle::Event;
 pub(crate) use host::Resolved;
 pub use info::{EventInfo, EventInfoResult, EventProfile, ProfilingInfo, ProfilingInfoResult};
 pub(crate) use outcome::{Progress, query_status};
+pub(crate) use raw::has_unset_mirror;
 pub(crate) use watcher::tell_ended;

@@ -16,6 +16,7 @@ use super::{Event, Progress};
 use crate::base::Result;
 use crate::base::error::{check, create};
 use crate::base::ffi::{self, cl_event};
+use crate::device::Context;
 use crate::device::handle::{Handle, Kind, context_of};
 use crate::device::info::query;
 use crate::order::failure::Failure;
@@ -79,11 +80,13 @@ impl Event {
     /// The raw handle, valid while this one lives. It is null if the event is, or if the driver
     /// cannot make one.
     ///
-    /// For a held command it is a user event that ends when the command does.
+    /// For a held command it is a user event that ends when the command does. C code must not wait
+    /// on that in the command's own in-order queue, where the command would come after it.
     pub fn as_ptr(&self) -> cl_event {
-        match self.raw() {
-            raw if raw.is_null() => self.mirror().map_or(raw, |mirror| mirror.raw()),
-            raw => raw,
+        // The driver's event knows nothing of a failure that the host has added.
+        match self.raw().is_null() || self.known_failure().is_some() {
+            true => self.mirror().map_or(ptr::null_mut(), |mirror| mirror.raw()),
+            false => self.raw(),
         }
     }
 
@@ -159,6 +162,11 @@ impl Event {
             let _ = self.set_on_host((status < 0).then(|| (status, cause())));
         }
     }
+}
+
+/// Whether C code has an unset mirror in `context`, and so may have commands that wait on it.
+pub(crate) fn has_unset_mirror(context: &Context) -> bool {
+    MIRRORED.lock().values().any(|event| event.is_in(context))
 }
 
 /// Woken when the mirror of a user event may have been set.

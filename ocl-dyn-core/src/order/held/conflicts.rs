@@ -21,7 +21,13 @@ struct Users {
 pub(super) struct Conflicts {
     queues: BTreeMap<u64, Users>,
     /// By the address of the allocation, which each of its commands keeps alive.
-    memory: BTreeMap<usize, ByRange<Users>>,
+    memory: BTreeMap<usize, Memory>,
+}
+
+struct Memory {
+    ranges: ByRange<Users>,
+    /// The in-order queue of all these commands, whose order then covers them.
+    only_queue: Option<u64>,
 }
 
 impl Users {
@@ -56,8 +62,11 @@ impl Conflicts {
             earlier.extend(users.before(mode.follows_queue()));
         }
         for access in accesses {
-            let Some(ranges) = self.memory.get(&access.allocation_address()) else { continue };
-            let users = ranges.overlapping(access.range());
+            let memory = self.memory.get(&access.allocation_address());
+            let Some(memory) = memory.filter(|it| it.only_queue != Some(queue.id())) else {
+                continue;
+            };
+            let users = memory.ranges.overlapping(access.range());
             earlier.extend(users.flat_map(|(_, users)| users.before(access.writes())));
         }
         earlier.sort_unstable();
@@ -78,7 +87,11 @@ impl Conflicts {
             users.others.insert(place.moment);
         }
         for access in place.tracked() {
-            let ranges = self.memory.entry(access.allocation_address()).or_default();
+            let own = queue.is_in_order().then(|| queue.id());
+            let new = || Memory { ranges: ByRange::new(), only_queue: own };
+            let Memory { ranges, only_queue } =
+                self.memory.entry(access.allocation_address()).or_insert_with(new);
+            *only_queue = only_queue.filter(|&id| Some(id) == own);
             if access.writes() {
                 ranges.retain_overlapping(access.range(), |range, _| {
                     !contains(access.range(), range)
@@ -97,7 +110,7 @@ impl Conflicts {
         }
         for access in place.tracked() {
             let address = access.allocation_address();
-            let Some(ranges) = self.memory.get_mut(&address) else { continue };
+            let Some(Memory { ranges, .. }) = self.memory.get_mut(&address) else { continue };
             ranges.update(access.range(), |users| users.remove(place.moment));
             if ranges.is_empty() {
                 self.memory.remove(&address);

@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 
 use super::graph::{GRAPH, Held, Ready};
 use super::{Issue, Place, Work};
-use crate::base::callback;
 use crate::order::enqueue::{Command, Label, Submission, leave_failure};
 use crate::order::event::Resolved;
 use crate::order::failure::{Failure, Moment};
@@ -43,7 +42,7 @@ struct Release {
     ready: Ready,
     /// The queues that were given a command. Their owners may have flushed them long ago.
     to_flush: BTreeMap<u64, CommandQueue>,
-    /// What may run the user's code when it is dropped, and so must not keep a command waiting.
+    /// What may wait for the device when it is dropped, and so must not keep a command waiting.
     with_jobs: Vec<Resolved>,
     with_closures: Vec<Issue>,
 }
@@ -61,7 +60,6 @@ impl Release {
         }
         // An error here comes again, to whoever waits.
         self.to_flush.values().for_each(|queue| drop(queue.flush().or_else(|_| queue.flush())));
-        self.with_closures.drain(..).for_each(|issue| callback::contain(|| drop(issue)));
     }
 
     fn tell_waiters(&mut self, event: Resolved) {
@@ -86,7 +84,9 @@ impl Release {
                 self.submit(&place, label, waits, &event, failure, &mut issue);
                 self.with_closures.push(issue);
             }
-            None => failure.iter().for_each(|it| leave_failure(&place.queue, place.tracked(), it)),
+            None => failure
+                .iter()
+                .for_each(|it| leave_failure(&place.queue, place.tracked(), place.moment, it)),
         }
         GRAPH.lock().remove(&place, &mut self.ready);
     }
@@ -96,14 +96,11 @@ impl Release {
         &mut self,
         place: &Place,
         label: Label,
-        mut waits: Vec<Event>,
+        waits: Vec<Event>,
         event: &Event,
         passed_on: Option<Arc<Failure>>,
         issue: &mut Issue,
     ) {
-        if passed_on.is_some() {
-            waits.retain(|event| event.known_failure().is_none());
-        }
         let submission = Submission::on(&place.queue).after(&waits).with_event(event.is_valid());
         let accesses: SmallVec<[_; 16]> = place.accesses().collect();
         let command = Command {

@@ -16,7 +16,7 @@ use crate::base::{CommandQueueProperties, Result};
 use crate::device::handle::Handle;
 use crate::device::{Context, DeviceId};
 use crate::order::Event;
-use crate::order::failure::{Failure, Unheard};
+use crate::order::failure::{Failure, Moment, Unheard};
 
 /// A driver's queue. Events and the histories of memory keep it alive after its last public handle.
 pub(crate) struct RawQueue {
@@ -144,12 +144,14 @@ impl RawQueue {
     }
 
     pub(crate) fn note_failure(&self, failure: Arc<Failure>) {
-        self.failures.lock().add(failure);
+        self.failures.lock().add(failure, Moment::NOW);
     }
 
     /// What covers the failures of its cancelled commands that nobody has been told of.
     pub(crate) fn unheard_failure(&self) -> Option<Arc<Failure>> {
-        self.failures.lock().summary()
+        let mut failures = self.failures.lock();
+        failures.forget_heard();
+        failures.summary(Moment::NOW)
     }
 
     /// A second queue, through which its commands can wait for each other.

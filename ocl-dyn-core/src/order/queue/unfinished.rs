@@ -12,10 +12,12 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::{RawQueue, polling};
-use crate::base::{ffi, threads};
+use crate::base::{callback, ffi, threads};
 use crate::device::handle::Handle;
 use crate::order::Event;
 use crate::order::event::{self, Thread};
+
+static IS_EXITING: AtomicBool = AtomicBool::new(false);
 
 /// The work of each context that has had a queue.
 static CONTEXTS: Mutex<Vec<Weak<Mutex<Work>>>> = Mutex::new(Vec::new());
@@ -78,6 +80,9 @@ impl Default for Unfinished {
 
 impl Drop for Unfinished {
     fn drop(&mut self) {
+        if IS_EXITING.load(Ordering::Relaxed) {
+            return finish(&self.0);
+        }
         let markers = self.0.lock().markers.clone();
         for marker in Event::poll_briefly(markers.into(), POLLING) {
             // The exit finds the markers for as long as the watcher has one of them.
@@ -105,9 +110,14 @@ pub(super) fn leave(id: u64, queue: &Handle, follow: bool) {
 
 fn finish(work: &Mutex<Work>) {
     let queues: Vec<_> = work.lock().queues.values().filter_map(Weak::upgrade).collect();
-    queues.into_iter().filter(|queue| !queue.may_stall()).for_each(|queue| drop(queue.finish()));
+    for queue in
+        queues.iter().filter(|it| !it.may_stall() && !event::has_unset_mirror(it.context()))
+    {
+        let _ = queue.finish();
+    }
     let markers = std::mem::take(&mut work.lock().markers);
-    markers.iter().for_each(|marker| drop(marker.wait_quietly()));
+    let will_end = |marker: &&Event| marker.context().is_ok_and(|it| !event::has_unset_mirror(&it));
+    markers.iter().filter(will_end).for_each(|marker| drop(marker.wait_quietly()));
 }
 
 fn finish_all() {
@@ -117,8 +127,7 @@ fn finish_all() {
 }
 
 extern "C" fn before_exit() {
-    static HAS_RUN: AtomicBool = AtomicBool::new(false);
-    if ffi::loading::is_forked() || HAS_RUN.swap(true, Ordering::Relaxed) {
+    if ffi::loading::is_forked() || IS_EXITING.swap(true, Ordering::Relaxed) {
         return;
     }
     // This thread has lost its thread-local variables by now, the driver's among them.
@@ -129,6 +138,7 @@ extern "C" fn before_exit() {
     };
     // Our threads may be waiting for the device, and may give it more work.
     finish_elsewhere();
+    callback::let_finish();
     threads::stop();
     finish_elsewhere();
 }
