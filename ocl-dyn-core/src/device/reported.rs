@@ -64,27 +64,23 @@ impl ClVersions for Context {
     }
 }
 
-macro_rules! of_objects {
-    ($($Object:ident: $it:ident => $devices:expr, $context:expr;)*) => {$(
-        impl ClVersions for crate::$Object {
-            fn device_versions(&self) -> Result<Vec<OpenclVersion>> {
+/// Implements [`ClVersions`] for an object of a context.
+macro_rules! versions_of {
+    ($Object:ident: $it:ident => $devices:expr, $context:expr) => {
+        impl $crate::device::ClVersions for $Object {
+            fn device_versions(&self) -> $crate::base::Result<Vec<$crate::base::OpenclVersion>> {
                 let $it = self;
-                $devices.iter().map(DeviceId::version).collect()
+                $devices.iter().map($crate::device::DeviceId::version).collect()
             }
 
-            fn platform_version(&self) -> Result<OpenclVersion> {
+            fn platform_version(&self) -> $crate::base::Result<$crate::base::OpenclVersion> {
                 let $it = self;
-                $context.platform_version()
+                $crate::device::ClVersions::platform_version($context)
             }
         }
-    )*};
+    };
 }
-
-of_objects! {
-    CommandQueue: queue => [queue.device_id()], queue.as_context();
-    Program: program => program.devices()?, program.context();
-    Kernel: kernel => kernel.devices()?, kernel.context();
-}
+pub(crate) use versions_of;
 
 impl<T: ClVersions + ?Sized> ClVersions for &T {
     fn device_versions(&self) -> Result<Vec<OpenclVersion>> {

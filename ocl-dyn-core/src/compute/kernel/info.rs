@@ -4,7 +4,10 @@ use super::Kernel;
 use crate::base::{KernelArgAccessQualifier, KernelArgAddressQualifier, KernelArgTypeQualifier};
 use crate::compute::Program;
 use crate::device::info::{info_table, optional_text};
+use crate::device::reported::versions_of;
 use crate::device::{Context, DeviceId};
+
+versions_of!(Kernel: kernel => kernel.devices()?, kernel.context());
 
 info_table! {
     /// What can be asked about a kernel.

@@ -5,7 +5,10 @@ use crate::base::{OpenclVersion, ProgramBinaryType, ProgramBuildStatus, Result, 
 use crate::compute::Kernel;
 use crate::device::info::{Fault, Query, info_table, optional_text};
 use crate::device::quirks::driver::global_variable_size;
+use crate::device::reported::versions_of;
 use crate::device::{Context, DeviceId};
+
+versions_of!(Program: program => program.devices()?, program.context());
 
 info_table! {
     /// What can be asked about a program.

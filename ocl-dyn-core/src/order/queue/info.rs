@@ -3,7 +3,10 @@
 use super::CommandQueue;
 use crate::base::CommandQueueProperties;
 use crate::device::info::info_table;
+use crate::device::reported::versions_of;
 use crate::device::{Context, DeviceId};
+
+versions_of!(CommandQueue: queue => [queue.device_id()], queue.as_context());
 
 info_table! {
     /// What can be asked about a queue.
