@@ -6,11 +6,13 @@ use std::sync::Arc;
 use crate::base::Result;
 pub use crate::base::flags::flag_sets;
 pub use crate::base::prm::{FieldLayout, Typedefs, vectors};
+pub use crate::base::threads::build_unless_exiting;
 pub use crate::compute::program::{DeclaredKernel, Provenance};
 use crate::compute::{KernelSignature, Program};
 use crate::device::Context;
 pub use crate::device::info::if_offered;
 pub use crate::device::platform::no_device_error;
+pub use crate::order::queue::note_thread;
 pub use crate::{device_info_rows, platform_info_rows};
 
 /// Declares a trait that lets `ocl-dyn` call the private methods of the same names.

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Barrier};
 use std::thread;
-use std::time::Duration;
 
 use fake_driver::Config;
 use futures::FutureExt;
@@ -35,8 +34,17 @@ fn a_tokio_task_gets_a_program() {
 fn a_process_may_exit_after_dropping_a_running_build() {
     isolated(&[], || {
         // The value is new each time, so that the driver's own cache cannot cut the build short.
-        let build = storing(std::process::id() as i32).build_async(context());
-        thread::sleep(Duration::from_millis(10));
+        let mut build = storing(std::process::id() as i32).build_async(context());
+        let is_compiling = |task: std::fs::DirEntry| {
+            // The name is the second field, and the time spent is the fourteenth.
+            let stat = std::fs::read_to_string(task.path().join("stat")).unwrap_or_default();
+            stat.contains("(ocl-dyn-build)") && stat.split(' ').nth(13) != Some("0")
+        };
+        while !std::fs::read_dir("/proc/self/task").unwrap().flatten().any(is_compiling)
+            && futures::FutureExt::now_or_never(&mut build).is_none()
+        {
+            thread::yield_now();
+        }
         drop(build);
     });
 }

@@ -1,6 +1,5 @@
 //! Building without blocking: the future, and the thread that works through the builds.
 
-use std::cell::Cell;
 use std::collections::VecDeque;
 use std::future::Future;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -9,6 +8,7 @@ use std::sync::Arc;
 use std::task::{self, Poll, Waker};
 use std::{fmt, mem, process, thread};
 
+use ocl_dyn_core::internal::{build_unless_exiting, note_thread};
 use parking_lot::Mutex;
 
 use super::Program;
@@ -23,15 +23,13 @@ type Build = Box<dyn FnOnce() -> Result<Program> + Send>;
 /// A build in progress, from [`ProgramBuilder::build_async`](super::ProgramBuilder::build_async).
 ///
 /// Dropping it never blocks, and cancels a build that has not begun. One that has begun runs to
-/// its end, and the thread that dropped it waits for that when it exits: a compiler crashes when
-/// the process exits under it.
+/// its end, and the process waits for that when it exits: a compiler crashes when the process exits
+/// under it.
 #[must_use = "dropping the future discards the program"]
 pub struct BuildFuture(Arc<Job>);
 
 #[derive(Default)]
 struct Job {
-    /// Held while the build is in the driver. It is locked before `state`.
-    running: Mutex<()>,
     state: Mutex<State>,
 }
 
@@ -53,10 +51,11 @@ static BACKLOG: Mutex<Backlog> = Mutex::new(Backlog { builds: VecDeque::new(), w
 impl BuildFuture {
     pub(super) fn ready(result: Result<Program>) -> Self {
         let state = Mutex::new(State { result: Some(result), ..State::default() });
-        Self(Arc::new(Job { state, ..Job::default() }))
+        Self(Arc::new(Job { state }))
     }
 
     pub(super) fn start(build: impl FnOnce() -> Result<Program> + Send + 'static) -> Self {
+        note_thread();
         let job = Arc::new(Job::default());
         let mut backlog = BACKLOG.lock();
         if backlog.worked_by != Some(process::id()) {
@@ -81,7 +80,8 @@ fn work() {
             return;
         };
         drop(backlog);
-        let waker = job.run(build);
+        let mut waker = None;
+        build_unless_exiting(|| waker = job.run(build));
         // A waker is the user's code, and its panic must not strand the other builds.
         let _ = catch_unwind(AssertUnwindSafe(|| waker.map(Waker::wake)));
     }
@@ -89,7 +89,6 @@ fn work() {
 
 impl Job {
     fn run(&self, build: Build) -> Option<Waker> {
-        let _running = self.running.lock();
         if self.state.lock().abandoned {
             return None;
         }
@@ -120,31 +119,9 @@ impl Future for BuildFuture {
 
 impl Drop for BuildFuture {
     fn drop(&mut self) {
-        thread_local!(static AT_EXIT: Cell<Option<WaitForBuild>> = const { Cell::new(None) });
-
+        note_thread();
         let abandoned = State { abandoned: true, ..State::default() };
         let _state = mem::replace(&mut *self.0.state.lock(), abandoned);
-        // Windows ends the other threads before it runs the destructors of the last one.
-        if cfg!(unix) && self.0.running.is_locked() {
-            let wait = WaitForBuild { job: self.0.clone(), process: process::id() };
-            // Builds take turns, so any that this replaces has ended.
-            let _ = AT_EXIT.try_with(|slot| slot.set(Some(wait)));
-        }
-    }
-}
-
-/// Waits, when dropped, until a build has left the driver. `exit` runs the calling thread's
-/// destructors before those of the driver's compiler.
-struct WaitForBuild {
-    job: Arc<Job>,
-    process: u32,
-}
-
-impl Drop for WaitForBuild {
-    fn drop(&mut self) {
-        if self.process == process::id() {
-            drop(self.job.running.lock());
-        }
     }
 }
 

@@ -14,4 +14,4 @@ pub use handle::CommandQueue;
 pub use info::{CommandQueueInfo, CommandQueueInfoResult};
 pub(crate) use polling::poll;
 pub(crate) use raw::{Epoch, RawQueue};
-pub(crate) use unfinished::note_thread;
+pub use unfinished::note_thread;

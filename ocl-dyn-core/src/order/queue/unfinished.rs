@@ -52,8 +52,10 @@ impl Drop for GoFirst {
     }
 }
 
-/// Notes that this thread gives a device work, and so may be the one that exits while it runs.
-pub(crate) fn note_thread() {
+/// Notes that this thread gives the driver work, and so may be the one that exits while it runs.
+pub fn note_thread() {
+    static REGISTERED: Once = Once::new();
+    REGISTERED.call_once(|| _ = atexit(before_exit));
     let _ = GO_FIRST.try_with(|_| ());
 }
 
@@ -69,8 +71,6 @@ struct Work {
 
 impl Default for Unfinished {
     fn default() -> Self {
-        static REGISTERED: Once = Once::new();
-        REGISTERED.call_once(|| _ = atexit(before_exit));
         let (work, mut contexts) = (Arc::default(), CONTEXTS.lock());
         contexts.retain(|work| work.strong_count() != 0);
         contexts.push(Arc::downgrade(&work));
