@@ -3,7 +3,7 @@
 use futures::executor::block_on;
 use ocl_dyn::ErrorKind::{CommandFailed, Mapped};
 use ocl_dyn::{Buffer, Event, Queue, Result, Sequence};
-use testkit::within;
+use testkit::{Driver, driver, within};
 
 use crate::crowds::CROWDS;
 use crate::errors::assert_error;
@@ -178,7 +178,10 @@ fn what_the_host_wrote_survives_the_failure_of_its_unmaps_wait_list() {
 #[test]
 fn crowds_of_commands_events_and_guards_give_the_right_results() {
     for crowd in CROWDS {
-        within(120, || (crowd.run)(&lone_queue(), crowd.size)).expect(crowd.name);
+        // For each command on a buffer, PoCL 7.1 compares every pair of its sub-buffers.
+        let is_slow = driver() == Driver::Pocl7 && crowd.name == "sub_buffers_behind_an_event";
+        let size = if is_slow { 200 } else { crowd.size };
+        within(120, || (crowd.run)(&lone_queue(), size)).expect(crowd.name);
     }
 }
 

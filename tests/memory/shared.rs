@@ -2,7 +2,7 @@
 
 use ocl_dyn::core::MemMigrationFlags;
 use ocl_dyn::{CommandQueueProperties, ErrorKind, Event, OclPrm, Queue, Svm, SvmKind};
-use testkit::{require, skip_on, within};
+use testkit::{require, within};
 
 use crate::errors::assert_error;
 use crate::setup::{kinds, lone_queue, mappable, queue, queue_in, svm_queue};
@@ -124,7 +124,6 @@ fn a_guard_of_coarse_svm_is_no_host_memory_for_shared_memory() {
 
 #[test]
 fn a_map_on_an_out_of_order_queue_waits_for_no_unrelated_command() {
-    skip_on!(Nvidia: "does not get past a gated command of the same queue");
     let context = svm_queue!(lone_queue()).context();
     let device = context.devices()[0];
     require!(device.supports_out_of_order_queues(), "out-of-order queues");
