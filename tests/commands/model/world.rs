@@ -9,7 +9,7 @@ use std::thread;
 use ocl_dyn::{Buffer, ErrorKind, Event, Kernel, ProQue, Queue, Result};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use testkit::{Driver, driver};
+use testkit::{Driver, driver, held_version};
 
 use crate::setup::bare;
 
@@ -162,6 +162,10 @@ impl World {
                     after[to] = after[to].wrapping_mul(31).wrapping_add(after[from] ^ value);
                 }
                 runs &= self.is_good(&from) && self.is_good(&to);
+                // OpenCL 1.1 does not tell that a parameter is `const`, so it counts as written.
+                if !runs && held_version() == Some((1, 1)) {
+                    self.spoiled[from].fill(true);
+                }
                 let cmd = self.blend.cmd().queue(queue).global_work_size(common).ewait(&waits[..]);
                 // SAFETY: both buffers have an element for each work-item.
                 (unsafe { cmd.enew(wanted).launch((&target, &source, value)) }, false)
