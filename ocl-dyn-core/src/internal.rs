@@ -41,7 +41,6 @@ expose! {
         fn needs_cautious_source(&self) -> bool;
         fn builds_on_calling_thread(&self) -> bool;
         fn lowered_source_options(&self) -> &'static str;
-        fn may_cache_stale_includes(&self) -> bool;
     }
 }
 

@@ -11,7 +11,7 @@ pub use crate::event::{ClNullEventPtrEnum, ClWaitListPtrEnum};
 pub use crate::image::{ImageBuilder, ImageCmd, ImageCmdKind};
 pub use crate::kernel::{ArgIdxSpecifier, ArgValConverter, KernelBuilder, KernelCmd};
 pub use crate::pro_que::ProQueBuilder;
-pub use crate::program::{BuildOpt, ProgramBuilder};
+pub use crate::program::{BuildOpt, Number, ProgramBuilder};
 pub use crate::queue::QueCtx;
 pub use crate::record::{SequenceBuilder, SequenceCmd};
 #[cfg(feature = "opencl_version_2_0")]

@@ -10,13 +10,16 @@ use crate::{assert_error, context, run, run_on, stores_42, storing};
 fn a_binary_builds_and_runs() {
     let binaries = stores_42().binaries().unwrap();
     let [(device, binary)] = &binaries[..] else { panic!("{} binaries", binaries.len()) };
-    let program = Program::builder().binaries(&[binary]).devices(*device).build(context());
+    // SAFETY: the driver gave this binary.
+    let program =
+        unsafe { Program::builder().binaries(&[binary]).devices(*device).build(context()) };
     assert_eq!(run(&program.unwrap(), "store"), 42);
 }
 
 #[test]
 fn binaries_must_match_the_devices() {
-    let build = |binaries: &[&[u8]]| Program::builder().binaries(binaries).build(context());
+    // SAFETY: each build is refused before a driver sees the bytes.
+    let build = |bytes: &[&[u8]]| unsafe { Program::builder().binaries(bytes).build(context()) };
     assert_error(build(&[b"a", b"b"]), InvalidInput, &["2 binaries", "1 devices"]);
     assert_error(build(&[]), InvalidInput, &["0 binaries"]);
     assert_error(build(&[b""]), InvalidInput, &["binary 0 is empty"]);
@@ -46,7 +49,9 @@ fn a_build_for_one_of_two_devices_pairs_its_binary_with_it() {
         let reversed = [devices[1], devices[0]];
         let binaries = storing(42).devices(&reversed[..]).build(&context).unwrap().binaries();
         for (device, binary) in binaries.unwrap() {
-            let loaded = Program::builder().binaries(&[&binary]).devices(device).build(&context);
+            // SAFETY: the driver gave this binary.
+            let loaded =
+                unsafe { Program::builder().binaries(&[&binary]).devices(device).build(&context) };
             assert_eq!(run_on(device, &loaded.unwrap(), "store"), 42);
         }
     });

@@ -19,7 +19,9 @@ fn the_constructors_build() {
     let ProgramInfoResult::Binaries(binaries) = program.info(ProgramInfo::Binaries).unwrap() else {
         panic!("the answer is of another query");
     };
-    let program = Program::with_binary(context(), &devices, &[&binaries[0]], &options).unwrap();
+    // SAFETY: the driver gave this binary.
+    let program =
+        unsafe { Program::with_binary(context(), &devices, &[&binaries[0]], &options) }.unwrap();
     assert_eq!(run(&program, "store"), 42);
     assert_eq!(Program::from(program.as_core().clone()), program);
 }

@@ -25,8 +25,9 @@ fn source_binaries_and_containers_run() {
     assert_multiplies(&source);
     let (_, binary) = &source.program().binaries().unwrap()[0];
     let container = source.program().to_container().unwrap();
-    for builder in [Program::builder().binaries(&[binary]), Program::builder().container(container)]
-    {
+    // SAFETY: the driver gave this binary.
+    let mut bare = unsafe { Program::builder().binaries(&[binary]).clone() };
+    for builder in [&mut bare, Program::builder().container(container)] {
         assert_multiplies(&ProQue::builder().prog_bldr(builder).dims(2).build().unwrap());
     }
 }

@@ -75,6 +75,7 @@ fn a_missing_file_is_named() {
 
 #[test]
 fn two_kinds_of_input_are_refused() {
-    let result = Program::builder().src(STORE).binaries(&[b"bytes"]).build(context());
+    // SAFETY: the build is refused before a driver sees the bytes.
+    let result = unsafe { Program::builder().src(STORE).binaries(&[b"bytes"]).build(context()) };
     assert_error(result, InvalidInput, &["source and binaries"]);
 }

@@ -4,8 +4,8 @@ use std::ffi::CString;
 use std::path::PathBuf;
 
 use crate::kernel::KernelBuilder;
-use crate::program::{ProgramBuilder, decode};
-use crate::{Context, Device, Program, Result, core};
+use crate::program::ProgramBuilder;
+use crate::{Context, Device, Error, Program, Result, core};
 
 /// For code written for `ocl`.
 impl Program {
@@ -18,18 +18,22 @@ impl Program {
     ) -> Result<Program> {
         let text: Vec<u8> =
             src_strings.iter().flat_map(|string| string.to_bytes()).copied().collect();
-        Self::builder().src(decode(&text)).build_with(context, devices, cmplr_opts)
+        Self::builder().src_bytes(text).build_with(context, devices, cmplr_opts)
     }
 
-    /// Builds from one driver binary for each device. See [`ProgramBuilder::binaries`] for what is
-    /// trusted.
-    pub fn with_binary(
+    /// Builds from one driver binary for each device.
+    ///
+    /// # Safety
+    /// As for [`ProgramBuilder::binaries`].
+    pub unsafe fn with_binary(
         context: &core::Context,
         devices: &[Device],
         binaries: &[&[u8]],
         cmplr_opts: &CString,
     ) -> Result<Program> {
-        Self::builder().binaries(binaries).build_with(context, Some(devices), cmplr_opts)
+        let mut builder = Self::builder();
+        // SAFETY: the caller makes the same promise.
+        unsafe { builder.binaries(binaries) }.build_with(context, Some(devices), cmplr_opts)
     }
 
     /// Builds a SPIR-V module for `devices`, or for all those of the context.
@@ -58,7 +62,7 @@ impl ProgramBuilder<'_> {
 
     /// The compiler options so far, as one string.
     pub fn get_compiler_options(&self) -> Result<CString> {
-        Ok(CString::new(self.options_text())?)
+        Ok(CString::new(self.options_text()?)?)
     }
 
     /// The OpenCL C so far, files included, as the driver will get it.
@@ -75,7 +79,9 @@ impl ProgramBuilder<'_> {
         if let Some(devices) = devices {
             self.devices(devices);
         }
-        self.cmplr_opt(decode(options.to_bytes())).build(&Context::from(context.clone()))
+        let options =
+            options.to_str().map_err(|error| Error::invalid("compiler options", error))?;
+        self.cmplr_opt(options).build(&Context::from(context.clone()))
     }
 }
 

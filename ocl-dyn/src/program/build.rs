@@ -2,12 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::build_opt::include_option;
-use super::cache::{self, Key};
-use super::source::{self, Source};
-use super::{BuildOpt, Program, ProgramContainer, includes};
-use crate::core::ContextInternals;
-use crate::core::{self, CompilerOptions, DeviceId, Provenance, UnbuiltProgram};
+use super::from_source::Text;
+use super::{BuildOpt, Program, ProgramContainer, cache};
+use crate::core::{self, DeviceId, Provenance, UnbuiltProgram};
 use crate::{Context, DeviceSpecifier, Error, Result};
 
 /// All that a builder has been given.
@@ -15,7 +12,9 @@ use crate::{Context, DeviceSpecifier, Error, Result};
 pub(super) struct Recipe {
     pub(super) options: Vec<BuildOpt>,
     pub(super) files: Vec<PathBuf>,
+    pub(super) strings: Vec<Text>,
     pub(super) headers: Vec<(String, String)>,
+    pub(super) folders: Vec<PathBuf>,
     #[cfg(feature = "opencl_version_2_1")]
     pub(super) il: super::il::Il,
     pub(super) binaries: Option<Vec<Vec<u8>>>,
@@ -59,6 +58,7 @@ pub(super) fn refuse(problem: impl std::fmt::Display) -> Error {
 
 impl Recipe {
     pub(super) fn make(&self, context: &Context, goal: Goal) -> Result<Program> {
+        self.options.iter().try_for_each(BuildOpt::check)?;
         let context = context.as_core();
         let mut devices = context.device_ids().to_vec();
         if let Some(specifier) = &self.devices {
@@ -77,31 +77,12 @@ impl Recipe {
     pub(super) fn compiler_options(&self) -> String {
         self.options.iter().filter_map(BuildOpt::as_option).collect::<Vec<_>>().join(" ")
     }
-
-    fn strings(&self) -> impl Iterator<Item = &String> {
-        self.options.iter().filter_map(|option| match option {
-            BuildOpt::IncludeRawEof(text) => Some(text),
-            _ => None,
-        })
-    }
-
-    /// The prelude, the files and the strings, in that order.
-    pub(super) fn read_sources(&self) -> Result<Vec<Source>> {
-        let prelude = self.options.iter().filter_map(BuildOpt::as_prelude).zip(1..);
-        let prelude = prelude.map(|(text, n)| Source::from_text(format!("<prelude {n}>"), &text));
-        let files = self.files.iter().map(|path| Source::from_file(path));
-        let strings = self
-            .strings()
-            .zip(1..)
-            .map(|(text, n)| Source::from_text(format!("<source {n}>"), text));
-        prelude.chain(files).chain(strings).collect()
-    }
 }
 
 impl Build<'_> {
     fn run(&self) -> Result<core::Program> {
         let recipe = self.recipe;
-        let has_source = !recipe.files.is_empty() || recipe.strings().next().is_some();
+        let has_source = !recipe.files.is_empty() || !recipe.strings.is_empty();
         let inputs = [
             (has_source, "source"),
             #[cfg(feature = "opencl_version_2_1")]
@@ -166,54 +147,12 @@ impl Build<'_> {
                 "these bytes are a container; read them with ProgramContainer::from_bytes",
             ));
         }
-        let program = UnbuiltProgram::with_binaries(self.context, &self.devices, &binaries)?;
+        // SAFETY: whoever called `ProgramBuilder::binaries` vouched for the bytes.
+        let program =
+            unsafe { UnbuiltProgram::with_binaries(self.context, &self.devices, &binaries) }?;
         let provenance =
             Provenance { options: self.recipe.compiler_options(), ..Provenance::default() };
         self.finish(vec![Unit::Binary(program)], &[], provenance)
-    }
-
-    fn make_from_source(&self) -> Result<core::Program> {
-        let sources = self.recipe.read_sources()?;
-        let text = source::join(&sources)?;
-        let headers =
-            self.recipe.headers.iter().map(|(name, text)| Source::from_text(name.clone(), text));
-        let headers = headers.collect::<Result<Vec<_>>>()?;
-        let headers: Vec<_> = headers.iter().map(|header| (header.name(), header.text())).collect();
-
-        let mut options = self.recipe.compiler_options();
-        for folder in sources
-            .iter()
-            .filter(|it| includes::has_directive(it.text()))
-            .filter_map(Source::folder)
-        {
-            options += &format!(" {}", include_option(folder));
-        }
-        let parsed = CompilerOptions::parse(&options)?;
-        let follow =
-            || includes::follow(&text, &headers, &parsed.include_dirs().collect::<Vec<_>>());
-        let included = follow();
-        if let (Some(digest), true) = (included.digest, self.context.may_cache_stale_includes()) {
-            options += &format!(" -D OCL_DYN_INCLUDES=0x{:x}", digest as u64);
-        }
-
-        let key = |mut key: Key| {
-            key.add("source")
-                .add(&text)
-                .add(&options)
-                .add(included.digest.unwrap_or(0).to_le_bytes());
-            for (name, text) in &headers {
-                key.add(name).add(text);
-            }
-            let predictable = !included.incomplete && !includes::is_unpredictable(&options);
-            (predictable && parsed.is_self_contained()).then_some(key)
-        };
-        // A file that changed during the build may have been read before or after the change.
-        let unchanged = || follow() == included;
-        cache::through(self, key, unchanged, || {
-            let program = UnbuiltProgram::with_source(self.context, &text)?;
-            let provenance = Provenance { options: options.clone(), ..Provenance::default() };
-            self.finish(vec![Unit::Uncompiled(program)], &headers, provenance)
-        })
     }
 
     /// Builds `units` with the options of `provenance`: in one step where that will do, or else by

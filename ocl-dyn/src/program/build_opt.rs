@@ -1,5 +1,9 @@
 //! Compiler options and source text as values.
 
+use super::source::check_definition;
+use crate::Result;
+use crate::core::CompilerOptions;
+
 /// An option for the compiler, or text to put in the source. See
 /// [`ProgramBuilder::bo`](super::ProgramBuilder::bo).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,12 +12,12 @@ pub enum BuildOpt {
     CmplrDefine {
         /// The macro's name.
         ident: String,
-        /// Its definition, which may have spaces.
+        /// Its definition: one line, or lines joined by backslashes.
         val: String,
     },
     /// The option `-I path`.
     CmplrInclDir {
-        /// A folder to search for included files. It may have spaces.
+        /// A folder to search for included files. Its name may have any characters.
         path: String,
     },
     /// Options as the compiler takes them.
@@ -22,7 +26,7 @@ pub enum BuildOpt {
     IncludeDefine {
         /// The macro's name.
         ident: String,
-        /// Its definition.
+        /// Its definition: one line, or lines joined by backslashes.
         val: String,
     },
     /// OpenCL C before all files.
@@ -42,10 +46,20 @@ impl BuildOpt {
         Self::IncludeDefine { ident: ident.into(), val }
     }
 
+    /// Refuses a definition that would turn into more options or more code.
+    pub(super) fn check(&self) -> Result<()> {
+        match self {
+            Self::CmplrDefine { ident, val } | Self::IncludeDefine { ident, val } => {
+                check_definition(ident.trim(), val)
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// This as words for the compiler, unless it goes in the source.
     pub(super) fn as_option(&self) -> Option<String> {
         match self {
-            Self::CmplrDefine { ident, val } if is_one_word(val) => {
+            Self::CmplrDefine { ident, val } if is_one_word(ident) && is_one_word(val) => {
                 Some(format!("-D {ident}={val}"))
             }
             Self::CmplrInclDir { path } => Some(include_option(path)),
@@ -57,7 +71,7 @@ impl BuildOpt {
     /// This as text before all files, if it goes there.
     pub(super) fn as_prelude(&self) -> Option<String> {
         match self {
-            Self::CmplrDefine { val, .. } if is_one_word(val) => None,
+            Self::CmplrDefine { ident, val } if is_one_word(ident) && is_one_word(val) => None,
             Self::CmplrDefine { ident, val } | Self::IncludeDefine { ident, val } => {
                 Some(format!("#define {ident} {val}"))
             }
@@ -67,16 +81,17 @@ impl BuildOpt {
     }
 }
 
-pub(super) fn include_option(path: &str) -> String {
-    if is_one_word(path) && !path.is_empty() {
+fn include_option(path: &str) -> String {
+    let path = path.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(path);
+    if CompilerOptions::is_plain_path(path) && !path.is_empty() {
         format!("-I {path}")
     } else {
-        format!("-I \"{}\"", path.trim_matches('"'))
+        format!("-I \"{}\"", path.replace('"', "\"\""))
     }
 }
 
-/// No two drivers read spaces and quotes in an option alike, so a definition that has them goes in
-/// the source.
+/// No two drivers read spaces, quotes and backslashes in an option alike, so a definition that has
+/// them goes in the source.
 fn is_one_word(text: &str) -> bool {
-    !text.contains(|c: char| c.is_whitespace() || c == '"')
+    !text.contains(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '\\'))
 }

@@ -4,8 +4,9 @@ use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use super::build::{Goal, Recipe};
-use super::{BuildFuture, BuildOpt, Program, ProgramContainer, source};
-use crate::core::ContextInternals;
+use super::from_source::Text;
+use super::{BuildFuture, BuildOpt, Number, Program, ProgramContainer};
+use crate::core::{CompilerOptions, ContextInternals};
 use crate::{Context, DeviceSpecifier, Result};
 
 /// Describes a [`Program`].
@@ -47,9 +48,19 @@ impl<'b> ProgramBuilder<'b> {
         self.bo(BuildOpt::IncludeRawEof(src.into()))
     }
 
-    /// Appends a file of OpenCL C, in UTF-8, UTF-16 or Latin-1. A file given twice is used once.
+    /// Appends OpenCL C that messages call `name`, such as the text of `include_str!`. Bytes are
+    /// decoded as a file's are.
+    pub fn src_named(&mut self, name: impl Into<String>, src: impl AsRef<[u8]>) -> &mut Self {
+        self.recipe.strings.push(Text { name: Some(name.into()), bytes: src.as_ref().into() });
+        self
+    }
+
+    /// Appends a file of OpenCL C, in UTF-8, or in UTF-16 with a byte order mark. A file given twice
+    /// is used once.
     ///
-    /// `#include` also searches the file's folder, after those given as options.
+    /// `#include "name"` looks beside the file that has the directive, then among the
+    /// [headers](Self::header), and then in the [folders](Self::include_dir). The working folder
+    /// comes last.
     pub fn src_file<P: Into<PathBuf>>(&mut self, file_path: P) -> &mut Self {
         let path = file_path.into();
         if !self.recipe.files.contains(&path) {
@@ -58,18 +69,31 @@ impl<'b> ProgramBuilder<'b> {
         self
     }
 
-    /// Gives the text that `#include "name"` finds, with no file on disk. Needs OpenCL 1.2.
+    /// Gives the text that `#include "name"` finds, with no file on disk.
     pub fn header(&mut self, name: impl Into<String>, text: impl Into<String>) -> &mut Self {
         self.recipe.headers.push((name.into(), text.into()));
         self
     }
 
+    /// Adds a folder for `#include` to search, after those given with `-I`.
+    pub fn include_dir(&mut self, folder: impl Into<PathBuf>) -> &mut Self {
+        self.recipe.folders.push(folder.into());
+        self
+    }
+
     /// Uses driver binaries, one for each device, in the order of the devices.
     ///
-    /// The bytes go to the driver on your word: a damaged binary can crash the process or give
-    /// wrong results. A [`container`](Self::container) is checked first, and keeps the kernels'
+    /// A [`container`](Self::container) is the safe way: it is checked first, and keeps the kernels'
     /// signatures.
-    pub fn binaries(&mut self, bins: &[&[u8]]) -> &mut Self {
+    ///
+    /// # Safety
+    /// Each binary is all that a driver gave for a program, unchanged. A damaged one can crash the
+    /// process or give wrong results.
+    ///
+    /// ```compile_fail,E0133
+    /// ocl_dyn::Program::builder().binaries(&[b"any bytes"]);
+    /// ```
+    pub unsafe fn binaries(&mut self, bins: &[&[u8]]) -> &mut Self {
         self.recipe.binaries = Some(bins.iter().map(|binary| binary.to_vec()).collect());
         self
     }
@@ -102,7 +126,16 @@ impl<'b> ProgramBuilder<'b> {
         self
     }
 
-    /// Defines the macro `name` as `val`.
+    /// Defines the macro `name` as exactly `value`, which is any [`Number`].
+    ///
+    /// ```
+    /// ocl_dyn::Program::builder().define("STEP", 0.1f32).define("SEED", u64::MAX);
+    /// ```
+    pub fn define(&mut self, name: impl Into<String>, value: impl Into<Number>) -> &mut Self {
+        self.bo(BuildOpt::CmplrDefine { ident: name.into(), val: value.into().to_string() })
+    }
+
+    /// Defines the macro `name` as `val`. [`define`](Self::define) takes any number.
     pub fn cmplr_def<S: Into<String>>(&mut self, name: S, val: i32) -> &mut Self {
         self.bo(BuildOpt::cmplr_def(name, val))
     }
@@ -114,7 +147,12 @@ impl<'b> ProgramBuilder<'b> {
 
     /// Adds an option or a piece of source.
     pub fn bo(&mut self, bo: BuildOpt) -> &mut Self {
-        self.recipe.options.push(bo);
+        match bo {
+            BuildOpt::IncludeRawEof(text) => {
+                self.recipe.strings.push(Text { name: None, bytes: text.into() })
+            }
+            _ => self.recipe.options.push(bo),
+        }
         self
     }
 
@@ -130,13 +168,20 @@ impl<'b> ProgramBuilder<'b> {
     }
 
     /// The compiler options so far.
-    pub(crate) fn options_text(&self) -> String {
-        self.recipe.compiler_options()
+    pub(crate) fn options_text(&self) -> Result<String> {
+        self.recipe.options.iter().try_for_each(BuildOpt::check)?;
+        Ok(self.recipe.compiler_options())
+    }
+
+    /// Appends OpenCL C that has yet to be decoded.
+    pub(crate) fn src_bytes(&mut self, bytes: Vec<u8>) -> &mut Self {
+        self.recipe.strings.push(Text { name: None, bytes });
+        self
     }
 
     /// The OpenCL C so far, files included.
     pub(crate) fn source_text(&self) -> Result<String> {
-        source::join(&self.recipe.read_sources()?)
+        Ok(self.recipe.sources(&CompilerOptions::parse(&self.options_text()?)?)?.resolve()?.text)
     }
 
     /// Builds an executable program. The error of a failed build has the compiler's log.

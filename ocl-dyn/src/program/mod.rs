@@ -5,11 +5,12 @@ mod build_opt;
 mod builder;
 mod cache;
 mod container;
+mod from_source;
 mod future;
 mod handle;
 #[cfg(feature = "opencl_version_2_1")]
 mod il;
-mod includes;
+mod number;
 mod source;
 
 pub use build_opt::BuildOpt;
@@ -19,5 +20,5 @@ pub use future::BuildFuture;
 pub use handle::Program;
 #[cfg(feature = "opencl_version_2_1")]
 pub use il::SpecValue;
+pub use number::Number;
 pub use ocl_dyn_core::{IlRoute, KernelParam, KernelParamKind, KernelSignature};
-pub(crate) use source::decode;

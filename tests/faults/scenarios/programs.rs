@@ -33,7 +33,8 @@ pub fn sources_and_binaries(queue: &Queue) -> Result<()> {
     let program = step!(block_on(Program::builder().src(SOURCE).build_async(&context)));
     same(step!(program.build_log(queue.device())), "")?;
     let binaries = step!(program.binaries());
-    let bare = step!(Program::builder().binaries(&[&binaries[0].1]).build(&context));
+    // SAFETY: the driver gave this binary.
+    let bare = step!(unsafe { Program::builder().binaries(&[&binaries[0].1]).build(&context) });
     same(step!(bare.kernel_names()), ["add"])?;
     let container = step!(program.to_container());
     let loaded = step!(Program::builder().container(container.clone()).build(&context));

@@ -22,8 +22,7 @@ pub(super) fn check_build(
         }
         return Ok(());
     }
-    let log = options
-        .restore_paths(program.map(|program| joined_logs(program, devices)).unwrap_or_default());
+    let log = program.map(|program| joined_logs(program, devices)).unwrap_or_default();
     let error = Error::api(call, status);
     Err(match status {
         ffi::CL_BUILD_PROGRAM_FAILURE
@@ -88,14 +87,15 @@ fn apply_line_directives(log: &str, file: &str, source: &str) -> String {
         let line = digits.parse().unwrap_or(0);
         mapped += &match directives.iter().rfind(|&&(at, ..)| at < line) {
             Some((at, first, name)) => {
-                format!(
-                    "{}:{}{rest}",
-                    name.replace("\\\\", "\\"),
-                    first.saturating_add(line - at - 1)
-                )
+                format!("{}:{}{rest}", unescaped(name), first.saturating_add(line - at - 1))
             }
             None => format!("{marker}{piece}"),
         };
     }
     mapped
+}
+
+/// The text of a string literal in which a backslash only quotes the next character.
+fn unescaped(literal: &str) -> String {
+    literal.split("\\\\").map(|part| part.replace('\\', "")).collect::<Vec<_>>().join("\\")
 }

@@ -1,24 +1,20 @@
 //! Compiler options, parsed so that none of the forms that crash drivers reaches one.
 
 use std::fmt::Write;
+use std::iter::Peekable;
 
 use crate::base::{Error, Result};
 use crate::device::quirks::driver::Driver;
 use crate::device::quirks::programs::{self as quirks, Quoting};
 
 /// Options that a compiler which is a bare Clang takes with the value as a word of its own.
-const TAKE_A_VALUE: &[&str] = &[
-    "-D",
-    "-U",
-    "-x",
-    "-include",
-    "-imacros",
-    "-isystem",
-    "-iquote",
-    "-idirafter",
-    "-mllvm",
-    "-Xclang",
-];
+const TAKE_A_VALUE: &[&str] = &["-D", "-U", "-x", "-imacros", "-mllvm", "-Xclang"];
+
+/// The options that name a folder to search, in the order of the search.
+const FOLDER_OPTIONS: [&str; 4] = ["-iquote", "-I", "-isystem", "-idirafter"];
+
+/// The option that names a file to compile before the source.
+const FILE_OPTION: &str = "-include";
 
 /// The beginnings of options that are known not to make the compiler read a file.
 const SELF_CONTAINED: &[&str] = &["-D", "-U", "-cl-", "-w", "-W", "-g", "-O"];
@@ -32,20 +28,23 @@ pub struct CompilerOptions(Vec<Word>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Word {
-    /// The folder of an `-I`, without quotes.
-    IncludeDir(String),
+    /// An option that names a folder or a file, and that name without quotes or escapes.
+    Path(&'static str, String),
     /// Anything else, as written.
     Other(String),
 }
 
-/// Options as one driver wants them. They are valid while this lives.
+/// Options as one driver wants them.
+#[derive(Default)]
 pub(super) struct Fitted {
     pub(super) text: String,
-    aliases: Vec<quirks::FolderAlias>,
 }
 
 impl CompilerOptions {
     /// Splits `text` at white space outside double quotes.
+    ///
+    /// A path may also be in single quotes, or have a backslash before each space. Inside its double
+    /// quotes, `""` stands for one.
     pub fn parse(text: &str) -> Result<Self> {
         if text.contains('\0') {
             return Err(refuse(format!("{text:?} has a NUL")));
@@ -59,21 +58,26 @@ impl CompilerOptions {
                 quoted ^= c == '"';
                 !quoted && c.is_ascii_whitespace()
             })
-            .filter(|word| !word.is_empty());
+            .filter(|word| !word.is_empty())
+            .peekable();
 
         let mut words = Vec::new();
         while let Some(word) = rest.next() {
             let mut value = || rest.next().ok_or_else(|| refuse(format!("{word} has no value")));
-            if let Some(attached) = word.strip_prefix("-I") {
-                let dir = if attached.is_empty() { value()? } else { attached }.replace('"', "");
-                words.push(Word::IncludeDir(if dir.is_empty() { ".".into() } else { dir }));
+            let mut known =
+                FOLDER_OPTIONS.into_iter().chain((word == FILE_OPTION).then_some(FILE_OPTION));
+            if let Some((option, attached)) =
+                known.find_map(|it| Some((it, word.strip_prefix(it)?)))
+            {
+                let first = if attached.is_empty() { value()? } else { attached };
+                words.push(Word::Path(option, read_path(first, &mut rest)?));
             } else if matches!(word, "-D" | "-U") {
                 words.extend([word, value()?].map(|word| Word::Other(word.into())));
-            } else if let (false, Some(Word::IncludeDir(dir))) =
+            } else if let (false, Some(Word::Path(option, path))) =
                 (word.starts_with('-'), words.last())
             {
                 return Err(refuse(format!(
-                    "`{word}` follows `-I {dir}` and is no option; put an include path that has \
+                    "`{word}` follows `{option} {path}` and is no option; put an include path that has \
                      spaces in double quotes"
                 )));
             } else {
@@ -83,22 +87,55 @@ impl CompilerOptions {
         Ok(Self(words))
     }
 
-    /// The folders given with `-I`, in order.
+    /// The folders given with `-I` and its kin, in the order of the search.
     pub fn include_dirs(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter_map(|word| match word {
-            Word::IncludeDir(dir) => Some(dir.as_str()),
-            Word::Other(_) => None,
+        FOLDER_OPTIONS.into_iter().flat_map(|option| self.paths(option))
+    }
+
+    /// The files given with `-include`, in order.
+    pub fn included_files(&self) -> impl Iterator<Item = &str> {
+        self.paths(FILE_OPTION)
+    }
+
+    fn paths(&self, wanted: &'static str) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(move |word| match word {
+            Word::Path(option, path) if *option == wanted => Some(path.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The options but those of [`include_dirs`](Self::include_dirs) and
+    /// [`included_files`](Self::included_files).
+    pub fn without_paths(&self) -> String {
+        self.others().map(|(_, word)| word).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The macros of `-D` and `-U`, in order. Each is a name and what would follow it in a
+    /// `#define`, or `None` for `-U`.
+    pub fn macros(&self) -> impl Iterator<Item = (String, Option<String>)> {
+        self.others().filter_map(|(before, word)| {
+            let (option, text) = match before {
+                "-D" | "-U" => (before, word),
+                _ => word.split_at_checked(2).filter(|it| !it.1.is_empty())?,
+            };
+            let unquoted = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+            let text = unquoted.unwrap_or(text).replace("\\\"", "\"");
+            let (head, value) = text.split_once('=').unwrap_or((&text, "1"));
+            let (name, parameters) = head.split_at(head.find('(').unwrap_or(head.len()));
+            let definition = (option == "-D").then(|| format!("{parameters} {value}"));
+            matches!(option, "-D" | "-U").then(|| (name.into(), definition))
         })
     }
 
     /// Whether these are all the options that the compiler gets, and lead it to files only through
-    /// `#include`.
+    /// `#include` and `-include`.
     pub fn is_self_contained(&self) -> bool {
         !quirks::environment_adds_options()
             && self.others().all(|(before, word)| {
                 matches!(before, "-D" | "-U")
                     // `-Wp,` is no warning: it passes any option to the preprocessor.
- || (SELF_CONTAINED.iter().any(|known| word.starts_with(known)) && !word.starts_with("-Wp,"))
+                    || (SELF_CONTAINED.iter().any(|known| word.starts_with(known))
+                        && !word.starts_with("-Wp,"))
             })
     }
 
@@ -112,16 +149,21 @@ impl CompilerOptions {
         self.others().filter(applies).map(|(_, word)| word).collect::<Vec<_>>().join(" ")
     }
 
-    /// Each word that is not an include folder, after the word before it.
+    /// Each word that is not about a path, after the word before it.
     fn others(&self) -> impl Iterator<Item = (&str, &str)> {
         let mut before = "";
         self.0.iter().filter_map(move |word| match word {
-            Word::IncludeDir(_) => {
+            Word::Path(..) => {
                 before = "";
                 None
             }
             Word::Other(word) => Some((std::mem::replace(&mut before, word), word.as_str())),
         })
+    }
+
+    /// Whether every driver takes `path` in an option as it is.
+    pub fn is_plain_path(path: &str) -> bool {
+        !path.contains(|c: char| c.is_whitespace() || matches!(c, '"' | '\''))
     }
 
     /// Spells the options for `driver`.
@@ -137,16 +179,19 @@ impl CompilerOptions {
             }
         }
         let quoting = quirks::quoting(driver);
-        let mut fitted = Fitted { text: String::new(), aliases: Vec::new() };
+        let mut fitted = Fitted::default();
         for word in &self.0 {
             let word = match word {
-                Word::IncludeDir(dir) if !dir.contains(char::is_whitespace) => format!("-I {dir}"),
-                Word::IncludeDir(dir) if quoting != Quoting::NotInPaths => format!("-I \"{dir}\""),
-                Word::IncludeDir(dir) => {
-                    let Some(alias) = quirks::FolderAlias::open(dir)? else { continue };
-                    let word = format!("-I {}", alias.path());
-                    fitted.aliases.push(alias);
-                    word
+                Word::Path(option, path) if Self::is_plain_path(path) => format!("{option} {path}"),
+                Word::Path(option, path)
+                    if quoting != Quoting::NotInPaths && !path.contains('"') =>
+                {
+                    format!("{option} \"{path}\"")
+                }
+                Word::Path(_, path) => {
+                    let why =
+                        "this driver's options cannot spell it; `ProgramBuilder` takes any path";
+                    return Err(Error::unsupported(format!("the include path {path:?}"), why));
                 }
                 Word::Other(word) if quoting == Quoting::WholeWords && word.contains('"') => {
                     if word.contains("\\\"") {
@@ -176,11 +221,38 @@ impl Fitted {
         let separator = if self.text.is_empty() { "" } else { " " };
         let _ = write!(self.text, "{separator}{word}");
     }
+}
 
-    /// Gives folders the user's names again in a compiler's log.
-    pub(super) fn restore_paths(&self, log: String) -> String {
-        self.aliases.iter().fold(log, |log, alias| alias.restore(&log))
+/// The path that begins with the word `first`. It takes its other words from `rest`.
+fn read_path<'a>(
+    first: &str,
+    rest: &mut Peekable<impl Iterator<Item = &'a str>>,
+) -> Result<String> {
+    let mut path = first.to_owned();
+    if let Some(start) = first.strip_prefix('\'') {
+        path = start.into();
+        while !path.ends_with('\'') {
+            let unclosed = || refuse(format!("{first} has a quote that is never closed"));
+            path.extend([" ", rest.next().ok_or_else(unclosed)?]);
+        }
+        path.pop();
+        return Ok(path);
     }
+    // Before an option, a backslash is the end of a Windows folder.
+    while path.ends_with('\\')
+        && let Some(word) = rest.next_if(|word| !word.starts_with('-'))
+    {
+        path.pop();
+        path.extend([" ", word]);
+    }
+    let parts: Vec<_> = path.split('"').collect();
+    // Every second part is outside the quotes, and is empty in the middle of a `""`.
+    let is_quote = |at: usize| {
+        at.is_multiple_of(2) && parts[at].is_empty() && (1..parts.len() - 1).contains(&at)
+    };
+    let path: String =
+        (0..parts.len()).map(|at| if is_quote(at) { "\"" } else { parts[at] }).collect();
+    Ok(if path.is_empty() { ".".into() } else { path })
 }
 
 fn refuse(problem: String) -> Error {
@@ -196,6 +268,20 @@ mod tests {
         let options =
             CompilerOptions::parse("-Ia\t-I b -D X=\"-I x\" -I \"c d\"\n-I\"e f\" -D -Ig").unwrap();
         assert_eq!(options.include_dirs().collect::<Vec<_>>(), ["a", "b", "c d", "e f"]);
+        let text = r#"-isystem z -I a\ b -I C:\inc\ -w -I'c d' -I "e""f" -I "" -I "C:\g h\""#;
+        let options = CompilerOptions::parse(text).unwrap();
+        let expected = ["a b", r"C:\inc\", "c d", "e\"f", ".", r"C:\g h\", "z"];
+        assert_eq!(options.include_dirs().collect::<Vec<_>>(), expected);
+        assert_eq!(options.without_paths(), "-w");
+    }
+
+    #[test]
+    fn finds_macros_in_every_spelling() {
+        let options = CompilerOptions::parse(r#"-DA -w -D "F(x)=x + 1" -U A -DH=\"a.h\""#).unwrap();
+        let expected =
+            [("A", Some(" 1")), ("F", Some("(x) x + 1")), ("A", None), ("H", Some(" \"a.h\""))];
+        let expected = expected.map(|(name, text)| (name.to_owned(), text.map(String::from)));
+        assert_eq!(options.macros().collect::<Vec<_>>(), expected);
     }
 
     #[test]
@@ -216,7 +302,7 @@ mod tests {
     fn unknown_options_may_read_files() {
         let self_contained = |text| CompilerOptions::parse(text).unwrap().is_self_contained();
         assert!(self_contained("-D N=1 -DM -I x -cl-std=CL1.2 -Werror"));
-        assert!(!self_contained("-include prelude.h"));
+        assert!(!self_contained("-imacros prelude.h"));
         assert!(!self_contained("@options.txt"));
         assert!(!self_contained("-Wp,-include,prelude.h"));
     }

@@ -84,9 +84,11 @@ impl UnbuiltProgram {
         unsafe { Program::create(call, context, function) }.map(|program| Self(program, Input::Il))
     }
 
-    /// Loads one driver binary for each device. The bytes are trusted: a damaged binary can crash
-    /// the driver.
-    pub fn with_binaries(
+    /// Loads one driver binary for each device.
+    ///
+    /// # Safety
+    /// Each binary is all that a driver gave for a program, unchanged. Drivers crash on damaged ones.
+    pub unsafe fn with_binaries(
         context: &Context,
         devices: &[DeviceId],
         binaries: &[&[u8]],
@@ -104,8 +106,8 @@ impl UnbuiltProgram {
         let lengths: Vec<_> = binaries.iter().map(|binary| binary.len()).collect();
         let mut starts: Vec<_> = binaries.iter().map(|binary| binary.as_ptr()).collect();
         let mut statuses = vec![ffi::CL_SUCCESS; devices.len()];
-        // SAFETY: the context and its devices are live, and each array has an element for each
-        // device.
+        // SAFETY: the context and its devices are live, each array has an element for each device,
+        // and the caller vouches for the bytes.
         let program = unsafe {
             Program::create(CALL, context, |status| {
                 let ((count, list), each) = (raw_devices.parts(), statuses.as_mut_ptr());
@@ -231,18 +233,15 @@ impl UnbuiltProgram {
 
     fn fit(&self, options: &str, argument_info: bool) -> Result<(Fitted, CString)> {
         let context = self.0.context();
-        let mut fitted = CompilerOptions::parse(options)?.fit(context.driver())?;
+        let mut options = CompilerOptions::parse(options)?;
+        if self.1 != Input::Source {
+            options = CompilerOptions::parse(&options.without_paths())?;
+        }
+        let mut fitted = options.fit(context.driver())?;
         if argument_info && context.supports(Function::clGetKernelArgInfo) {
             fitted.ask_for_argument_info();
         }
         let text = CString::new(fitted.text.as_str())?;
         Ok((fitted, text))
-    }
-}
-
-impl Context {
-    /// Whether a build must be told of a change to an included file by a change to its options.
-    pub(crate) fn may_cache_stale_includes(&self) -> bool {
-        quirks::may_cache_stale_includes(self.driver())
     }
 }

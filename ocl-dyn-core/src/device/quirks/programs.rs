@@ -3,7 +3,6 @@
 use std::env;
 
 use super::driver::Driver;
-use crate::base::{Error, Result};
 
 /// Where a driver understands double quotes in compiler options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,15 +37,6 @@ pub(crate) fn name_in_source(driver: Driver, name: &str) -> String {
 /// Whether a word that is no option reaches Clang as a second input file, which kills the process.
 pub(crate) fn crashes_on_stray_words(driver: Driver) -> bool {
     matches!(driver, Driver::Rusticl | Driver::Clover | Driver::Oclgrind)
-}
-
-/// Whether the driver may keep a cache of its own that does not notice a change to an included
-/// file.
-///
-/// rusticl's key is the source and the options. The drivers excepted here preprocess first or keep
-/// no cache.
-pub(crate) fn may_cache_stale_includes(driver: Driver) -> bool {
-    !matches!(driver, Driver::Pocl | Driver::IntelCpu | Driver::Oclgrind)
 }
 
 /// Whether the environment gives some driver compiler options that we do not see.
@@ -124,52 +114,5 @@ impl crate::device::Context {
             Driver::Pocl if self.driver_release()[0] >= 7 => "-D__opencl_c_images=1",
             _ => "",
         }
-    }
-}
-
-/// A name without spaces for a folder that has them, valid while this lives.
-pub(crate) struct FolderAlias {
-    folder: String,
-    path: String,
-    _open: std::fs::File,
-}
-
-impl FolderAlias {
-    /// Gives `None` when there is no such folder, which compilers pass over.
-    #[cfg(any(target_os = "linux", target_os = "android"))]
-    pub(crate) fn open(folder: &str) -> Result<Option<Self>> {
-        use std::os::fd::AsRawFd;
-        use std::path::Path;
-
-        if !Path::new(folder).is_dir() {
-            return Ok(None);
-        }
-        let open = std::fs::File::open(folder).map_err(|_| Self::unsupported(folder))?;
-        let path = format!("/proc/self/fd/{}", open.as_raw_fd());
-        if !Path::new(&path).is_dir() {
-            return Err(Self::unsupported(folder));
-        }
-        Ok(Some(Self { folder: folder.into(), path, _open: open }))
-    }
-
-    #[cfg(not(any(target_os = "linux", target_os = "android")))]
-    pub(crate) fn open(folder: &str) -> Result<Option<Self>> {
-        Err(Self::unsupported(folder))
-    }
-
-    fn unsupported(folder: &str) -> Error {
-        Error::unsupported(
-            format!("the include path {folder:?}"),
-            "this driver cannot take a path with spaces; move the folder, or use headers",
-        )
-    }
-
-    pub(crate) fn path(&self) -> &str {
-        &self.path
-    }
-
-    /// Puts the folder's own name back in `log`.
-    pub(crate) fn restore(&self, log: &str) -> String {
-        log.replace(&format!("{}/", self.path), &format!("{}/", self.folder))
     }
 }

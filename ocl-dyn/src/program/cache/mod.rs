@@ -30,7 +30,8 @@ impl ProgramBuilder<'_> {
     /// changed.
     ///
     /// The default is the folder that `OCL_DYN_CACHE_DIR` names, or no cache. It covers executables
-    /// made from OpenCL C and from SPIR-V. Trouble with the cache never fails a build.
+    /// made from OpenCL C and from SPIR-V. A leading `~` is the home folder.
+    /// Trouble with the cache never fails a build.
     /// [`is_from_cache`](core::Program::is_from_cache) tells whether it was used.
     pub fn cache_dir(&mut self, dir: impl Into<PathBuf>) -> &mut Self {
         self.recipe.cache.folder = Some(dir.into());
@@ -39,8 +40,8 @@ impl ProgramBuilder<'_> {
 
     /// Bounds the cache's total size. The entries used longest ago are removed first.
     ///
-    /// The default is `OCL_DYN_CACHE_MAX_BYTES`, or 256 MiB. If that variable is needed and is not a
-    /// whole number, the build is an error.
+    /// The default is `OCL_DYN_CACHE_MAX_BYTES`, or 256 MiB. That variable is a size such as `1000000`,
+    /// `256M` or `1.5 GB`. If it is needed and is not one, the build is an error.
     pub fn cache_max_bytes(&mut self, bytes: u64) -> &mut Self {
         self.recipe.cache.limit = Some(bytes);
         self
@@ -57,6 +58,12 @@ impl Settings {
         let folder =
             self.folder.clone().or_else(|| env::var_os("OCL_DYN_CACHE_DIR").map(PathBuf::from));
         let Some(folder) = folder.filter(|it| !it.as_os_str().is_empty()) else { return Ok(None) };
+        // Only a shell expands `~`, and not inside quotes.
+        let folder = match (folder.strip_prefix("~"), env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            (Ok(_), None) => return Ok(None),
+            (Err(_), _) => folder,
+        };
         Ok(Some(Store::new(folder, self.limit.map_or_else(default_limit, Ok)?)))
     }
 }
@@ -65,10 +72,27 @@ fn default_limit() -> Result<u64> {
     const NAME: &str = "OCL_DYN_CACHE_MAX_BYTES";
     match env::var_os(NAME).unwrap_or_default().to_string_lossy().trim() {
         "" => Ok(DEFAULT_LIMIT),
-        text => text
-            .parse()
-            .map_err(|_| Error::invalid(NAME, format!("{text:?} is not a whole number of bytes"))),
+        text => parse_size(text).ok_or_else(|| {
+            Error::invalid(NAME, format!("{text:?} is not a size such as 1000000, 256M or 1.5GB"))
+        }),
     }
+}
+
+/// Reads a size as `du` and `dd` do: `M` and `MiB` count in 1,024s, and `MB` in 1,000s.
+fn parse_size(text: &str) -> Option<u64> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.to_ascii_uppercase();
+    if matches!(&*unit, "" | "B") {
+        return number.trim().parse().ok();
+    }
+    let (prefix, rest) = unit.split_at_checked(1)?;
+    let base: f64 = match rest {
+        "" | "I" | "IB" => 1024.0,
+        "B" => 1000.0,
+        _ => return None,
+    };
+    let number = number.trim().parse::<f64>().ok().filter(|number| *number >= 0.0)?;
+    Some((number * base.powi("KMGT".find(prefix)? as i32 + 1)) as u64)
 }
 
 /// A hash of everything that decides a build's result.
@@ -127,4 +151,17 @@ pub(super) fn through(
         let _ = entry.commit(&container.to_bytes());
     }
     Ok(program)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn sizes_are_read_as_people_type_them() {
+        let typed = ["1000", "7 B", "256M", "2k", "3 MiB", "1Gi", "1.5GB", "1T"];
+        let expected = [1000, 7, 256 << 20, 2048, 3 << 20, 1 << 30, 1_500_000_000, 1 << 40];
+        assert_eq!(typed.map(super::parse_size), expected.map(Some));
+        for text in ["M", "-1M", "1,5G", "1.5", "2 X", "2Mx", "2é", "lots"] {
+            assert_eq!(super::parse_size(text), None, "{text}");
+        }
+    }
 }

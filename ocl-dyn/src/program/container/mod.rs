@@ -135,7 +135,9 @@ impl ProgramContainer {
                 ))
             })?);
         }
-        let program = UnbuiltProgram::with_binaries(build.context, &build.devices, &binaries)?;
+        // SAFETY: a driver gave these bytes, and a checksum has covered them since.
+        let program =
+            unsafe { UnbuiltProgram::with_binaries(build.context, &build.devices, &binaries) }?;
         let provenance = Provenance { cached, ..self.0.provenance.clone() };
         if !self.0.executable {
             return build.finish(vec![Unit::Object(program)], &[], provenance);
