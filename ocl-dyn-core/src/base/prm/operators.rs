@@ -1,4 +1,4 @@
-//! The operators of vectors, by value and by reference.
+//! The operators of vectors, by value and by reference. A scalar stands for itself in each lane.
 
 use std::iter::{Product, Sum};
 use std::ops::*;
@@ -17,6 +17,38 @@ macro_rules! binary {
             #[inline]
             fn $assign_method(&mut self, other: Self) {
                 *self = $op::$method(*self, other);
+            }
+        }
+
+        binary!(@scalar $lane $op $method, Vector<T, N, R>);
+        binary!(@scalar $lane $op $method, &Vector<T, N, R>);
+
+        impl<T: $lane, const N: usize, const R: usize> $assign<T> for Vector<T, N, R> {
+            #[inline]
+            fn $assign_method(&mut self, other: T) {
+                *self = $op::$method(*self, other);
+            }
+        }
+
+        binary!(@left $op $method: i8 u8 i16 u16 i32 u32 i64 u64);
+    )+};
+    (@scalar $lane:ident $op:ident $method:ident, $left:ty) => {
+        impl<T: $lane, const N: usize, const R: usize> $op<T> for $left {
+            type Output = Vector<T, N, R>;
+
+            #[inline]
+            fn $method(self, other: T) -> Self::Output {
+                Vector::from_fn(|i| $lane::$method(self[i], other))
+            }
+        }
+    };
+    (@left $op:ident $method:ident: $($scalar:ty)+) => {$(
+        impl<const N: usize, const R: usize> $op<Vector<$scalar, N, R>> for $scalar {
+            type Output = Vector<$scalar, N, R>;
+
+            #[inline]
+            fn $method(self, other: Self::Output) -> Self::Output {
+                $op::$method(Vector::<$scalar, N, R>::splat(self), other)
             }
         }
     )+};
@@ -42,6 +74,16 @@ binary! {
     IntegerLane: BitOr::bitor, BitOrAssign::bitor_assign;
     IntegerLane: BitXor::bitxor, BitXorAssign::bitxor_assign;
 }
+
+macro_rules! floats_on_the_left {
+    ($($op:ident::$method:ident)+) => {$(
+        binary!(@left $op $method: f32 f64);
+        #[cfg(feature = "half")]
+        binary!(@left $op $method: half::f16);
+    )+};
+}
+
+floats_on_the_left!(Add::add Sub::sub Mul::mul Div::div Rem::rem);
 
 macro_rules! unary {
     ($($lane:ident: $op:ident::$method:ident for $operand:ty;)+) => {$(
@@ -127,7 +169,7 @@ impl<T: Lane, const N: usize, const R: usize> num_traits::One for Vector<T, N, R
 
 #[cfg(test)]
 mod tests {
-    use crate::base::{Float2, Int2, Uchar2};
+    use crate::base::{Float2, Float3, Int2, Uchar2};
 
     #[test]
     #[allow(clippy::op_ref)]
@@ -141,6 +183,15 @@ mod tests {
         let floats = [Float2::new(1.5, 2.0), Float2::new(2.0, -3.0)];
         assert_eq!(floats.iter().sum::<Float2>(), Float2::new(3.5, -1.0));
         assert_eq!(floats.into_iter().product::<Float2>(), Float2::new(3.0, -6.0));
+    }
+
+    #[test]
+    fn a_scalar_stands_for_itself_in_each_lane() {
+        let mut v = Float3::new(1.0, 2.0, 4.0) * 2.0;
+        v -= 1.0;
+        assert_eq!((v.x(), v.y(), v.z()), (1.0, 3.0, 7.0));
+        assert_eq!(21.0 / v, Float3::new(21.0, 7.0, 3.0));
+        assert_eq!(10 - (Int2::new(12, 7) & 6), Int2::new(6, 4));
     }
 
     #[test]

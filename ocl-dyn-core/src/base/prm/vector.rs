@@ -15,17 +15,17 @@ use super::{DataType, OclNum, OclPrm, OclVec};
 /// can be a field of a packed struct; [`ocl_struct!`](crate::ocl_struct) checks a struct's offsets
 /// against the device's.
 ///
-/// A vector dereferences to the slice of its lanes, and operators work lane by lane. Integer
-/// arithmetic wraps, and shift counts are taken modulo the lane's width, as in OpenCL C. Integer
+/// A vector dereferences to the slice of its lanes, and operators work lane by lane, with
+/// another vector or a scalar. Integer arithmetic wraps, and shift counts are taken modulo the lane's width, as in OpenCL C. Integer
 /// division by zero panics, as it does for the scalars.
 ///
 /// ```
 /// use ocl_dyn::prm::Float3;
 ///
-/// let mut v = Float3::new(1.0, 2.0, 3.0) * Float3::splat(2.0);
+/// let mut v = Float3::new(1.0, 2.0, 3.0) * 2.0;
 /// v[0] += 0.5;
 /// assert_eq!(<[f32; 3]>::from(v), [2.5, 4.0, 6.0]);
-/// assert_eq!(size_of::<Float3>(), 16);
+/// assert_eq!((v.x(), size_of::<Float3>()), (2.5, 16));
 /// ```
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -104,6 +104,24 @@ constructors! {
     4 in 4: s0 s1 s2 s3;
     8 in 8: s0 s1 s2 s3 s4 s5 s6 s7;
     16 in 16: s0 s1 s2 s3 s4 s5 s6 s7 s8 s9 sa sb sc sd se sf;
+}
+
+macro_rules! named_lanes {
+    ($($lanes:literal in $room:literal: $($name:ident $index:literal)+;)+) => {$(
+        impl<T: Lane> Vector<T, $lanes, $room> {$(
+            #[doc = concat!("Lane ", $index, ".")]
+            #[inline]
+            pub const fn $name(&self) -> T {
+                self.0[$index]
+            }
+        )+}
+    )+};
+}
+
+named_lanes! {
+    2 in 2: x 0 y 1;
+    3 in 4: x 0 y 1 z 2;
+    4 in 4: x 0 y 1 z 2 w 3;
 }
 
 // SAFETY: a `repr(C)` wrapper of an array of primitive numbers has no padding and no invalid value.
