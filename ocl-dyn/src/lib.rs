@@ -119,6 +119,7 @@ pub use pro_que::ProQue;
 pub use program::SpecValue;
 pub use program::{
     BuildFuture, IlRoute, KernelParam, KernelParamKind, KernelSignature, Program, ProgramContainer,
+    TypeDetail,
 };
 #[cfg(feature = "opencl_version_2_0")]
 pub use queue::DeviceQueue;

@@ -66,7 +66,7 @@ fn what_no_parameter_takes_is_refused_with_any_signature() {
     assert_error(add.set_arg(2, 1), InvalidInput, &["argument 2", "has 2"]);
     assert_error(add.set_arg(-1, 1), InvalidInput, &["does not exist"]);
     assert_error(add.set_arg("stop", 1), InvalidInput, &["\"stop\""]);
-    for len in [0, usize::MAX / 4, usize::MAX] {
+    for len in [usize::MAX / 4, usize::MAX] {
         assert_error(
             reverse.set_arg(1, LocalMem::<u32>::new(len)),
             InvalidInput,

@@ -4,7 +4,7 @@ use ocl_dyn::enums::{
     AddressingMode, FilterMode, ImageChannelDataType, MemObjectType, SamplerInfo, SamplerInfoResult,
 };
 use ocl_dyn::prm::{Float2, Float4};
-use ocl_dyn::{Buffer, Image, Kernel, Program, Sampler};
+use ocl_dyn::{Buffer, Image, Kernel, LocalMem, Program, Sampler, Sequence};
 use testkit::Shared;
 
 use crate::setup::*;
@@ -109,4 +109,24 @@ fn a_sampler_addresses_and_filters_as_it_was_made_to() {
         out.read(&mut value).enq().unwrap();
         assert_eq!(value[0][0], expected, "{sampler}");
     }
+}
+
+#[test]
+fn one_image_cannot_be_read_and_written_by_one_launch() {
+    testkit::require!(has_1_2(), "argument info", since "1.2");
+    let queue = queue();
+    let [first, second] = [(); 2].map(|()| numbered(&queue, MemObjectType::Image2d, [2, 2, 1]).0);
+    let program = Program::builder().src(TRANSPOSE).build(&CONTEXT).unwrap();
+    let mut builder = Kernel::builder();
+    builder.program(&program).name("transpose").queue(queue.clone()).global_work_size((2, 2));
+    let kernel = builder.defer_args().build().unwrap();
+    // SAFETY: each work-item has its pixel in both images.
+    let launch = |from, to| unsafe { kernel.launch((from, LocalMem::<u32>::new(1), to)) };
+    launch(&first, &second).unwrap();
+    assert_refused(launch(&first, &first), "same pixels as its `read_only` argument 0");
+    assert_refused(kernel.cmd().record(&mut Sequence::builder(&queue)), "same pixels");
+    // While they change places, one image is both arguments.
+    launch(&first, &second).unwrap();
+    launch(&second, &first).unwrap();
+    assert_eq!([contents(&first), contents(&second)], [[1, 2, 3, 4], [1, 3, 2, 4]]);
 }

@@ -78,9 +78,9 @@ fn every_input_is_in_the_key() {
             storing(1).src("// more"),
             storing(1).cmplr_opt("-cl-mad-enable"),
             storing(1).linker_opt("-cl-denorms-are-zero"),
-            storing(1).header("a.h", "int a;"),
-            storing(1).header("a.h", "int b;"),
-            storing(1).header("b.h", "int b;"),
+            storing(1).src("#include <a.h>").header("a.h", "int a;"),
+            storing(1).src("#include <a.h>").header("a.h", "int b;"),
+            storing(1).src("#include <a.h>").header("b.h", "int b;"),
             &choosing(),
             choosing().cmplr_opt("-cl-mad-enable"),
             choosing().spec_constant(1, 1),
@@ -114,7 +114,7 @@ fn included_files_are_in_the_key() {
         builder.cmplr_opt("-I first -I second").src("#include <outer.h>");
         for (name, text) in [
             ("second/outer.h", "#ifdef HOST\n#include \"deep/inner.h\"\n#endif"),
-            ("second/deep/inner.h", "#include \"../outer.h\""),
+            ("second/deep/inner.h", "int in_a_branch;"),
             ("second/deep/inner.h", "int changed;"),
             ("first/outer.h", "int found_earlier;"),
             ("first/outer.h", "#warning see docs/*.md\n#include \"late.h\""),
@@ -132,14 +132,17 @@ fn a_build_with_unknown_inputs_is_never_cached() {
         for builder in [
             storing(1).src("#include HEADER"),
             storing(1).src("constant char built[] = __TIME__;"),
-            storing(1).cmplr_opt("-include prelude.h"),
+            storing(1).cmplr_opt("-imacros prelude.h"),
         ] {
             assert!(!hits(builder) && !hits(builder), "{builder:?}");
         }
+        assert!(!Path::new("cache").exists());
+
+        // The driver does not read the file, so a change during the build makes no stale entry.
         write(".", "value.h", "int before;");
         fake.before("clBuildProgram", || _ = write(".", "value.h", "int during;"));
         assert!(!hits(storing(1).src("#include \"value.h\"")));
-        assert!(!Path::new("cache").exists());
+        assert_built_then_loaded(storing(1).src("#include \"value.h\""));
     });
 }
 
@@ -240,11 +243,25 @@ fn the_entries_used_longest_ago_make_room() {
 fn a_bound_that_is_no_number_is_an_error_where_it_applies() {
     let (folder, config) = (tempdir().unwrap(), Config::new());
     let child = Isolated::new().fake(&config).current_dir(&folder);
-    let outcome = child.env("OCL_DYN_CACHE_MAX_BYTES", "1G").run_on_fake(config, |_| {
+    let outcome = child.env("OCL_DYN_CACHE_MAX_BYTES", "lots").run_on_fake(config, |_| {
         assert!(!hits(&storing(1)));
         let result = storing(1).cache_dir("cache").build(&new_context());
-        assert_error(result, ErrorKind::InvalidInput, &["OCL_DYN_CACHE_MAX_BYTES", "\"1G\""]);
+        assert_error(result, ErrorKind::InvalidInput, &["OCL_DYN_CACHE_MAX_BYTES", "\"lots\""]);
         assert_built_then_loaded(storing(1).cache_dir("cache").cache_max_bytes(1 << 20));
+    });
+    outcome.assert_success();
+}
+
+#[test]
+fn the_variables_are_read_as_people_type_them() {
+    let (folder, config) = (tempdir().unwrap(), Config::new());
+    let child =
+        Isolated::new().fake(&config).current_dir(&folder).env("HOME", folder.path().join("home"));
+    let child = child.env("OCL_DYN_CACHE_DIR", "~/x").env("OCL_DYN_CACHE_MAX_BYTES", "8K");
+    let outcome = child.run_on_fake(config, |_| {
+        assert_built_then_loaded(&storing(1));
+        assert!(!hits(&large(1)) && !hits(&large(1)));
+        assert!(Path::new("home/x").is_dir() && !Path::new("~").exists());
     });
     outcome.assert_success();
 }

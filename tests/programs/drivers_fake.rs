@@ -3,7 +3,10 @@
 use fake_driver::{Config, Device, Platform};
 use ocl_dyn::ErrorKind::{Build, Driver, InvalidInput, Unsupported};
 use ocl_dyn::builders::DeviceSpecifier;
-use ocl_dyn::ffi::{CL_OUT_OF_HOST_MEMORY, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG};
+use ocl_dyn::ffi::{
+    CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_ADDRESS_QUALIFIER, CL_KERNEL_ARG_TYPE_NAME,
+    CL_OUT_OF_HOST_MEMORY, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG,
+};
 use ocl_dyn::{Context, Program, Result};
 use testkit::on_fake;
 
@@ -62,7 +65,7 @@ fn opencl_1_1_builds_and_refuses_what_came_later() {
         Program::builder().container(program.to_container().unwrap()).build(&context).unwrap();
 
         assert_error(storing(1).compile(&context), Unsupported, &["clCompileProgram", "1.2"]);
-        assert_error(storing(1).header("a.h", "").build(&context), Unsupported, &["1.2"]);
+        storing(1).header("a.h", "").src("#include <a.h>").build(&context).unwrap();
         let built_in = Program::builder().built_in_kernel("built_in").build(&context);
         assert_error(built_in, Unsupported, &["clCreateProgramWithBuiltInKernels"]);
     });
@@ -101,5 +104,35 @@ fn a_failure_of_any_call_leaks_nothing() {
             }
         }
         assert!(errors >= 10, "only {errors} failures were reported");
+    });
+}
+
+#[test]
+fn argument_info_that_was_made_up_for_a_binary_is_no_signature() {
+    on_fake(Config::new(), |fake| {
+        fake.answer("clGetKernelArgInfo", CL_KERNEL_ARG_TYPE_NAME, "__opaque_ptr;8");
+        fake.answer(
+            "clGetKernelArgInfo",
+            CL_KERNEL_ARG_ADDRESS_QUALIFIER,
+            CL_KERNEL_ARG_ADDRESS_PRIVATE,
+        );
+        let program = storing(1).build(&new_context()).unwrap();
+        assert_eq!(program.signature("store"), None);
+        crate::run(&program, "store");
+    });
+}
+
+#[test]
+fn the_compiler_runs_again_only_for_a_type_that_needs_it() {
+    on_fake(Config::new(), |fake| {
+        storing(1).src("typedef float unused;").build(&new_context()).unwrap().kernels().unwrap();
+        assert_eq!(fake.count("clBuildProgram"), 1);
+        // The fake gives no answers, so the guess in the first build is not enough.
+        let source = "kernel void a(real x) {} kernel void b(global item *y) {}";
+        let program = Program::builder().src(source).build(&new_context()).unwrap();
+        fake.reset_calls();
+        (0..2).for_each(|_| assert_eq!(program.kernels().unwrap().len(), 2));
+        assert_eq!(fake.count("clBuildProgram"), 1);
+        assert!(!program.signature("a").unwrap().params[0].is_checked());
     });
 }

@@ -19,7 +19,6 @@ macro_rules! require_linker {
 
 #[test]
 fn headers_need_no_files() {
-    require_linker!();
     let program = Program::builder()
         .header("value.h", "#include \"base.h\"\n#define VALUE (BASE + 2)")
         .header("base.h", "\u{feff}#define BASE 40\r\n")

@@ -5,17 +5,21 @@ mod binaries;
 mod cache;
 mod cache_fake;
 mod container;
+mod defines;
 mod drivers_fake;
 #[path = "../support/errors.rs"]
 mod errors;
+mod includes;
 mod link;
 mod ocl_surface;
+mod once_preprocessing;
 mod options;
 mod pro_que;
 mod signatures;
 mod source;
 mod spirv;
 mod spirv_fake;
+mod types;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -39,7 +39,7 @@ fn every_kind_of_parameter_is_described() {
         ("tile", Local { pointee: ty("int") }),
         ("count", Value { ty: ty("ulong"), size: Some(8) }),
         ("point", Value { ty: ty("float3"), size: Some(16) }),
-        ("pair", Value { ty: None, size: None }),
+        ("pair", Value { ty: None, size: Some(8) }),
         ("items", Global { pointee: None, read_only: false }),
         ("source", Image { read_only: true }),
         ("target", Image { read_only: false }),

@@ -9,5 +9,6 @@ pub use kernel::{
 };
 pub use program::{
     CompilerOptions, IlRoute, KernelParam, KernelParamKind, KernelSignature, Program,
-    ProgramBuildInfo, ProgramBuildInfoResult, ProgramInfo, ProgramInfoResult, UnbuiltProgram,
+    ProgramBuildInfo, ProgramBuildInfoResult, ProgramInfo, ProgramInfoResult, TypeDetail,
+    UnbuiltProgram,
 };

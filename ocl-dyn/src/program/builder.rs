@@ -206,7 +206,14 @@ impl<'b> ProgramBuilder<'b> {
             return BuildFuture::ready(self.build(context));
         }
         let (recipe, context) = (self.recipe.clone(), context.clone());
-        BuildFuture::start(move || recipe.make(&context, Goal::Executable))
+        BuildFuture::start(move || {
+            let program = recipe.make(&context, Goal::Executable)?;
+            // A signature may need the compiler again, and the task must not wait for that.
+            for name in program.kernel_names().unwrap_or_default() {
+                program.signature(&name);
+            }
+            Ok(program)
+        })
     }
 
     /// Compiles OpenCL C to an object for [`link_with`](Self::link_with). Needs OpenCL 1.2.

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::BuildOpt;
 use super::build::{Build, Recipe, Unit};
 use super::cache::{self, Key};
 use super::source::{self, Source, Sources};
+use super::{BuildOpt, likely_types};
 use crate::Result;
 use crate::core::{self, CompilerOptions, Provenance, UnbuiltProgram};
 
@@ -80,7 +80,8 @@ impl Build<'_> {
         let unchanged =
             || !resolved.needs_files || sources.resolve().is_ok_and(|it| it == resolved);
         cache::through(self, key, unchanged, || {
-            let program = UnbuiltProgram::with_source(self.context, &resolved.text)?;
+            let mut program = UnbuiltProgram::with_source(self.context, &resolved.text)?;
+            program.expect_types(likely_types::guess(&resolved.text, &sources.macros));
             let provenance = Provenance { options: options.clone(), ..Provenance::default() };
             self.finish(vec![Unit::Uncompiled(program)], &headers, provenance)
         })

@@ -10,6 +10,7 @@ mod future;
 mod handle;
 #[cfg(feature = "opencl_version_2_1")]
 mod il;
+mod likely_types;
 mod number;
 mod source;
 
@@ -21,4 +22,4 @@ pub use handle::Program;
 #[cfg(feature = "opencl_version_2_1")]
 pub use il::SpecValue;
 pub use number::Number;
-pub use ocl_dyn_core::{IlRoute, KernelParam, KernelParamKind, KernelSignature};
+pub use ocl_dyn_core::{IlRoute, KernelParam, KernelParamKind, KernelSignature, TypeDetail};

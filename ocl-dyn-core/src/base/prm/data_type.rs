@@ -83,6 +83,13 @@ impl DataType {
         Self { scalar, lanes }
     }
 
+    /// The unsigned integer of `size` bytes.
+    pub(crate) fn unsigned(size: usize) -> Option<Self> {
+        use ScalarType::{Uchar, Uint, Ulong, Ushort};
+        let scalar = [Uchar, Ushort, Uint, Ulong].into_iter().find(|it| it.size() == size)?;
+        Some(Self::new(scalar, 1))
+    }
+
     /// Reads a whole type name, such as `uint4` or `unsigned int`. Any other name, as of a struct
     /// or a typedef, gives `None`.
     pub fn parse(name: &str) -> Option<Self> {

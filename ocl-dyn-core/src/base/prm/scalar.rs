@@ -26,6 +26,16 @@ pub unsafe trait OclPrm:
 {
     /// The OpenCL C type that kernel arguments are checked against; `None` for a struct.
     const DATA_TYPE: Option<DataType> = None;
+
+    /// The name that kernel arguments are checked by, for a type from
+    /// [`ocl_struct!`](crate::ocl_struct).
+    const STRUCT_NAME: Option<&'static str> = None;
+
+    /// The alignment in bytes that a kernel may assume of an element in memory.
+    const ELEMENT_ALIGN: usize = match Self::DATA_TYPE {
+        Some(ty) => ty.size(),
+        None => align_of::<Self>(),
+    };
 }
 
 /// A scalar or vector with arithmetic.

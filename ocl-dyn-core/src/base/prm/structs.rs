@@ -104,7 +104,11 @@ macro_rules! ocl_struct {
 
         // SAFETY: each field is an `OclField`, so it has no padding and no invalid value, and the
         // evaluation of `DEVICE_ALIGN` below fails if there is padding between or after them.
-        unsafe impl $crate::OclPrm for $name {}
+        unsafe impl $crate::OclPrm for $name {
+            const STRUCT_NAME: ::core::option::Option<&'static str> =
+                ::core::option::Option::Some(::core::stringify!($name));
+            const ELEMENT_ALIGN: usize = <Self as $crate::OclField>::DEVICE_ALIGN;
+        }
 
         // SAFETY: as above.
         unsafe impl $crate::OclField for $name {

@@ -52,15 +52,23 @@ pub(super) struct Element {
     pub(super) ty: Option<DataType>,
     /// Its name in Rust, for errors.
     pub(super) name: &'static str,
+    /// Its size in bytes, or 0 if the type is not known.
+    pub(super) size: usize,
+    pub(super) struct_name: Option<&'static str>,
 }
 
 impl Element {
     #[inline(always)]
     fn of<T: OclPrm>() -> Self {
-        Self { ty: T::DATA_TYPE, name: type_name::<T>() }
+        Self {
+            ty: T::DATA_TYPE,
+            name: type_name::<T>(),
+            size: size_of::<T>(),
+            struct_name: T::STRUCT_NAME,
+        }
     }
 
-    const UNKNOWN: Self = Self { ty: None, name: "" };
+    const UNKNOWN: Self = Self { ty: None, name: "", size: 0, struct_name: None };
 }
 
 impl<'a> ArgVal<'a> {

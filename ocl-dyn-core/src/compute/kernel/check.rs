@@ -1,9 +1,8 @@
-//! Whether an argument fits a parameter.
+//! Whether an argument fits a parameter. Only what cannot be right is refused.
 
-use super::arg::{OwnedArg, Stored};
+use super::arg::{Element, OwnedArg, Stored};
 use crate::base::{DataType, MemObjectType, ScalarType};
-use crate::compute::program::image_type;
-use crate::compute::{KernelParam, KernelParamKind};
+use crate::compute::{KernelParam, KernelParamKind, TypeDetail};
 use crate::order::argument::Class;
 
 /// How well an argument is known to fit.
@@ -17,10 +16,6 @@ pub(super) enum Fit {
 }
 
 pub(super) fn fit(param: &KernelParam, arg: &OwnedArg) -> Fit {
-    let holds = |expected: Option<DataType>| match (expected, arg.element.ty) {
-        (Some(expected), Some(given)) => passes_for(given, expected),
-        _ => true,
-    };
     let object = match &arg.stored {
         Stored::Mem(mem) => Some(mem.object_type()),
         _ => None,
@@ -28,21 +23,25 @@ pub(super) fn fit(param: &KernelParam, arg: &OwnedArg) -> Fit {
     let is = |class| matches!(&arg.stored, Stored::Resource(resource) if resource.class() == class);
     let fits = match (param.kind, &arg.stored) {
         (_, Stored::Unset) => return Fit::Unsure,
-        // A typedef that the driver did not resolve may stand for a sampler or a queue.
+        // A typedef that the compiler did not resolve may stand for a sampler or a queue.
         (KernelParamKind::Value { ty: None, size: None }, stored) => {
             let possible =
                 matches!(stored, Stored::Value(_)) || is(Class::Sampler) || is(Class::Queue);
             return if possible { Fit::Unsure } else { Fit::No };
         }
         (KernelParamKind::Value { ty, size }, Stored::Value(bytes)) => {
-            holds(ty) && size.or(ty.map(DataType::size)) == Some(bytes.len())
+            ty.zip(arg.element.ty).is_none_or(|(expected, given)| passes_for(given, expected))
+                && size.or(ty.map(DataType::size)) == Some(bytes.len())
+                && !is_other_struct(param, arg.element)
         }
         (KernelParamKind::Global { pointee, .. }, stored) => {
             let is_buffer = object == Some(MemObjectType::Buffer) || matches!(stored, Stored::Null);
-            holds(pointee) && (is_buffer || is(Class::Pointer))
+            may_point_to(param, pointee, arg.element) && (is_buffer || is(Class::Pointer))
         }
-        (KernelParamKind::Local { pointee }, Stored::Local(_)) => holds(pointee),
-        (KernelParamKind::Image { .. }, _) => match image_type(&param.type_name) {
+        (KernelParamKind::Local { pointee }, Stored::Local(_)) => {
+            may_point_to(param, pointee, arg.element)
+        }
+        (KernelParamKind::Image { .. }, _) => match param.image_type() {
             None => !matches!(object, None | Some(MemObjectType::Buffer | MemObjectType::Pipe)),
             named => object == named,
         },
@@ -54,18 +53,76 @@ pub(super) fn fit(param: &KernelParam, arg: &OwnedArg) -> Fit {
     if fits { Fit::Sure } else { Fit::No }
 }
 
-/// What to add to the error of an argument that does not fit.
-pub(super) fn remedy(param: &KernelParam, arg: &OwnedArg) -> &'static str {
-    match (param.kind, &arg.stored, arg.element.ty) {
-        (
-            KernelParamKind::Global { pointee: Some(expected), .. },
-            Stored::Mem(mem),
-            Some(given),
-        ) if mem.object_type() == MemObjectType::Buffer && given.scalar == expected.scalar => {
-            "; use `Buffer::cast`"
+/// Whether the pointer `param`, whose scalar or vector is `pointee`, takes memory of `given`.
+fn may_point_to(param: &KernelParam, pointee: Option<DataType>, given: Element) -> bool {
+    let is_whole_array = param.array_size == Some(given.size);
+    match (pointee, given.ty, &param.detail) {
+        _ if given.size == 0 => true,
+        (Some(expected), Some(ty), _) => {
+            // `Float4` is a row of `float (*)[4]`.
+            passes_for(ty, expected)
+                || is_whole_array && passes_for(DataType::new(ty.scalar, 1), expected)
         }
-        _ => "",
+        // A kernel may see a struct as its fields, or several structs as one vector.
+        (Some(expected), None, _) => {
+            let size = param.array_size.unwrap_or(expected.size());
+            given.size.is_multiple_of(size) || size.is_multiple_of(given.size)
+        }
+        (None, None, Some(TypeDetail::Struct { size, .. })) => {
+            is_whole_array || given.size == *size && !is_other_struct(param, given)
+        }
+        _ => true,
     }
+}
+
+/// Whether both are types from `ocl_struct!`, and not the same. A struct that was written in C may
+/// have any name.
+fn is_other_struct(param: &KernelParam, given: Element) -> bool {
+    match (&param.detail, given.struct_name) {
+        (Some(TypeDetail::Struct { name: Some(expected), .. }), Some(given)) => {
+            expected != given.trim_start_matches("r#")
+        }
+        _ => false,
+    }
+}
+
+/// What to add to the error of an argument that does not fit: what the parameter's name does not
+/// say about its type, and any remedy.
+pub(super) fn explain(param: &KernelParam, arg: &OwnedArg) -> String {
+    let (expected, is_pointer) = match param.kind {
+        KernelParamKind::Value { ty, .. } => (ty, false),
+        KernelParamKind::Global { pointee, .. } | KernelParamKind::Local { pointee } => {
+            (pointee, true)
+        }
+        _ => (None, false),
+    };
+    let is_named = DataType::parse(param.type_name.trim_end_matches('*')).is_some();
+    let is_struct = is_pointer && arg.element.ty.is_none() && arg.element.size != 0;
+    let subject = if is_pointer { "its elements are" } else { "its type is" };
+    let mut text = match (&param.detail, expected) {
+        (Some(TypeDetail::Struct { size, name: Some(name) }), _) => {
+            format!("; {subject} the struct `{name}` of {size} bytes")
+        }
+        (Some(TypeDetail::Struct { size, .. }), _) => {
+            format!("; {subject} a struct of {size} bytes")
+        }
+        (Some(TypeDetail::Image(kind)), _) => format!("; it takes an {kind:?}"),
+        (_, Some(ty)) if is_struct => format!("; {subject} `{ty}`, of {} bytes", ty.size()),
+        (_, Some(ty)) if !is_named => format!("; {subject} `{ty}`"),
+        _ => String::new(),
+    };
+    if is_struct && !text.is_empty() {
+        text += &format!(", and those given have {}", arg.element.size);
+    }
+    let is_buffer =
+        matches!(&arg.stored, Stored::Mem(it) if it.object_type() == MemObjectType::Buffer);
+    if is_pointer
+        && is_buffer
+        && expected.zip(arg.element.ty).is_some_and(|(a, b)| a.scalar == b.scalar)
+    {
+        text += "; use `Buffer::cast`";
+    }
+    text
 }
 
 /// Integers of one width pass for each other, and `u16` holds the bits of a `half`.

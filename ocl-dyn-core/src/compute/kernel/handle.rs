@@ -9,6 +9,7 @@ use crate::base::error::{check, create};
 use crate::base::ffi::{self, Function, cl_kernel};
 use crate::base::lock::{KERNEL, LAUNCHES, Ranked};
 use crate::base::{Error, Result, Status};
+use crate::compute::program::is_probe;
 use crate::compute::{KernelSignature, Program};
 use crate::device::Context;
 use crate::device::handle::{Handle, Kind, identity_by_pointer, non_null};
@@ -58,7 +59,8 @@ impl Kernel {
         // SAFETY: the new kernels' references are ours. All are adopted before anything can fail.
         let adopt = |raw| unsafe { Handle::adopt(Kind::Kernel, raw, program.context()) };
         let handles: Vec<_> = kernels.into_iter().filter(|raw| !raw.is_null()).map(adopt).collect();
-        handles.into_iter().map(|handle| Self::adopt_unnamed(handle, program)).collect()
+        let kernels = handles.into_iter().map(|handle| Self::adopt_unnamed(handle, program));
+        kernels.filter(|it| !it.as_ref().is_ok_and(|it| is_probe(it.function_name()))).collect()
     }
 
     /// Shares a kernel that other code made, by adding a reference. Its arguments count as unset.

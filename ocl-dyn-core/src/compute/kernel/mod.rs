@@ -3,6 +3,7 @@
 mod arg;
 mod check;
 mod handle;
+mod images;
 mod indirect;
 mod info;
 mod launch;

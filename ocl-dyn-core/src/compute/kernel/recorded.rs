@@ -42,6 +42,7 @@ impl RecordedLaunch {
     ) -> Result<Option<Self>> {
         let guard = kernel.lock();
         guard.check_unusual(on, range)?;
+        guard.check_images()?;
         if let Some(index) = guard.slots.args().position(|arg| matches!(arg, Stored::Unset)) {
             return Err(guard.invalid(index as u32, "is not set"));
         }

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use super::arg::Stored;
-use super::check::{Fit, fit, only_reads, remedy};
+use super::arg::{Element, Stored};
+use super::check::{Fit, explain, fit, only_reads};
 use super::handle::Inner;
 use super::indirect::Indirect;
 use super::{ArgVal, Kernel, OwnedArg};
 use crate::base::lock::{Guard, KERNEL};
-use crate::base::{DataType, Error, MemFlags, Result};
+use crate::base::{DataType, Error, MemFlags, OpenclVersion, Result};
 use crate::compute::KernelParam;
 use crate::order::enqueue::{Access, Effect};
 
@@ -25,7 +25,7 @@ pub(super) struct Slots {
     /// Whether neither of those holds, and some slot has memory. Only a stamp on that shows that its
     /// queue holds no command.
     quick: bool,
-    checked: bool,
+    pub(super) checked: bool,
 }
 
 #[derive(Clone)]
@@ -40,11 +40,30 @@ pub(super) struct Slot {
     pub(super) writes: bool,
 }
 
-/// Sums up what the check of an argument depends on: its type, and the size of a value.
-#[inline(always)]
-pub(super) fn key(ty: Option<DataType>, is_mem: bool, size: usize) -> u64 {
-    let ty = ty.map_or(0, |ty| (ty.scalar as u64 + 1) << 8 | u64::from(ty.lanes));
-    (size as u64) << 18 | ty << 2 | if is_mem { 1 } else { 2 }
+/// Sums up what the check of an argument depends on: the type of a value or of memory's elements.
+/// It is small for a scalar or vector, so that comparing it takes one instruction.
+pub(super) const fn key(
+    ty: Option<DataType>,
+    name: Option<&str>,
+    is_mem: bool,
+    size: usize,
+) -> u64 {
+    let ty = match (ty, name) {
+        (Some(ty), _) => (size as u64) << 12 | (ty.scalar as u64 + 1) << 8 | ty.lanes as u64,
+        (None, Some(name)) => (hash(name.as_bytes()) as u64) << 29 | 1 << 61 | size as u64,
+        (None, None) => 1 << 60 | size as u64,
+    };
+    ty << 2 | if is_mem { 1 } else { 2 }
+}
+
+/// FNV-1a, which can run in a constant.
+const fn hash(bytes: &[u8]) -> u32 {
+    let (mut hash, mut at) = (0x811c_9dc5_u32, 0);
+    while at < bytes.len() {
+        hash = (hash ^ bytes[at] as u32).wrapping_mul(0x0100_0193);
+        at += 1;
+    }
+    hash
 }
 
 impl Slots {
@@ -162,8 +181,8 @@ impl KernelGuard<'_> {
         let param = self.param(index).filter(|_| self.slots.checked);
         match param.map_or(Fit::Unsure, |param| fit(param, &arg)) {
             Fit::No => {
-                let remedy = param.map_or("", |param| remedy(param, &arg));
-                Err(self.invalid(index, format_args!("was given {arg:?}{remedy}")))
+                let more = param.map(|param| explain(param, &arg)).unwrap_or_default();
+                Err(self.invalid(index, format_args!("was given {arg:?}{more}")))
             }
             Fit::Unsure => {
                 self.store(index, arg.stored, 0, false);
@@ -172,9 +191,12 @@ impl KernelGuard<'_> {
             Fit::Sure => {
                 // SAFETY: the signature says that the parameter takes this.
                 unsafe { self.send(index, &arg.stored) }?;
+                let Element { ty, struct_name, size, .. } = arg.element;
                 let key = match &arg.stored {
-                    Stored::Value(bytes) => key(arg.element.ty, false, bytes.len()),
-                    Stored::Mem(_) => key(arg.element.ty, true, 0),
+                    Stored::Value(bytes) => key(ty, struct_name, false, bytes.len()),
+                    Stored::Mem(_) if !self.may_share_image(index) => {
+                        key(ty, struct_name, true, size)
+                    }
                     _ => 0,
                 };
                 self.store(index, arg.stored, key, true);
@@ -215,7 +237,9 @@ impl KernelGuard<'_> {
                 format!("was given {arg:?} of another context")
             }
             Stored::Value(bytes) if bytes.is_empty() => format!("was given {arg:?}"),
-            Stored::Local(Some(0)) => format!("was given {arg:?} of length 0"),
+            Stored::Local(Some(0)) if context.effective_version() < OpenclVersion::V3_1 => {
+                format!("was given {arg:?} of length 0, which needs OpenCL 3.1")
+            }
             // Drivers add such sizes up without a check.
             Stored::Local(bytes) if bytes.is_none_or(|bytes| i32::try_from(bytes).is_err()) => {
                 format!("was given {arg:?} of more than 2 GiB")
@@ -235,6 +259,8 @@ impl KernelGuard<'_> {
         };
         self.slots.incomplete |= !sent;
         self.slots.list[index as usize] = Slot { stored, key, sent, sure: sent, writes: !reads };
+        // It is no error yet, since two images may be changing places.
+        self.slots.incomplete |= self.may_share_image(index) && self.shared_image().is_some();
         self.slots.review();
     }
 
@@ -271,6 +297,7 @@ impl KernelGuard<'_> {
     /// As for [`complete`](Self::complete).
     #[cold]
     unsafe fn send_stored(&mut self) -> Result<()> {
+        self.check_images()?;
         for index in 0..self.arg_count() as u32 {
             match &self.slots.list[index as usize] {
                 Slot { stored: Stored::Unset, .. } => return Err(self.invalid(index, "is not set")),
@@ -288,7 +315,7 @@ impl KernelGuard<'_> {
         Ok(())
     }
 
-    fn param(&self, index: u32) -> Option<&KernelParam> {
+    pub(super) fn param(&self, index: u32) -> Option<&KernelParam> {
         self.kernel.signature.as_ref()?.params.get(index as usize)
     }
 

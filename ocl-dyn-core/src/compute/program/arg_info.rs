@@ -1,13 +1,14 @@
 //! Reading a kernel's signature from the driver's argument info.
 
-use super::{KernelParam, KernelParamKind, KernelSignature, Program, image_type};
+use super::signature::{image_type, pointed_to};
+use super::{KernelParam, KernelParamKind, KernelSignature, Program};
 use crate::base::ffi::{self, Function, cl_uint};
 use crate::base::{DataType, Result};
 use crate::compute::kernel::create_kernel;
 use crate::device::handle::Handle;
 use crate::device::if_offered;
 use crate::device::info::query;
-use crate::device::quirks::programs::name_in_source;
+use crate::device::quirks::programs::{is_placeholder_type, name_in_source};
 
 /// More parameters than any device allows, so that a wild count costs nothing.
 const MAX_PARAMS: cl_uint = 1 << 16;
@@ -18,6 +19,12 @@ pub(super) fn read(program: &Program, name: &str) -> Result<Option<KernelSignatu
         return Ok(None);
     }
     if_offered(read_all(program, name)).map(Option::flatten)
+}
+
+/// The names of the types of the kernel's parameters, or none if the driver does not tell.
+pub(super) fn type_names(program: &Program, name: &str) -> Result<Vec<String>> {
+    let params = read(program, name)?.into_iter().flat_map(|signature| signature.params);
+    Ok(params.map(|param| param.type_name).collect())
 }
 
 fn read_all(program: &Program, name: &str) -> Result<Option<KernelSignature>> {
@@ -57,8 +64,13 @@ fn read_param(kernel: &Handle, index: cl_uint) -> Result<Option<KernelParam>> {
     let kind = classify(&type_name, address, access, ask!(CL_KERNEL_ARG_TYPE_QUALIFIER)?);
     let name = if_offered(ask!(CL_KERNEL_ARG_NAME))?.filter(|name: &String| !name.is_empty());
     let name = name.map(|name| name_in_source(kernel.context().driver(), &name));
-    Ok(kind.map(|kind| {
-        KernelParam::new(name, qualifiers(kind, address, access), type_name.trim(), kind)
+    let type_name = type_name.trim();
+    let array = pointed_to(type_name).filter(|&(_, count)| count != 1);
+    let array_size =
+        array.and_then(|(name, count)| DataType::parse(&name)?.size().checked_mul(count));
+    Ok(kind.map(|kind| KernelParam {
+        array_size,
+        ..KernelParam::new(name, qualifiers(kind, address, access), type_name, kind)
     }))
 }
 
@@ -88,8 +100,8 @@ fn classify(
     qualifiers: u64,
 ) -> Option<KernelParamKind> {
     let type_name = type_name.trim();
-    let pointed_to = type_name.strip_suffix('*');
-    let pointee = pointed_to.and_then(|name| DataType::parse(name.trim()));
+    let is_pointer = type_name.ends_with('*');
+    let pointee = pointed_to(type_name).and_then(|(name, _)| DataType::parse(&name));
     let has_access = matches!(
         access,
         ffi::CL_KERNEL_ARG_ACCESS_READ_ONLY
@@ -98,17 +110,17 @@ fn classify(
     );
     let ty = DataType::parse(type_name);
     Some(match address {
-        _ if type_name.is_empty() => return None,
+        _ if type_name.is_empty() || is_placeholder_type(type_name) => return None,
         _ if qualifiers & ffi::CL_KERNEL_ARG_TYPE_PIPE != 0 => KernelParamKind::Pipe,
         _ if type_name == "sampler_t" => KernelParamKind::Sampler,
         _ if type_name == "queue_t" => KernelParamKind::Queue,
         // Only images and pipes have an access qualifier, so this also finds an image behind a
         // typedef.
-        _ if has_access && pointed_to.is_none() && ty.is_none() => {
+        _ if has_access && !is_pointer && ty.is_none() => {
             KernelParamKind::Image { read_only: access == ffi::CL_KERNEL_ARG_ACCESS_READ_ONLY }
         }
         _ if image_type(type_name).is_some() => KernelParamKind::Image { read_only: false },
-        ffi::CL_KERNEL_ARG_ADDRESS_PRIVATE if pointed_to.is_none() => {
+        ffi::CL_KERNEL_ARG_ADDRESS_PRIVATE if !is_pointer => {
             KernelParamKind::Value { ty, size: ty.map(DataType::size) }
         }
         _ if ty.is_some() => return None,

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
+use super::types::Sources;
 use super::unbuilt::Input;
 use super::{
     DeclaredKernel, DeviceList, IlRoute, KernelSignature, Provenance, UnbuiltProgram, arg_info,
@@ -32,6 +33,8 @@ pub(super) struct Shared {
     /// Set for a compiled object or a library.
     is_object: AtomicBool,
     provenance: OnceLock<Provenance>,
+    /// Unset unless it was compiled or linked here.
+    pub(super) sources: OnceLock<Sources>,
     /// The signatures read from the driver so far.
     signatures: Mutex<HashMap<String, Arc<KernelSignature>>>,
 }
@@ -43,6 +46,7 @@ impl Program {
             built_for: OnceLock::new(),
             is_object: AtomicBool::new(false),
             provenance: OnceLock::new(),
+            sources: OnceLock::new(),
             signatures: Mutex::default(),
         }))
     }
@@ -160,6 +164,8 @@ impl Program {
     /// They come from the SPIR-V module, the container, or the driver's argument info. `None` when
     /// there is no such kernel, or when the driver does not tell, as before OpenCL 1.2 and often
     /// for bare binaries.
+    ///
+    /// The first signature with a typedef or a struct may take a short run of the compiler.
     pub fn signature(&self, kernel_name: &str) -> Option<Arc<KernelSignature>> {
         self.try_signature(kernel_name).ok()?
     }
@@ -172,8 +178,11 @@ impl Program {
         }
         let mut signatures = self.0.signatures.lock();
         if !signatures.contains_key(kernel_name)
-            && let Some(signature) = arg_info::read(self, kernel_name)?
+            && let Some(mut signature) = arg_info::read(self, kernel_name)?
         {
+            if let Some(sources) = self.0.sources.get() {
+                sources.resolve(self, &mut signature)?;
+            }
             signatures.insert(kernel_name.into(), Arc::new(signature));
         }
         Ok(signatures.get(kernel_name).cloned())

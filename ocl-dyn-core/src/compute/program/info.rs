@@ -1,6 +1,6 @@
 //! The queries of a program and of its builds.
 
-use super::{Program, log};
+use super::{Program, is_probe, log};
 use crate::base::{OpenclVersion, ProgramBinaryType, ProgramBuildStatus, Result, ffi};
 use crate::compute::Kernel;
 use crate::device::info::{Fault, Query, info_table, optional_text};
@@ -71,7 +71,10 @@ fn names(program: &Program, query: &Query<'_>) -> std::result::Result<String, Fa
     program.require_executable("clGetProgramInfo")?;
     match program.declared_names() {
         Some(names) => Ok(names.join(";")),
-        None => optional_text(query),
+        None => {
+            let names = optional_text(query)?;
+            Ok(names.split(';').filter(|name| !is_probe(name)).collect::<Vec<_>>().join(";"))
+        }
     }
 }
 

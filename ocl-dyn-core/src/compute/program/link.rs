@@ -3,6 +3,7 @@
 use std::ffi::CString;
 use std::ptr;
 
+use super::types::Sources;
 use super::{CompilerOptions, DeviceList, Program, count, log};
 use crate::base::ffi::{self, Function};
 use crate::base::{Error, ProgramBinaryType, Result};
@@ -54,6 +55,9 @@ impl Program {
             (!raw.is_null()).then(|| Self::new(Handle::adopt(Kind::Program, raw, context)))
         };
         log::check_build(CALL, status, program.as_ref(), devices, &fitted)?;
+        if let Some(program) = &program {
+            program.0.sources.get_or_init(|| Sources::linking(inputs));
+        }
         let is_library = fitted.text.split(' ').any(|word| word == "-create-library");
         program
             .map(|program| if is_library { program.into_unlinked() } else { program })

@@ -1,5 +1,7 @@
 //! Build logs, and the error of a build that failed.
 
+use std::collections::BTreeSet;
+
 use super::Program;
 use super::options::Fitted;
 use crate::base::ffi::{self, cl_int};
@@ -62,22 +64,30 @@ fn joined_logs(program: &Program, devices: &[DeviceId]) -> String {
 /// All the text of a log, whatever NULs and bad UTF-8 it has, with the user's file names and lines.
 pub(super) fn readable(program: &Program, bytes: &[u8]) -> String {
     let log = String::from_utf8_lossy(bytes).trim_end_matches('\0').replace('\0', "\n");
-    match quirks::ignores_line_directives(program.context().driver()) {
-        Some(file) => apply_line_directives(&log, file, &program.source().unwrap_or_default()),
+    let (driver, source) = (program.context().driver(), || program.source().unwrap_or_default());
+    match quirks::ignores_line_directives(driver) {
+        Some(file) => apply_line_directives(&log, file, &source()),
+        None if quirks::keeps_escapes_in_file_names(driver) && log.contains('\\') => {
+            let source = source();
+            let names: BTreeSet<_> = line_directives(&source).map(|(.., name)| name).collect();
+            names.into_iter().fold(log, |log, name| log.replace(name, &unescaped(name)))
+        }
         None => log,
     }
+}
+
+/// Where each `#line` of `source` is, with its number and its name.
+fn line_directives(source: &str) -> impl Iterator<Item = (usize, usize, &str)> {
+    (1..).zip(source.lines()).filter_map(|(at, line)| {
+        let (number, name) = line.strip_prefix("#line ")?.split_once(" \"")?;
+        Some((at, number.parse().ok()?, name.strip_suffix('"')?))
+    })
 }
 
 /// Replaces each `file:N` in `log` by the place that the `#line` directives of `source` give to
 /// line N.
 fn apply_line_directives(log: &str, file: &str, source: &str) -> String {
-    let directives: Vec<(usize, usize, &str)> = (1..)
-        .zip(source.lines())
-        .filter_map(|(at, line)| {
-            let (number, name) = line.strip_prefix("#line ")?.split_once(" \"")?;
-            Some((at, number.parse().ok()?, name.strip_suffix('"')?))
-        })
-        .collect();
+    let directives: Vec<_> = line_directives(source).collect();
     let marker = format!("{file}:");
     let mut pieces = log.split(&marker);
     let mut mapped = pieces.next().unwrap_or_default().to_owned();
@@ -95,7 +105,8 @@ fn apply_line_directives(log: &str, file: &str, source: &str) -> String {
     mapped
 }
 
-/// The text of a string literal in which a backslash only quotes the next character.
+/// The name that a `#line` spells, with `\042` for a quote.
 fn unescaped(literal: &str) -> String {
-    literal.split("\\\\").map(|part| part.replace('\\', "")).collect::<Vec<_>>().join("\\")
+    let parts = literal.split("\\\\").map(|part| part.replace("\\042", "\"").replace('\\', ""));
+    parts.collect::<Vec<_>>().join("\\")
 }

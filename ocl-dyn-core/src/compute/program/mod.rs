@@ -10,6 +10,7 @@ mod log;
 mod options;
 mod provenance;
 mod signature;
+mod types;
 mod unbuilt;
 
 pub use handle::Program;
@@ -17,6 +18,6 @@ pub use info::{ProgramBuildInfo, ProgramBuildInfoResult, ProgramInfo, ProgramInf
 use lists::{DeviceList, count};
 pub use options::CompilerOptions;
 pub use provenance::{DeclaredKernel, IlRoute, Provenance};
-pub(crate) use signature::image_type;
-pub use signature::{KernelParam, KernelParamKind, KernelSignature};
+pub use signature::{KernelParam, KernelParamKind, KernelSignature, TypeDetail};
+pub(crate) use types::is_probe;
 pub use unbuilt::UnbuiltProgram;

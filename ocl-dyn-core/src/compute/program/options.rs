@@ -217,7 +217,7 @@ impl Fitted {
         }
     }
 
-    fn push(&mut self, word: &str) {
+    pub(super) fn push(&mut self, word: &str) {
         let separator = if self.text.is_empty() { "" } else { " " };
         let _ = write!(self.text, "{separator}{word}");
     }

@@ -2,8 +2,10 @@
 
 use std::ffi::CString;
 use std::ptr;
+use std::sync::Arc;
 
 use super::options::Fitted;
+use super::types::CompiledSource;
 use super::{CompilerOptions, DeviceList, Program, count, log};
 use crate::base::error::check;
 use crate::base::ffi::{self, Function};
@@ -18,9 +20,9 @@ use crate::device::{Context, DeviceId};
 pub struct UnbuiltProgram(pub(super) Program, pub(super) Input);
 
 /// What a program was made from. Drivers crash in calls that are meant for another kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(super) enum Input {
-    Source,
+    Source { text: Arc<str>, expected_types: Vec<String> },
     Il,
     Binaries,
     BuiltIn,
@@ -47,7 +49,21 @@ impl UnbuiltProgram {
                 )
             })
         }
-        .map(|program| Self(program, Input::Source))
+        .map(|program| {
+            Self(program, Input::Source { text: source.into(), expected_types: Vec::new() })
+        })
+    }
+
+    /// Names types that the kernels' parameters probably have, such as `real` or `struct body*`.
+    ///
+    /// [`build`](Self::build) then asks the compiler about those that are not built in, which spares
+    /// [`Program::signature`] another run of it. A wrong or a missing name costs only time.
+    pub fn expect_types(&mut self, type_names: Vec<String>) {
+        if let Input::Source { expected_types, .. } = &mut self.1
+            && self.0.context().supports(Function::clGetKernelArgInfo)
+        {
+            *expected_types = type_names;
+        }
     }
 
     /// Loads an intermediate language, through the core function or `cl_khr_il_program`.
@@ -152,6 +168,20 @@ impl UnbuiltProgram {
 
     /// Compiles and links for `devices`, asking for argument info where the version has it.
     pub fn build(self, devices: &[DeviceId], options: &str) -> Result<Program> {
+        let Input::Source { text, expected_types } = &self.1 else {
+            return self.build_plain(devices, options);
+        };
+        let source = CompiledSource::new(text.clone(), options, &[]);
+        let program = match source.build_asking(self.0.context(), devices, expected_types)? {
+            Some(program) => program,
+            None => self.build_plain(devices, options)?,
+        };
+        program.0.sources.get_or_init(|| source.into());
+        Ok(program)
+    }
+
+    /// Builds without keeping the source to ask about its types.
+    pub(super) fn build_plain(self, devices: &[DeviceId], options: &str) -> Result<Program> {
         let driver = self.0.context().driver();
         match self.build_with(devices, options, true) {
             Err(error) if quirks::choked_on_argument_info(driver, || error.to_string()) => {
@@ -219,6 +249,9 @@ impl UnbuiltProgram {
             )
         };
         log::check_build(CALL, status, Some(&self.0), devices, &fitted)?;
+        if let Input::Source { text, .. } = self.1 {
+            self.0.0.sources.get_or_init(|| CompiledSource::new(text, options, headers).into());
+        }
         Ok(self.0.into_unlinked())
     }
 
@@ -234,10 +267,16 @@ impl UnbuiltProgram {
     fn fit(&self, options: &str, argument_info: bool) -> Result<(Fitted, CString)> {
         let context = self.0.context();
         let mut options = CompilerOptions::parse(options)?;
-        if self.1 != Input::Source {
+        if !matches!(self.1, Input::Source { .. }) {
             options = CompilerOptions::parse(&options.without_paths())?;
         }
         let mut fitted = options.fit(context.driver())?;
+        if quirks::knows_queues_by_name(context.driver())
+            && matches!(&self.1, Input::Source { text, .. } if text.contains("queue_t"))
+            && !["-cl-std=CL2", "-cl-std=CL3"].iter().any(|it| fitted.text.contains(it))
+        {
+            fitted.push("-D queue_t=user_queue_t");
+        }
         if argument_info && context.supports(Function::clGetKernelArgInfo) {
             fitted.ask_for_argument_info();
         }

@@ -103,6 +103,8 @@ impl Key {
     fn for_target(build: &Build<'_>) -> Result<Self> {
         let mut key = Self(Xxh3::new());
         key.add(env!("CARGO_PKG_VERSION")).add(build.context.effective_version().to_string());
+        // An entry of an older format knows less about its kernels.
+        key.add(container::VERSION.to_le_bytes());
         key.add(build.recipe.linker_options.join(" ")).add(build.devices.len().to_le_bytes());
         for &device in &build.devices {
             key.add(container::describe(device)?)

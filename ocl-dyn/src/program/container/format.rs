@@ -5,15 +5,17 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::Contents;
+use crate::TypeDetail;
 use crate::core::{
     DataType, DeclaredKernel, IlRoute, KernelParam, KernelParamKind, KernelSignature, Provenance,
 };
+use crate::enums::MemObjectType;
 use crate::{Error, Result};
 
 pub(super) const MAGIC: &[u8; 8] = b"OCLDYNPC";
 /// Every version begins with the magic and this number. Any change after them, a new kind of
 /// parameter included, needs a new number, and the old versions stay readable.
-const VERSION: u32 = 1;
+pub(in crate::program) const VERSION: u32 = 2;
 
 pub(super) fn write(contents: &Contents) -> Vec<u8> {
     let mut out = Writer([MAGIC.as_slice(), &VERSION.to_le_bytes()].concat());
@@ -48,18 +50,18 @@ pub(super) fn read(bytes: &[u8]) -> Result<Contents> {
         bytes.strip_prefix(MAGIC).ok_or_else(|| refuse("the bytes are not a program container"))?;
     let (version, rest) = after_magic.split_first_chunk().ok_or_else(damaged)?;
     let version = u32::from_le_bytes(*version);
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(refuse(&format!(
-            "the format is version {version}, and this library reads version {VERSION}; update \
-             ocl-dyn, or build the program again"
+            "the format is version {version}, and this library reads versions 1 to {VERSION}; \
+             update ocl-dyn, or build the program again"
         )));
     }
     let (body, checksum) = rest.split_last_chunk().ok_or_else(damaged)?;
     if xxh3_128(&bytes[..bytes.len() - checksum.len()]) != u128::from_le_bytes(*checksum) {
         return Err(damaged());
     }
-    let mut reader = Reader(body);
-    reader.contents().filter(|_| reader.0.is_empty()).ok_or_else(damaged)
+    let mut reader = Reader { rest: body, version };
+    reader.contents().filter(|_| reader.rest.is_empty()).ok_or_else(damaged)
 }
 
 /// A parameter as the fields that every kind has in the file.
@@ -120,15 +122,32 @@ impl Writer {
         self.list(row.ty, |out, ty| out.bytes(ty.to_string()));
         self.number(row.read_only);
         self.list(row.size, |out, size| out.number(size as u64));
+        self.list(row.param.array_size, |out, size| out.number(size as u64));
+        match &row.param.detail {
+            Some(TypeDetail::Void) => self.number(1u8),
+            Some(TypeDetail::Struct { size, name }) => {
+                self.number(2u8);
+                self.number(*size as u64);
+                self.list(name, Self::bytes);
+            }
+            Some(TypeDetail::Image(kind)) => {
+                self.number(3u8);
+                self.number(kind.code());
+            }
+            _ => self.number(0u8),
+        }
     }
 }
 
-struct Reader<'a>(&'a [u8]);
+struct Reader<'a> {
+    rest: &'a [u8],
+    version: u32,
+}
 
 impl Reader<'_> {
     fn number(&mut self) -> Option<usize> {
-        let (number, rest) = self.0.split_first_chunk()?;
-        self.0 = rest;
+        let (number, rest) = self.rest.split_first_chunk()?;
+        self.rest = rest;
         u64::from_le_bytes(*number).try_into().ok()
     }
 
@@ -138,8 +157,8 @@ impl Reader<'_> {
 
     fn bytes(&mut self) -> Option<Vec<u8>> {
         let length = self.number()?;
-        let (bytes, rest) = self.0.split_at_checked(length)?;
-        self.0 = rest;
+        let (bytes, rest) = self.rest.split_at_checked(length)?;
+        self.rest = rest;
         Some(bytes.to_vec())
     }
 
@@ -193,6 +212,20 @@ impl Reader<'_> {
             KernelParamKind::Pipe,
             KernelParamKind::Queue,
         ];
-        Some(KernelParam::new(name, &qualifiers, &type_name, *by_tag.get(tag)?))
+        let mut param = KernelParam::new(name, &qualifiers, &type_name, *by_tag.get(tag)?);
+        if self.version >= 2 {
+            (param.array_size, param.detail) = (self.option(Self::number)?, self.detail()?);
+        }
+        Some(param)
+    }
+
+    fn detail(&mut self) -> Option<Option<TypeDetail>> {
+        Some(Some(match self.number()? {
+            0 => return Some(None),
+            1 => TypeDetail::Void,
+            2 => TypeDetail::Struct { size: self.number()?, name: self.option(Self::text)? },
+            3 => TypeDetail::Image(MemObjectType::from_code(self.number()?.try_into().ok()?)?),
+            _ => return None,
+        }))
     }
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+pub(super) use self::format::VERSION;
 use super::build::{Build, Unit, refuse};
 use super::{IlRoute, KernelSignature, Program};
 use crate::Result;

@@ -333,8 +333,9 @@ fn asks_for_file(operand: &str) -> bool {
     ["__has_include", "__has_embed"].iter().any(|test| operand.split(test).skip(1).any(is_call))
 }
 
-/// `text` as a string literal. `?` is escaped because `??/` is a trigraph.
+/// `text` as a string literal. Intel's compiler ends the name of a `#line` at `\"`, and `??/` is a
+/// trigraph.
 fn quoted(text: &str) -> String {
-    let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('?', "\\?");
+    let text = text.replace('\\', "\\\\").replace('"', "\\042").replace('?', "\\?");
     format!("\"{}\"", text.replace(char::is_control, " "))
 }

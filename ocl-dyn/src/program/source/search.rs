@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use super::file::Outline;
 use super::text::{Origin, unreadable};
-use super::{Source, Sources, lexer};
+use super::{MAX_BYTES, Source, Sources, lexer, too_large};
 use crate::Result;
 
 /// Where some compilers search by themselves.
@@ -139,6 +139,9 @@ impl Search {
     fn file(&mut self, path: &Path) -> Result<Option<Found>> {
         let identity = match fs::metadata(path) {
             Ok(metadata) if metadata.is_dir() => return Ok(None),
+            Ok(metadata) if metadata.len() > MAX_BYTES as u64 => {
+                return Err(too_large(path.display()));
+            }
             Ok(metadata) if metadata.is_file() => path.canonicalize(),
             // A pipe or a device could keep the build waiting.
             Ok(_) => Err(io::Error::other("it is not a regular file")),
