@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Result};
 use crate::input::Input;
-use crate::output::Report;
+use crate::output::{Report, one_line};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,7 +24,7 @@ pub struct Arguments {
     defines: Vec<String>,
     /// Search a folder for included files
     #[arg(short = 'I', value_name = "FOLDER")]
-    includes: Vec<String>,
+    includes: Vec<PathBuf>,
     /// More options for the compiler, such as "-cl-std=CL2.0 -Werror"
     #[arg(long, allow_hyphen_values = true)]
     options: Vec<String>,
@@ -96,7 +96,7 @@ impl Arguments {
             match input {
                 Input::Module(module) => builder.il(module.to_bytes()),
                 Input::SourceFile => builder.src_file(file),
-                Input::SourceText(text) => builder.src(text),
+                Input::SourceText(text) => builder.src_named("<stdin>", text),
             };
         }
         if let Some(source) = source.filter(|_| is_spirv) {
@@ -108,7 +108,7 @@ impl Arguments {
             builder.bo(BuildOpt::CmplrDefine { ident: ident.into(), val: val.into() });
         }
         for folder in &self.includes {
-            builder.bo(BuildOpt::CmplrInclDir { path: folder.clone() });
+            builder.include_dir(folder);
         }
         builder.cmplr_opt(self.options.join(" "));
         match self.route {
@@ -150,7 +150,7 @@ impl fmt::Display for Built {
             None => "",
         };
         let none = if self.kernels.is_empty() { "; there is no kernel" } else { "" };
-        writeln!(f, "// built for {}{route}{none}", self.device)?;
-        self.kernels.iter().try_for_each(|kernel| writeln!(f, "{};", kernel.signature))
+        writeln!(f, "// built for {}{route}{none}", one_line(&self.device))?;
+        self.kernels.iter().try_for_each(|kernel| writeln!(f, "{};", one_line(&kernel.signature)))
     }
 }

@@ -15,7 +15,7 @@ pub enum Input {
     Module(Box<Module>),
     /// It is left for the builder to read, which then knows its name and folder.
     SourceFile,
-    SourceText(String),
+    SourceText(Vec<u8>),
 }
 
 impl Input {
@@ -32,7 +32,7 @@ impl Input {
         let bytes = contents(path)?;
         Ok(match is_module || has_magic(&bytes) {
             true => Self::Module(Box::new(parse(path, &bytes)?)),
-            false => Self::SourceText(String::from_utf8_lossy(&bytes).into_owned()),
+            false => Self::SourceText(bytes),
         })
     }
 }

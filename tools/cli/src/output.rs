@@ -24,7 +24,7 @@ pub fn emit(result: Result<impl Report>, json: bool) -> Exit {
         Ok(report) if json => (print_json(report), report.exit()),
         Ok(report) => {
             remark(&report.remarks());
-            (print(|out| write!(out, "{report}")), report.exit())
+            (print(|out| write!(out, "{}", printable(&report.to_string()))), report.exit())
         }
         Err(failure @ Failure { kind, message }) => {
             remark(&format!("error: {message}"));
@@ -48,6 +48,29 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result
     out.flush()
 }
 
+/// `text` with an escape such as `\u{1b}` for each character that a terminal would obey. Names come
+/// from files, which anyone may have written.
+fn printable(text: &str) -> String {
+    escaped(&text.replace("\r\n", "\n"), &['\n', '\t'])
+}
+
+/// Like [`printable`], for a name that must not begin a line of its own.
+pub fn one_line(text: &str) -> String {
+    escaped(text, &[])
+}
+
+fn escaped(text: &str, kept: &[char]) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() && !kept.contains(&c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
 fn print_json(value: &impl Serialize) -> io::Result<()> {
     print(|out| {
         serde_json::to_writer_pretty(&mut *out, value)?;
@@ -58,6 +81,6 @@ fn print_json(value: &impl Serialize) -> io::Result<()> {
 fn remark(text: &str) {
     if !text.is_empty() {
         // There is nowhere left to report a failure of this.
-        let _ = writeln!(io::stderr(), "{text}");
+        let _ = writeln!(io::stderr(), "{}", printable(text));
     }
 }

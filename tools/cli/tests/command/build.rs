@@ -62,3 +62,19 @@ fn fake_choices_that_cannot_be_met_are_errors() {
     old("m.spv --route native").exits(1).complains(&["takes no SPIR-V"]);
     old("k.cl").exits(0).prints(&["kernel void k(/* the driver does not tell */);"]);
 }
+
+#[test]
+fn fake_names_from_a_module_stay_text() {
+    let module = assemble(&SCALE.replace("\"x\"", "\"\u{1b}[2J\nx\""));
+    let ran = tool("build m.spv").on_fake().file("m.spv", &module).exits(0);
+    ran.prints(&["global float* \\u{1b}[2J\\nx);\n"]);
+    let ran = tool("spirv info m.spv").file("m.spv", &module).exits(0);
+    assert!(!ran.stdout.contains('\u{1b}'), "{ran:?}");
+}
+
+#[test]
+fn fake_standard_input_is_decoded_as_a_file_is() {
+    let wide = "\u{feff}kernel void k(int n) {}".encode_utf16().flat_map(u16::to_le_bytes);
+    tool("build -").on_fake().stdin(wide.collect::<Vec<_>>()).exits(0).prints(&["void k(int n);"]);
+    tool("build -").on_fake().stdin(b"\nint caf\xe9;").exits(1).complains(&["<stdin>:2", "UTF-8"]);
+}
