@@ -1,8 +1,8 @@
 //! The builders of objects and commands, and the types that their methods take.
 
 pub use crate::buffer::{
-    BufferBuilder, BufferCmd, BufferCmdDataShape, BufferCmdKind, BufferReadCmd, BufferWriteCmd,
-    ReadDst, WriteSrc,
+    BufferBuilder, BufferCmd, BufferCmdDataShape, BufferCmdKind, BufferReadCmd, BufferSliceCmd,
+    BufferWriteCmd, ReadDst, WriteSrc,
 };
 pub use crate::compat::{BufferMapCmd, MemUnmapCmd};
 pub use crate::context::ContextBuilder;

@@ -89,7 +89,7 @@ pub use ocl_dyn_spirv as spirv;
 
 #[doc(no_inline)]
 pub use self::core::Error as OclCoreError;
-pub use buffer::Buffer;
+pub use buffer::{Buffer, BufferRect, BufferSlice};
 #[doc(hidden)]
 pub use compat::BufferCmdError;
 pub use compat::MemMap;

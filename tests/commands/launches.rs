@@ -120,12 +120,13 @@ fn the_suggested_local_size_can_be_launched() {
     let pro_que = pro_que(96);
     let data = zeros::<u32>(&pro_que, 96);
     let add = pro_que.kernel_builder("add").arg(&data).arg(3).build().unwrap();
-    let suggested = add.suggested_local_work_size();
-    let offered = !suggested.as_ref().is_err_and(|error| error.kind() == Unsupported);
-    require!(offered, "a suggested local size", since "3.0", Pocl | Pocl7 | Rusticl | Oclgrind | Nvidia: "has none");
+    let suggested = add.suggested_local_work_size().unwrap();
     // SAFETY: there is one element for each work-item.
-    unsafe { add.cmd().local_work_size(suggested.unwrap()).enq() }.unwrap();
+    unsafe { add.cmd().local_work_size(suggested).enq() }.unwrap();
     assert_eq!(data.to_vec().unwrap(), [3; 96]);
+
+    let fours = pro_que.kernel_builder("fours").arg(&data).build().unwrap();
+    assert_eq!(fours.suggested_local_work_size().unwrap().to_len(), 4);
 }
 
 #[test]

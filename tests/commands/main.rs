@@ -1,5 +1,6 @@
 //! Buffers, kernels, queues and events, and the order of their commands.
 
+mod argument_mistakes;
 mod arguments;
 mod buffers;
 mod cancelled;
@@ -22,4 +23,5 @@ mod raw_handles;
 mod rectangles;
 mod sequences;
 mod setup;
+mod slices;
 mod sub_buffers;

@@ -149,3 +149,19 @@ fn the_supported_formats_include_the_required_ones() {
     let required = ImageFormat::new(ImageChannelOrder::Rgba, ImageChannelDataType::UnormInt8);
     assert!(formats.contains(&Ok(required)), "{formats:?}");
 }
+
+#[test]
+fn an_image_needs_a_data_type() {
+    let builder = || Image::<f32>::builder().context(&CONTEXT).dims((2, 2));
+    assert_refused(builder().build(), "`channel_data_type`");
+    assert_refused(builder().channel_order(ImageChannelOrder::R).build(), "`channel_data_type`");
+}
+
+#[test]
+fn a_format_that_the_device_lacks_is_named_with_its_remedy() {
+    testkit::skip_on!(Oclgrind | Nvidia: "takes RGB images");
+    let builder = Image::<u8>::builder().context(&CONTEXT).dims((2, 2));
+    let builder = builder.channel_data_type(ImageChannelDataType::UnormInt8);
+    let message = builder.channel_order(ImageChannelOrder::Rgb).build().unwrap_err().to_string();
+    assert!(message.contains("lacks this format") && message.contains("use Rgba"), "{message}");
+}

@@ -149,8 +149,8 @@ fn a_driver_that_sizes_a_pixel_differently_is_not_given_host_memory() {
 fn a_device_without_images_or_pipes_says_so() {
     on_fake(Config::new().devices([Device::minimal()]), |fake| {
         let context = new_context();
-        let image = Image::<u8>::builder().context(&context).dims((2, 2)).build();
-        assert_error(image, ErrorKind::Unsupported, &["has images"]);
+        let image = Image::<u8>::builder().context(&context).image_format(ImageFormat::new_rgba());
+        assert_error(image.dims((2, 2)).build(), ErrorKind::Unsupported, &["has images"]);
         assert_error(Sampler::with_defaults(&context), ErrorKind::Unsupported, &["has images"]);
         assert_error(Pipe::<u32>::new(&context, 4), ErrorKind::Unsupported, &["has pipes"]);
         assert_eq!(

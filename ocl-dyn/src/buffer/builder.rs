@@ -21,6 +21,8 @@ pub struct BufferBuilder<'a, T: OclPrm> {
     queue: Option<Queue>,
     flags: MemFlags,
     len: Option<usize>,
+    /// The length if neither `len` nor a host slice gives one.
+    default_len: Option<usize>,
     contents: Contents<'a, T>,
     /// Whether contents were given twice.
     conflict: bool,
@@ -51,6 +53,7 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
             queue: None,
             flags: MemFlags::READ_WRITE,
             len: None,
+            default_len: None,
             contents: Contents::Zeros,
             conflict: false,
             properties: Vec::new(),
@@ -82,12 +85,20 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
         self
     }
 
+    pub(crate) fn default_len(mut self, len: usize) -> Self {
+        self.default_len = Some(len);
+        self
+    }
+
     /// Starts the buffer as a copy of `data`.
     pub fn copy_host_slice<'d: 'a>(self, data: &'d [T]) -> Self {
         self.contents(Contents::Copied(data))
     }
 
     /// Makes `data` itself the buffer's storage.
+    ///
+    /// A kernel takes a vector to be aligned to its whole size, which a `Vec` does not promise. On a
+    /// driver that would crash on that, a slice that is not so aligned is an error.
     ///
     /// # Safety
     /// `data` stays valid, and nothing else uses it, until the buffer, its clones, its sub-buffers
@@ -158,7 +169,7 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
         };
         let len = match (self.len, data.map(<[T]>::len)) {
             _ if self.conflict => Err("it was given contents in two ways".to_owned()),
-            (None, None) => Err("give it a `len`".to_owned()),
+            (None, None) => self.default_len.ok_or_else(|| "give it a `len`".to_owned()),
             (Some(len), Some(given)) if len != given => {
                 Err(format!("the length is {len}, and the host slice has {given} elements"))
             }

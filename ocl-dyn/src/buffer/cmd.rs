@@ -93,7 +93,7 @@ pub struct BufferCmd<'c, T: OclPrm> {
     pub(crate) kind: BufferCmdKind<'c, T>,
     shape: BufferCmdDataShape,
     /// What is wrong with the calls so far.
-    misuse: Option<&'static str>,
+    pub(super) misuse: Option<&'static str>,
 }
 
 impl<'c, T: OclPrm> BufferCmd<'c, T> {
@@ -185,7 +185,7 @@ impl<'c, T: OclPrm> BufferCmd<'c, T> {
     ///
     /// The `src_` values place it in this buffer, for a write too, and the `dst_` values in the host
     /// slice or the other buffer. Origins count elements, rows and slices. Pitches are in bytes, and
-    /// 0 means that of the box.
+    /// 0 means that of the box. [`region`](Self::region) does the same with named parts, in elements.
     #[allow(clippy::too_many_arguments, reason = "the signature is that of `ocl`")]
     pub fn rect(
         self,

@@ -116,6 +116,7 @@ impl<T: OclPrm> Buffer<T> {
             );
             return Err(crate::Error::invalid("Buffer::cast", problem));
         }
+        self.mem.check_alignment::<U>("Buffer::cast")?;
         let buffer = Buffer::from_core(self.mem.clone(), self.queue.clone())?;
         Ok(Buffer { offset: start.map(|start| start / element), ..buffer })
     }

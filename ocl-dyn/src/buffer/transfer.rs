@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::BufferCmd;
 use super::cmd::Shape;
+use super::{BufferCmd, BufferRect};
 use crate::schedule::schedule_methods;
 use crate::{Error, OclPrm, Result};
 
@@ -99,6 +99,11 @@ macro_rules! transfer_cmd {
             /// Transfers this many elements, and not all that the host's slice has left.
             pub fn len(self, len: usize) -> Self {
                 Self { len: Some(len), ..self }
+            }
+
+            /// Transfers a box. Its other side is the host's slice.
+            pub fn region(self, rect: BufferRect) -> Self {
+                Self { cmd: self.cmd.region(rect), ..self }
             }
 
             /// Transfers a box, as [`BufferCmd::rect`] describes: `src_` is the buffer's side, and

@@ -11,11 +11,10 @@ use crate::{Context, Error, Image, Queue, Result, SpatialDims};
 
 const CALL: &str = "ImageBuilder::build";
 
-/// Describes an [`Image`]. It needs a [queue](Self::queue) or a [context](Self::context), and
-/// [dimensions](Self::dims).
+/// Describes an [`Image`]. It needs a [queue](Self::queue) or a [context](Self::context),
+/// [dimensions](Self::dims), and the [data type](Self::channel_data_type) of its channels.
 ///
-/// The format is four channels of `SnormInt8` unless it is set. An image that is given no contents
-/// is all zeros.
+/// The channels are `Rgba` unless their order is set. An image that is given no contents is all zeros.
 #[must_use = "nothing is made until `build`"]
 #[derive(Debug)]
 pub struct ImageBuilder<'a, T> {
@@ -28,7 +27,8 @@ pub struct ImageBuilder<'a, T> {
     /// Whether the caller has promised to write each pixel before it is read.
     uninitialized: bool,
     properties: Vec<(u64, u64)>,
-    format: ImageFormat,
+    order: ImageChannelOrder,
+    data_type: Option<ImageChannelDataType>,
     descriptor: ImageDescriptor,
     /// The type and size that were set; they replace those of `descriptor`.
     kind: Option<MemObjectType>,
@@ -46,7 +46,8 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
             host_flag: MemFlags::new(),
             uninitialized: false,
             properties: Vec::new(),
-            format: ImageFormat::new_rgba(),
+            order: ImageChannelOrder::Rgba,
+            data_type: None,
             descriptor: ImageDescriptor::new(MemObjectType::Image1d, 0, 0, 0, 0, 0, 0, None),
             kind: None,
             dims: None,
@@ -110,19 +111,20 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
 
     /// Sets the channels of a pixel.
     pub fn channel_order(mut self, order: ImageChannelOrder) -> Self {
-        self.format.channel_order = order;
+        self.order = order;
         self
     }
 
     /// Sets how a channel is stored.
     pub fn channel_data_type(mut self, data_type: ImageChannelDataType) -> Self {
-        self.format.channel_data_type = data_type;
+        self.data_type = Some(data_type);
         self
     }
 
     /// Sets the channel order and the data type together.
     pub fn image_format(mut self, image_format: ImageFormat) -> Self {
-        self.format = image_format;
+        (self.order, self.data_type) =
+            (image_format.channel_order, Some(image_format.channel_data_type));
         self
     }
 
@@ -192,7 +194,11 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
             _ => return Err(Error::invalid(CALL, "give it `dims`")),
         }
         descriptor.image_type = self.kind.unwrap_or_else(|| implied_type(&descriptor, self.dims));
-        let (flags, format) = (self.flags | self.host_flag, self.format);
+        let problem =
+            "give it a `channel_data_type`, such as `UnormInt8` or `Float`, or an `image_format`";
+        let data_type = self.data_type.ok_or_else(|| Error::invalid(CALL, problem))?;
+        let (flags, format) =
+            (self.flags | self.host_flag, ImageFormat::new(self.order, data_type));
         let image = if self.uninitialized || flags.contains(MemFlags::USE_HOST_PTR) {
             let host = self.host.map(|host| ptr::from_ref(host).cast_mut());
             // SAFETY: `use_host_slice`, `uninitialized` and `property` took the promises.

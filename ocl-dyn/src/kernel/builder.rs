@@ -74,7 +74,8 @@ impl<'b> KernelBuilder<'b> {
         self
     }
 
-    /// Adds the next argument, under a name for [`Kernel::set_arg`].
+    /// Adds the next argument, under a name for [`Kernel::set_arg`]. The name cannot be that of
+    /// another parameter.
     pub fn arg_named<T, S, A>(&mut self, name: S, arg: A) -> &mut Self
     where
         S: Into<Cow<'static, str>>,
@@ -115,6 +116,7 @@ impl<'b> KernelBuilder<'b> {
         if given > expected || (given < expected && !self.deferred) {
             return Err(wrong_count(name, expected, given));
         }
+        self.check_names(&kernel)?;
         let mut guard = kernel.lock();
         if self.unchecked {
             guard.disable_checks();
@@ -124,5 +126,22 @@ impl<'b> KernelBuilder<'b> {
         (kernel.queue, kernel.names) = (self.queue.clone(), self.names.clone());
         kernel.resize(self.sizes);
         Ok(kernel)
+    }
+
+    /// Refuses an argument under the name of another parameter: it is in the wrong place.
+    fn check_names(&self, kernel: &Kernel) -> Result<()> {
+        let Some(signature) = kernel.signature() else { return Ok(()) };
+        for (name, index) in &self.names {
+            let own = signature.params.iter().position(|it| it.name.as_deref() == Some(name));
+            if let Some(own) = own.filter(|&own| own != *index as usize) {
+                let (kernel, param) = (&signature.name, &signature.params[*index as usize]);
+                let problem = format!(
+                    "the argument named {name:?} is in the place of parameter {index} (`{param}`), \
+                     and `{name}` is parameter {own} of the kernel `{kernel}`; give arguments in order"
+                );
+                return Err(Error::invalid(CALL, problem));
+            }
+        }
+        Ok(())
     }
 }

@@ -58,10 +58,11 @@ impl ProQue {
         self.buffer_builder().len(self.dims_result()?).fill_val(T::default()).build()
     }
 
-    /// A builder of a buffer on this queue, with the dimensions as its length.
+    /// A builder of a buffer on this queue, with the dimensions as its length unless it is given a
+    /// `len` or a host slice.
     pub fn buffer_builder<T: OclPrm>(&self) -> BufferBuilder<'_, T> {
         let builder = Buffer::builder().queue(self.queue.clone());
-        if self.dims.is_unspecified() { builder } else { builder.len(self.dims) }
+        if self.dims.is_unspecified() { builder } else { builder.default_len(self.dims.to_len()) }
     }
 
     /// Changes the dimensions, for the kernels and buffers that are made from now on.

@@ -54,3 +54,22 @@ fn a_size_that_the_driver_rounds_up_stays_the_users() {
         assert_eq!((buffer.len(), buffer.to_vec().unwrap()), (3, vec![0; 3]));
     });
 }
+
+#[test]
+fn a_local_size_is_suggested_where_the_driver_suggests_none() {
+    on_fake(Config::new().version("1.2"), |fake| {
+        let mut add = bare(&pro_que(), "add");
+        fake.answer("clGetKernelWorkGroupInfo", ffi::CL_KERNEL_WORK_GROUP_SIZE, 100usize);
+        fake.answer(
+            "clGetKernelWorkGroupInfo",
+            ffi::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+            32usize,
+        );
+        for (global, local) in
+            [([1600, 1, 1], [64, 1, 1]), ([10, 15, 4], [10, 5, 2]), ([101, 7, 1], [1, 7, 1])]
+        {
+            add.set_default_global_work_size(global.into());
+            assert_eq!(add.suggested_local_work_size().unwrap().to_lens().unwrap(), local);
+        }
+    });
+}

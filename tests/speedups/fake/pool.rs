@@ -108,6 +108,7 @@ fn a_shortage_inside_a_command_waits_for_no_spare_block() {
         let queue = lone_queue();
         let pool = BufferPool::new(&queue).unwrap();
         let image = ocl_dyn::Image::<u8>::builder().queue(queue.clone()).dims((2, 2));
+        let image = image.image_format(ocl_dyn::builders::ImageFormat::new_rgba());
         let image = image.build().unwrap();
         pool.create_buffer::<u8>(100).unwrap().cmd().fill(1, None).enq().unwrap();
         fake.fail_once("clCreateBuffer", ocl_dyn::ffi::CL_MEM_OBJECT_ALLOCATION_FAILURE);

@@ -13,6 +13,13 @@ use crate::order::{Event, Submission};
 pub(super) const CALL: &str = "clEnqueueNDRangeKernel";
 const UNEVEN: &str = "the local size does not divide the global size";
 
+fn lacks_local_memory(bytes: u64, limit: u64) -> String {
+    format!(
+        "needs {bytes} bytes of local memory, and the device has {limit}; make its `local` arrays \
+         smaller, or use global memory"
+    )
+}
+
 impl KernelGuard<'_> {
     /// Enqueues the kernel with the arguments that it has now. An empty range runs nothing.
     ///
@@ -82,9 +89,7 @@ impl KernelGuard<'_> {
             return Ok(());
         }
         let name = &self.kernel.name;
-        let problem = format!(
-            "the kernel `{name}` needs {bytes} bytes of local memory, and the device has {limit}"
-        );
+        let problem = format!("the kernel `{name}` {}", lacks_local_memory(bytes, limit));
         Err(Error::invalid(CALL, problem))
     }
 }
@@ -106,6 +111,12 @@ impl Inner {
         }
         let status = error.api_status();
         let error = error.with_detail(self.describe_launch(range));
+        if status == Some(Status::CL_OUT_OF_RESOURCES)
+            && let Ok(bytes) = self.ask::<u64>(device, ffi::CL_KERNEL_LOCAL_MEM_SIZE)
+            && let Some(limit) = device.local_mem_size().ok().filter(|&limit| limit < bytes)
+        {
+            return error.with_detail(lacks_local_memory(bytes, limit));
+        }
         if !matches!(
             status,
             Some(Status::CL_INVALID_WORK_GROUP_SIZE | Status::CL_INVALID_WORK_ITEM_SIZE)

@@ -70,6 +70,10 @@ impl NdRange {
         self.global.contains(&0)
     }
 
+    pub(super) fn global(&self) -> [usize; 3] {
+        self.global
+    }
+
     pub(super) fn local(&self) -> Option<[usize; 3]> {
         self.local
     }

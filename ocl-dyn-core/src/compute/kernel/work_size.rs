@@ -7,8 +7,8 @@ use super::{Kernel, NdRange};
 use crate::base::error::check;
 use crate::base::ffi::{self, Function, cl_int};
 use crate::base::{Error, Result};
-use crate::device::DeviceId;
 use crate::device::info::{Answer, query};
+use crate::device::{DeviceId, if_offered};
 use crate::order::CommandQueue;
 
 impl Kernel {
@@ -82,7 +82,10 @@ impl Kernel {
     }
 
     /// The local size that the driver would choose for `range` on `queue`. All arguments must be
-    /// set. Needs OpenCL 3.1 or `cl_khr_suggested_local_work_size`.
+    /// set.
+    ///
+    /// A driver tells from OpenCL 3.1 on, or with `cl_khr_suggested_local_work_size`. Elsewhere this
+    /// is a size that divides the range and that the kernel and the device allow.
     pub fn suggested_local_size(
         &self,
         queue: &CommandQueue,
@@ -91,11 +94,12 @@ impl Kernel {
         const CALL: Function = Function::clGetKernelSuggestedLocalWorkSize;
         let device = queue.device_id();
         let khr = device.extension_functions().clGetKernelSuggestedLocalWorkSizeKHR;
-        let khr = fallback(device, CALL, Function::clGetKernelSuggestedLocalWorkSizeKHR, khr)?;
+        let khr = fallback(device, CALL, Function::clGetKernelSuggestedLocalWorkSizeKHR, khr);
         if queue.raw_queue().context() != self.context() || range.is_empty() {
             let problem = "the range is empty, or the queue is of another context";
             return Err(Error::invalid(CALL.name(), problem));
         }
+        let Ok(khr) = khr else { return self.dividing_local_size(device, range.global()) };
         let mut guard = self.lock();
         guard.complete_checked()?;
         let ((dims, offset, global, _), mut local) = (range.parts(), [1; 3]);
@@ -111,6 +115,28 @@ impl Kernel {
             }
         };
         check(CALL.name(), status).map(|()| local)
+    }
+
+    /// The size that the kernel requires, or else the largest that divides `global`, axis by axis.
+    /// Along the first axis a multiple of the device's preferred size comes first.
+    fn dividing_local_size(&self, device: DeviceId, global: [usize; 3]) -> Result<[usize; 3]> {
+        /// Larger groups leave a GPU's compute units too few to switch between.
+        const MOST_ITEMS: usize = 256;
+        let required = self.compile_work_group_size(device)?;
+        if required != [0; 3] {
+            return Ok(required);
+        }
+        let mut room = self.max_work_group_size(device)?.min(MOST_ITEMS);
+        let mut multiple =
+            if_offered(self.preferred_work_group_size_multiple(device))?.unwrap_or(1);
+        let mut local = [1; 3];
+        for ((size, items), most) in local.iter_mut().zip(global).zip(device.max_work_item_sizes()?)
+        {
+            let divisors = (1..=room.min(most)).filter(|&size| items.is_multiple_of(size));
+            *size = divisors.max_by_key(|&size| (size.is_multiple_of(multiple), size)).unwrap_or(1);
+            (room, multiple) = (room / *size, 1);
+        }
+        Ok(local)
     }
 }
 

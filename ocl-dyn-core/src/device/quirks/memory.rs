@@ -1,7 +1,7 @@
 //! Drivers' faults with buffers, and with mapped and shared memory.
 
 use super::driver::Driver;
-use crate::base::{Error, Result};
+use crate::base::{DeviceType, Error, Result};
 use crate::device::{Context, DeviceId};
 
 impl Context {
@@ -24,6 +24,29 @@ impl Context {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Refuses host memory at `address` as the storage of elements that kernels take to be aligned to
+    /// `align` bytes, if the driver may let a processor load them from there. PoCL then crashes.
+    /// The drivers of GPUs, and the others named here, copy such memory or do not mind.
+    pub(crate) fn check_host_alignment(
+        &self,
+        call: &str,
+        align: usize,
+        address: impl FnOnce() -> Result<usize>,
+    ) -> Result<()> {
+        let is_cpu = |it: &DeviceId| it.device_type().is_ok_and(|it| it.contains(DeviceType::CPU));
+        if matches!(self.driver(), Driver::IntelCpu | Driver::Rusticl | Driver::Oclgrind)
+            || !self.device_ids().iter().any(is_cpu)
+            || address()?.is_multiple_of(align)
+        {
+            return Ok(());
+        }
+        let problem = format!(
+            "this device needs the host slice aligned to {align} bytes; align it, or use \
+             `copy_host_slice`"
+        );
+        Err(Error::invalid(call, problem))
     }
 
     /// Whether a launch that needs more local memory than there is ends the process, as on PoCL.

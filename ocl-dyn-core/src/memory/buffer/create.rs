@@ -9,6 +9,7 @@ use crate::base::ffi::{self, Function};
 use crate::base::{Error, MemFlags, OclPrm, OpenclVersion, Result};
 use crate::device::Context;
 use crate::device::handle::{Handle, Kind, Raw};
+use crate::device::info::query;
 use crate::order::enqueue::{Call, Zeroer};
 use crate::order::hooks::SpareMemory;
 
@@ -60,7 +61,22 @@ impl Mem {
         // SAFETY: the caller's promise.
         let (handle, size) =
             unsafe { allocate::<T>(context, properties, flags, len, host.cast()) }?;
-        Ok(Self::root(handle, Facts::buffer(flags), size, None))
+        let buffer = Self::root(handle, Facts::buffer(flags), size, None);
+        buffer.check_alignment::<T>(CALL).map(|()| buffer)
+    }
+
+    /// Refuses elements `T` if the buffer's storage is host memory that is not aligned for them, and
+    /// a kernel would crash on that. `call` is named in the error.
+    pub fn check_alignment<T: OclPrm>(&self, call: &str) -> Result<()> {
+        if !self.mem_flags().contains(MemFlags::USE_HOST_PTR) {
+            return Ok(());
+        }
+        self.context().check_host_alignment(call, T::ELEMENT_ALIGN, || {
+            // SAFETY: the buffer is live, and `query` passes valid pointers.
+            query("clGetMemObjectInfo", "CL_MEM_HOST_PTR", |size, value, size_ret| unsafe {
+                ffi::clGetMemObjectInfo(self.raw(), ffi::CL_MEM_HOST_PTR, size, value, size_ret)
+            })
+        })
     }
 }
 

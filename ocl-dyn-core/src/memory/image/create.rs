@@ -5,11 +5,12 @@ use std::ptr;
 
 use super::region::Shape;
 use super::{Image, ImageDescriptor, ImageSpec, fill, handle};
-use crate::base::ImageFormat;
 use crate::base::MemObjectType::{Buffer, Image1dBuffer, Image2d};
 use crate::base::error::create;
 use crate::base::ffi::{self, Function, cl_image_desc};
-use crate::base::{Error, MemFlags, OclPrm, OpenclVersion, Result, Status};
+use crate::base::{
+    Error, ImageChannelOrder, ImageFormat, MemFlags, OclPrm, OpenclVersion, Result, Status,
+};
 use crate::device::Context;
 use crate::device::handle::{Handle, Kind};
 use crate::device::info::check_since;
@@ -74,6 +75,13 @@ impl Request<'_> {
         let (pitches, size) =
             self.storage(shape, host.map(|host| host.len().saturating_mul(size_of::<T>())))?;
         context.check_object_size(CALL, size)?;
+
+        // A pixel of four 32-bit channels is loaded as one vector.
+        if let (Some(host), 16) = (host, format.pixel_bytes())
+            && flags.contains(MemFlags::USE_HOST_PTR)
+        {
+            context.check_host_alignment(CALL, 16, || Ok(host.addr()))?;
+        }
 
         let parent = self.descriptor.buffer.as_ref();
         let packed;
@@ -235,11 +243,27 @@ impl Request<'_> {
     fn explain(&self, error: Error, shape: Shape) -> Error {
         let flags = if self.flags.is_empty() { MemFlags::READ_WRITE } else { self.flags };
         let error = error.with_detail(format_args!("{shape} in {} with {flags:?}", self.format));
-        match error.api_status() {
+        // Drivers have several codes for this. PoCL's is `CL_INVALID_OPERATION`.
+        let formats = self.context.supported_image_formats(flags, shape.kind);
+        let is_unlisted =
+            formats.is_ok_and(|all| !all.iter().flatten().any(|&it| it == self.format));
+        let is_blamed = matches!(
+            error.api_status(),
             Some(
-                Status::CL_IMAGE_FORMAT_NOT_SUPPORTED | Status::CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-            ) => error.with_detail("Image::supported_formats lists the formats"),
-            _ => error,
+                Status::CL_IMAGE_FORMAT_NOT_SUPPORTED | Status::CL_INVALID_IMAGE_FORMAT_DESCRIPTOR
+            )
+        );
+        if !is_unlisted && !is_blamed {
+            return error;
         }
+        let remedy = match self.format.channel_order {
+            ImageChannelOrder::Rgb | ImageChannelOrder::Rgbx => {
+                "add a fourth channel and use Rgba, or see"
+            }
+            _ => "see",
+        };
+        error.with_detail(format_args!(
+            "the device lacks this format; {remedy} Image::supported_formats"
+        ))
     }
 }
