@@ -98,9 +98,9 @@ impl Tally {
         let [median, worst] =
             [ratios.get(programs / 2), ratios.last()].map(|it| it.unwrap_or(&0.0));
         println!(
-            "{project}: {programs} programs ({unbuilt} more not built), {kernels} kernels, {checked} \
-             of {parameters} parameters checked ({void_pointers} void*); time beside the driver's: \
-             median {median:.2}, worst {worst:.2}"
+            "{project}: {programs} programs ({unbuilt} more not built), {kernels} kernels, \
+             {checked} of {parameters} parameters checked ({void_pointers} void*); time beside the \
+             driver's: median {median:.2}, worst {worst:.2}"
         );
         parameters > 0 && checked * 100 >= parameters * 99
     }

@@ -127,8 +127,8 @@ fn the_compiler_runs_again_only_for_a_type_that_needs_it() {
     on_fake(Config::new(), |fake| {
         storing(1).src("typedef float unused;").build(&new_context()).unwrap().kernels().unwrap();
         assert_eq!(fake.count("clBuildProgram"), 1);
-        // The fake gives no answers, so the guess in the first build is not enough.
-        let source = "kernel void a(real x) {} kernel void b(global item *y) {}";
+        // The condition hides the kernels from the guess in the first build.
+        let source = "#if 1\n kernel void a(real x) {} kernel void b(global item *y) {} \n#endif";
         let program = Program::builder().src(source).build(&new_context()).unwrap();
         fake.reset_calls();
         (0..2).for_each(|_| assert_eq!(program.kernels().unwrap().len(), 2));

@@ -233,6 +233,19 @@ fn a_struct_that_is_never_defined_leaves_the_others_checked() {
 }
 
 #[test]
+fn a_source_that_defines_a_built_in_function_is_checked_too() {
+    require_signatures!();
+    let source = "typedef short count;
+        __attribute__((overloadable)) float cospi(float x);
+        __attribute__((overloadable)) float cospi(float x) { return x; }
+        #if 1
+        kernel void take(count n) {}
+        #endif";
+    let program = Program::builder().src(source).build(context()).unwrap();
+    assert_error(set(&kernel(&program, "take"), "n", 1i32), InvalidInput, &["is `short`"]);
+}
+
+#[test]
 fn a_struct_named_like_a_queue_is_a_value() {
     require_signatures!();
     let source = "typedef struct { uint head, tail; } queue_t;

@@ -97,8 +97,8 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
 
     /// Makes `data` itself the buffer's storage.
     ///
-    /// A kernel takes a vector to be aligned to its whole size, which a `Vec` does not promise. On a
-    /// driver that would crash on that, a slice that is not so aligned is an error.
+    /// A kernel takes a vector to be aligned to its whole size, which a `Vec` does not promise. On
+    /// a driver that would crash on that, a slice that is not so aligned is an error.
     ///
     /// # Safety
     /// `data` stays valid, and nothing else uses it, until the buffer, its clones, its sub-buffers

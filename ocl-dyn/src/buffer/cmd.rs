@@ -185,7 +185,8 @@ impl<'c, T: OclPrm> BufferCmd<'c, T> {
     ///
     /// The `src_` values place it in this buffer, for a write too, and the `dst_` values in the host
     /// slice or the other buffer. Origins count elements, rows and slices. Pitches are in bytes, and
-    /// 0 means that of the box. [`region`](Self::region) does the same with named parts, in elements.
+    /// 0 means that of the box. [`region`](Self::region) does the same with named parts, in
+    /// elements.
     #[allow(clippy::too_many_arguments, reason = "the signature is that of `ocl`")]
     pub fn rect(
         self,

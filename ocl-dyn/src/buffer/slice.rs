@@ -9,8 +9,8 @@ use crate::{Error, OclPrm, Result, host};
 
 /// A range of a [`Buffer`], from [`Buffer::slice`].
 ///
-/// Unlike a sub-buffer it may begin at any element, and is no object of the driver. So it cannot be a
-/// kernel's argument, and its commands are ordered as those of the whole buffer.
+/// Unlike a sub-buffer it may begin at any element, and is no object of the driver. So it cannot be
+/// a kernel's argument, and its commands are ordered as those of the whole buffer.
 ///
 /// ```
 /// let pro_que = ocl_dyn::ProQue::builder().src("kernel void unused(int x) {}").build()?;
@@ -119,7 +119,8 @@ enum Host<'c, T> {
 impl<'c, T: OclPrm> BufferSliceCmd<'c, T> {
     schedule_methods!('c, cmd.schedule);
 
-    /// Enqueues the command. A read or a write waits until the driver is done with the host's memory.
+    /// Enqueues the command. A read or a write waits until the driver is done with the host's
+    /// memory.
     pub fn enq(self) -> Result<()> {
         let [len, other] = self.lens;
         if len != other {

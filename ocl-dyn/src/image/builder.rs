@@ -14,7 +14,8 @@ const CALL: &str = "ImageBuilder::build";
 /// Describes an [`Image`]. It needs a [queue](Self::queue) or a [context](Self::context),
 /// [dimensions](Self::dims), and the [data type](Self::channel_data_type) of its channels.
 ///
-/// The channels are `Rgba` unless their order is set. An image that is given no contents is all zeros.
+/// The channels are `Rgba` unless their order is set. An image that is given no contents is all
+/// zeros.
 #[must_use = "nothing is made until `build`"]
 #[derive(Debug)]
 pub struct ImageBuilder<'a, T> {

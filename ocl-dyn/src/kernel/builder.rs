@@ -137,7 +137,8 @@ impl<'b> KernelBuilder<'b> {
                 let (kernel, param) = (&signature.name, &signature.params[*index as usize]);
                 let problem = format!(
                     "the argument named {name:?} is in the place of parameter {index} (`{param}`), \
-                     and `{name}` is parameter {own} of the kernel `{kernel}`; give arguments in order"
+                     and `{name}` is parameter {own} of the kernel `{kernel}`; give \
+                     arguments in order"
                 );
                 return Err(Error::invalid(CALL, problem));
             }

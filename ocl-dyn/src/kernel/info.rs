@@ -37,8 +37,8 @@ impl Kernel {
 
     /// The local size that the driver would choose for the default queue and sizes.
     ///
-    /// A driver tells from OpenCL 3.1 on, or with `cl_khr_suggested_local_work_size`. Elsewhere this
-    /// is a size that divides the global size and that the kernel and the device allow.
+    /// A driver tells from OpenCL 3.1 on, or with `cl_khr_suggested_local_work_size`. Elsewhere
+    /// this is a size that divides the global size and that the kernel and the device allow.
     pub fn suggested_local_work_size(&self) -> Result<SpatialDims> {
         let queue = self.default_queue().ok_or_else(|| self.no_queue())?;
         let sizes = self.as_core().suggested_local_size(queue, &self.cmd().range()?)?;

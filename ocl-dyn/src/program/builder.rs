@@ -55,8 +55,8 @@ impl<'b> ProgramBuilder<'b> {
         self
     }
 
-    /// Appends a file of OpenCL C, in UTF-8, or in UTF-16 with a byte order mark. A file given twice
-    /// is used once.
+    /// Appends a file of OpenCL C, in UTF-8, or in UTF-16 with a byte order mark. A file given
+    /// twice is used once.
     ///
     /// `#include "name"` looks beside the file that has the directive, then among the
     /// [headers](Self::header), and then in the [folders](Self::include_dir). The working folder
@@ -83,8 +83,8 @@ impl<'b> ProgramBuilder<'b> {
 
     /// Uses driver binaries, one for each device, in the order of the devices.
     ///
-    /// A [`container`](Self::container) is the safe way: it is checked first, and keeps the kernels'
-    /// signatures.
+    /// A [`container`](Self::container) is the safe way: it is checked first, and keeps the
+    /// kernels' signatures.
     ///
     /// # Safety
     /// Each binary is all that a driver gave for a program, unchanged. A damaged one can crash the

@@ -34,7 +34,8 @@ pub(super) fn guess(text: &str, macros: &[(String, Option<String>)]) -> Vec<Stri
         .iter()
         .map(|(name, text)| (name.clone(), text.as_deref().and_then(word_of)))
         .collect();
-    // For each open conditional: what an `#ifndef` tests, or `None` once it has proved to be a guard.
+    // For each open conditional: what an `#ifndef` tests, or `None` once it has proved to be a
+    // guard.
     let mut open: Vec<Option<String>> = Vec::new();
     let (mut words, mut is_in_head) = (Vec::new(), false);
     for line in lexer::lines(text) {

@@ -16,8 +16,8 @@ use super::{DataType, OclNum, OclPrm, OclVec};
 /// against the device's.
 ///
 /// A vector dereferences to the slice of its lanes, and operators work lane by lane, with
-/// another vector or a scalar. Integer arithmetic wraps, and shift counts are taken modulo the lane's width, as in OpenCL C. Integer
-/// division by zero panics, as it does for the scalars.
+/// another vector or a scalar. Integer arithmetic wraps, and shift counts are taken modulo the
+/// lane's width, as in OpenCL C. Integer division by zero panics, as it does for the scalars.
 ///
 /// ```
 /// use ocl_dyn::prm::Float3;

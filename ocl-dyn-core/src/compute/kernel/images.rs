@@ -11,8 +11,8 @@ impl KernelGuard<'_> {
         (0..self.arg_count() as u32).filter(move |&index| self.param(index).is_some_and(wanted))
     }
 
-    /// Whether the parameter `index` is an image that is only read while another is only written, or
-    /// the other way round.
+    /// Whether the parameter `index` is an image that is only read while another is only written,
+    /// or the other way round.
     pub(super) fn may_share_image(&self, index: u32) -> bool {
         let other = match self.param(index).filter(|_| self.slots.checked) {
             Some(param) if is_read_only_image(param) => is_write_only_image,

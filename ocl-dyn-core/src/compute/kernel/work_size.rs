@@ -84,8 +84,8 @@ impl Kernel {
     /// The local size that the driver would choose for `range` on `queue`. All arguments must be
     /// set.
     ///
-    /// A driver tells from OpenCL 3.1 on, or with `cl_khr_suggested_local_work_size`. Elsewhere this
-    /// is a size that divides the range and that the kernel and the device allow.
+    /// A driver tells from OpenCL 3.1 on, or with `cl_khr_suggested_local_work_size`. Elsewhere
+    /// this is a size that divides the range and that the kernel and the device allow.
     pub fn suggested_local_size(
         &self,
         queue: &CommandQueue,

@@ -43,8 +43,8 @@ pub(super) struct Fitted {
 impl CompilerOptions {
     /// Splits `text` at white space outside double quotes.
     ///
-    /// A path may also be in single quotes, or have a backslash before each space. Inside its double
-    /// quotes, `""` stands for one.
+    /// A path may also be in single quotes, or have a backslash before each space. Inside its
+    /// double quotes, `""` stands for one.
     pub fn parse(text: &str) -> Result<Self> {
         if text.contains('\0') {
             return Err(refuse(format!("{text:?} has a NUL")));
@@ -77,8 +77,8 @@ impl CompilerOptions {
                 (word.starts_with('-'), words.last())
             {
                 return Err(refuse(format!(
-                    "`{word}` follows `{option} {path}` and is no option; put an include path that has \
-                     spaces in double quotes"
+                    "`{word}` follows `{option} {path}` and is no option; put an include path \
+                     that has spaces in double quotes"
                 )));
             } else {
                 words.push(Word::Other(word.into()));

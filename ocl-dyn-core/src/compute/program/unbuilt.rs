@@ -56,8 +56,8 @@ impl UnbuiltProgram {
 
     /// Names types that the kernels' parameters probably have, such as `real` or `struct body*`.
     ///
-    /// [`build`](Self::build) then asks the compiler about those that are not built in, which spares
-    /// [`Program::signature`] another run of it. A wrong or a missing name costs only time.
+    /// [`build`](Self::build) then asks the compiler about those that are not built in, which
+    /// spares [`Program::signature`] another run of it. A wrong or a missing name costs only time.
     pub fn expect_types(&mut self, type_names: Vec<String>) {
         if let Input::Source { expected_types, .. } = &mut self.1
             && self.0.context().supports(Function::clGetKernelArgInfo)
@@ -103,7 +103,8 @@ impl UnbuiltProgram {
     /// Loads one driver binary for each device.
     ///
     /// # Safety
-    /// Each binary is all that a driver gave for a program, unchanged. Drivers crash on damaged ones.
+    /// Each binary is all that a driver gave for a program, unchanged. Drivers crash on damaged
+    /// ones.
     pub unsafe fn with_binaries(
         context: &Context,
         devices: &[DeviceId],

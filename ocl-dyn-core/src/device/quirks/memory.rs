@@ -26,8 +26,8 @@ impl Context {
         }
     }
 
-    /// Refuses host memory at `address` as the storage of elements that kernels take to be aligned to
-    /// `align` bytes, if the driver may let a processor load them from there. PoCL then crashes.
+    /// Refuses host memory at `address` as the storage of elements that kernels take to be aligned
+    /// to `align` bytes, if the driver may let a processor load them from there. PoCL then crashes.
     /// The drivers of GPUs, and the others named here, copy such memory or do not mind.
     pub(crate) fn check_host_alignment(
         &self,

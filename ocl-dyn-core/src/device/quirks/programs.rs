@@ -34,14 +34,15 @@ pub(crate) fn name_in_source(driver: Driver, name: &str) -> String {
     built_in_prefix(driver).and_then(|prefix| name.strip_prefix(prefix)).unwrap_or(name).to_owned()
 }
 
-/// Whether argument info with this name of a type was made up for a binary that has none. Intel's GPU
-/// driver then gives `__opaque_ptr;8` for every pointer, and no address space that can be trusted.
+/// Whether argument info with this name of a type was made up for a binary that has none. Intel's
+/// GPU driver then gives `__opaque_ptr;8` for every pointer, and no address space that can be
+/// trusted.
 pub(crate) fn is_placeholder_type(type_name: &str) -> bool {
     type_name.starts_with("__opaque") && type_name.contains(';')
 }
 
-/// Whether the driver takes each parameter whose type is called `queue_t` for an on-device queue, even
-/// before OpenCL C 2.0, where that name is the user's.
+/// Whether the driver takes each parameter whose type is called `queue_t` for an on-device queue,
+/// even before OpenCL C 2.0, where that name is the user's.
 pub(crate) fn knows_queues_by_name(driver: Driver) -> bool {
     driver == Driver::IntelCpu
 }

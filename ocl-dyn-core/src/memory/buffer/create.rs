@@ -65,8 +65,8 @@ impl Mem {
         buffer.check_alignment::<T>(CALL).map(|()| buffer)
     }
 
-    /// Refuses elements `T` if the buffer's storage is host memory that is not aligned for them, and
-    /// a kernel would crash on that. `call` is named in the error.
+    /// Refuses elements `T` if the buffer's storage is host memory that is not aligned for them,
+    /// and a kernel would crash on that. `call` is named in the error.
     pub fn check_alignment<T: OclPrm>(&self, call: &str) -> Result<()> {
         if !self.mem_flags().contains(MemFlags::USE_HOST_PTR) {
             return Ok(());

@@ -40,8 +40,8 @@ impl ProgramBuilder<'_> {
 
     /// Bounds the cache's total size. The entries used longest ago are removed first.
     ///
-    /// The default is `OCL_DYN_CACHE_MAX_BYTES`, or 256 MiB. That variable is a size such as `1000000`,
-    /// `256M` or `1.5 GB`. If it is needed and is not one, the build is an error.
+    /// The default is `OCL_DYN_CACHE_MAX_BYTES`, or 256 MiB. That variable is a size such as
+    /// `1000000`, `256M` or `1.5 GB`. If it is needed and is not one, the build is an error.
     pub fn cache_max_bytes(&mut self, bytes: u64) -> &mut Self {
         self.recipe.cache.limit = Some(bytes);
         self

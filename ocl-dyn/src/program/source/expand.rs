@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::lexer;
 
-/// The most tokens that one expansion may handle. An operand that needs more is left to the compiler.
+/// The most tokens that one expansion may handle. An operand that needs more is left to the
+/// compiler.
 const BUDGET: usize = 4096;
 
 #[derive(Clone)]

@@ -327,7 +327,8 @@ fn unknown_name(directive: &Directive) -> String {
     format!("{} does not expand to the name of a file", directive.operand)
 }
 
-/// Whether a directive's `operand` has the compiler look for a file. `defined(__has_include)` does not.
+/// Whether a directive's `operand` has the compiler look for a file. `defined(__has_include)` does
+/// not.
 fn asks_for_file(operand: &str) -> bool {
     let is_call = |after: &str| lexer::split_word(after).1.trim_start().starts_with('(');
     ["__has_include", "__has_embed"].iter().any(|test| operand.split(test).skip(1).any(is_call))

@@ -41,8 +41,8 @@ pub(super) struct Sources {
     pub(super) headers: Vec<Source>,
     /// The folders to search, in order.
     pub(super) folders: Vec<PathBuf>,
-    /// The macros that the compiler's options set, in order. Each is a name and what would follow it
-    /// in a `#define`, or `None` for `-U`.
+    /// The macros that the compiler's options set, in order. Each is a name and what would follow
+    /// it in a `#define`, or `None` for `-U`.
     pub(super) macros: Vec<(String, Option<String>)>,
 }
 
@@ -79,7 +79,8 @@ pub(super) fn collect(sources: impl Iterator<Item = Result<Source>>) -> Result<V
     sources.map(|source| count(source?)).collect()
 }
 
-/// Whether `code` means something else at another time, or has a trigraph that may hide a directive.
+/// Whether `code` means something else at another time, or has a trigraph that may hide a
+/// directive.
 pub(super) fn is_unpredictable(code: &str) -> bool {
     ["__DATE__", "__TIME", "??/"].iter().any(|word| code.contains(word))
 }

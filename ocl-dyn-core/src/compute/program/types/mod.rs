@@ -2,8 +2,8 @@
 //!
 //! Only the device's compiler knows, so it is asked, with code after the program's source. If the
 //! names were [expected](super::UnbuiltProgram::expect_types), that is part of the program's own
-//! build. Otherwise the first signature that needs an answer causes one more build, for all kernels,
-//! in which none of the program's functions gets code.
+//! build. Otherwise the first signature that needs an answer causes one more build, for all
+//! kernels, in which none of the program's functions gets code.
 
 mod probe;
 
@@ -12,14 +12,14 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 pub(crate) use probe::is_probe;
-use probe::{Element, Probe, is_word};
+use probe::{Element, NO_WARNINGS, Probe, is_word};
 
 use super::signature::{image_type, pointed_to};
 use super::{
     KernelParam, KernelParamKind, KernelSignature, Program, TypeDetail, UnbuiltProgram, arg_info,
 };
 use crate::base::{DataType, ErrorKind, Result};
-use crate::device::{Context, DeviceId, if_offered};
+use crate::device::{Context, DeviceId};
 
 /// Between these, Clang makes each function internal, and so drops it unless a kernel calls it.
 const DROP_FUNCTIONS: [&str; 2] = [
@@ -49,6 +49,8 @@ struct Answer {
     /// It differs from `size` for an array.
     element_size: usize,
 }
+
+type Answers = HashMap<Question, Answer>;
 
 impl Question {
     /// About the type of a parameter that is no image, unless its name says all or is no C.
@@ -119,8 +121,8 @@ impl CompiledSource {
         Self { text, options: options.into(), headers, answers: Mutex::default() }
     }
 
-    /// Builds the program together with the questions about `type_names`. `None` if there is nothing
-    /// to ask, or if that does not build: the names are only a guess.
+    /// Builds the program together with the questions about `type_names`. `None` if there is
+    /// nothing to ask, or if that does not build: the names are only a guess.
     pub(super) fn build_asking(
         &self,
         context: &Context,
@@ -133,14 +135,17 @@ impl CompiledSource {
         if questions.is_empty() || distinct(devices)?.len() > 1 {
             return Ok(None);
         }
-        let probe = Probe::new(&self.text, questions.into_iter().collect());
-        let program =
-            UnbuiltProgram::with_source(context, &format!("{}{}", self.text, probe.text()))?;
-        let Some(program) = if_offered(program.build_plain(devices, &self.options))? else {
-            return Ok(None);
+        let built =
+            build_with_questions(&self.text, questions.iter().cloned().collect(), |probe| {
+                let text = [&self.text, probe].concat();
+                UnbuiltProgram::with_source(context, &text)?.build_plain(devices, &self.options)
+            })?;
+        let Some((program, mut answers)) = built else { return Ok(None) };
+        let answer = |question| {
+            let answer = answers.remove(&question);
+            (question, answer)
         };
-        let answers = probe.answers(&program)?.into_iter();
-        self.answers.lock().extend(answers.map(|(question, answer)| (question, Some(answer))));
+        self.answers.lock().extend(questions.into_iter().map(answer));
         Ok(Some(program))
     }
 
@@ -156,7 +161,7 @@ impl CompiledSource {
             let all = others()?.into_iter().chain([question.clone()]);
             let new: BTreeSet<_> = all.filter(|it| !answers.contains_key(it)).collect();
             let devices = distinct(program.0.built_for.get().map_or(&[], Vec::as_slice))?;
-            let ask = |&device| self.ask(program.context(), device, new.iter().cloned().collect());
+            let ask = |&device| self.ask(program.context(), device, &new);
             let by_device = devices.iter().map(ask).collect::<Result<Vec<_>>>()?;
             for question in new {
                 let answer = agreed(by_device.iter().map(|it| it.get(&question).cloned()));
@@ -166,42 +171,31 @@ impl CompiledSource {
         Ok(answers[question].clone())
     }
 
-    /// Builds a program that has nothing but the answers to as many `questions` as compile.
+    /// Builds a program that has nothing but the answers to `questions`.
     fn ask(
         &self,
         context: &Context,
         device: DeviceId,
-        mut questions: Vec<Question>,
-    ) -> Result<HashMap<Question, Answer>> {
-        let options = &self.options;
+        questions: &BTreeSet<Question>,
+    ) -> Result<Answers> {
         let headers: Vec<_> = self.headers.iter().map(|(name, text)| (&**name, &**text)).collect();
-        let mut pragmas = DROP_FUNCTIONS;
-        while !questions.is_empty() {
-            let (count, probe) = (questions.len(), Probe::new(&self.text, questions));
-            let text =
-                [probe::NO_WARNINGS, pragmas[0], &self.text, pragmas[1], &probe.text()].concat();
-            let built = UnbuiltProgram::with_source(context, &text).and_then(|program| {
-                if headers.is_empty() {
-                    return program.build_plain(&[device], options);
-                }
-                Program::link(
-                    context,
-                    &[device],
-                    "",
-                    &[program.compile(&[device], options, &headers)?],
-                )
-            });
-            questions = match built {
-                Ok(program) => return Ok(probe.answers(&program)?.into_iter().collect()),
-                Err(error) if error.kind() == ErrorKind::OutOfMemory => return Err(error),
-                // A struct that is declared and never defined has no size.
-                Err(error) => probe.without_failed(&error.to_string()),
-            };
-            if questions.len() == count && std::mem::take(&mut pragmas) != DROP_FUNCTIONS {
-                break;
+        // Clang refuses the pragmas in a source that defines one of its built-in functions.
+        for [before, after] in [DROP_FUNCTIONS, [""; 2]] {
+            let built =
+                build_with_questions(&self.text, questions.iter().cloned().collect(), |probe| {
+                    let text = [NO_WARNINGS, before, &self.text, after, probe].concat();
+                    let program = UnbuiltProgram::with_source(context, &text)?;
+                    if headers.is_empty() {
+                        return program.build_plain(&[device], &self.options);
+                    }
+                    let object = program.compile(&[device], &self.options, &headers)?;
+                    Program::link(context, &[device], "", &[object])
+                })?;
+            if let Some((_, answers)) = built {
+                return Ok(answers);
             }
         }
-        Ok(HashMap::new())
+        Ok(Answers::new())
     }
 
     fn mentions(&self, word: &str) -> bool {
@@ -209,6 +203,27 @@ impl CompiledSource {
             !self.text[..at].ends_with(is_word)
                 && !self.text[at + word.len()..].starts_with(is_word)
         })
+    }
+}
+
+/// Has `build` make a program of `source` and the text that it is given, and reads the answers. The
+/// questions that do not compile are left out: a struct that is never defined has no size. `None`
+/// if the build fails for another reason.
+fn build_with_questions(
+    source: &str,
+    mut questions: Vec<Question>,
+    build: impl Fn(&str) -> Result<Program>,
+) -> Result<Option<(Program, Answers)>> {
+    loop {
+        let (count, probe) = (questions.len(), Probe::new(source, questions));
+        questions = match build(&probe.text()) {
+            Ok(program) => return probe.answers(&program).map(|answers| Some((program, answers))),
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => return Err(error),
+            Err(error) => probe.without_failed(&error.to_string()),
+        };
+        if questions.len() == count {
+            return Ok(None);
+        }
     }
 }
 
@@ -247,13 +262,15 @@ impl Sources {
 
     /// Fills in what the compiler says about the types of `signature`, which is of `program`.
     pub(super) fn resolve(&self, program: &Program, signature: &mut KernelSignature) -> Result<()> {
-        if is_probe(&signature.name) {
+        if is_probe(&signature.name) || signature.params.iter().all(|it| Question::of(it).is_none())
+        {
             return Ok(());
         }
+        let sources = self.of_kernel(&signature.name);
         for param in &mut signature.params {
             let Some(question) = Question::of(param) else { continue };
             let mut answers = Vec::new();
-            for source in self.of_kernel(&signature.name) {
+            for source in &sources {
                 answers
                     .extend(source.answer(program, &question, || self.questions(program, source))?);
             }

@@ -1,13 +1,13 @@
 //! The OpenCL C that asks a compiler about types, and reading its answers.
 //!
-//! It follows a program's source. Each answer is a constant, which becomes the length of an array in
-//! the parameters of a kernel that never runs. Argument info then spells it: `char[12]*`.
+//! It follows a program's source. Each answer is a constant, which becomes the length of an array
+//! in the parameters of a kernel that never runs. Argument info then spells it: `char[12]*`.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::LazyLock;
 
-use super::{Answer, Form, Question};
+use super::{Answer, Answers, Form, Question};
 use crate::base::{DataType, MemObjectType, Result, ScalarType};
 use crate::compute::program::signature::IMAGE_TYPES;
 use crate::compute::program::{Program, arg_info};
@@ -196,9 +196,9 @@ impl Probe {
     }
 
     /// The answers in a `program` that was built with the [`text`](Self::text).
-    pub(super) fn answers(&self, program: &Program) -> Result<Vec<(Question, Answer)>> {
+    pub(super) fn answers(&self, program: &Program) -> Result<Answers> {
         let known: Vec<_> = self.groups().flat_map(|group| &group.types).map(|ty| &ty.1).collect();
-        let mut answers = Vec::new();
+        let mut answers = Answers::new();
         for (index, questions) in self.questions.chunks(QUESTIONS_PER_KERNEL).enumerate() {
             let names = arg_info::type_names(program, &format!("{KERNEL_PREFIX}{index}"))?;
             for (question, names) in questions.iter().zip(names.chunks(3)) {
