@@ -1,6 +1,6 @@
 //! Arguments that have the right type and are wrong all the same, and those that only seem so.
 
-use ocl_dyn::ErrorKind::{Build, InvalidInput};
+use ocl_dyn::ErrorKind::InvalidInput;
 use ocl_dyn::core::OpenclVersion;
 use ocl_dyn::prm::Float8;
 use ocl_dyn::{Buffer, LocalMem, ProQue};
@@ -42,7 +42,7 @@ fn local_memory_may_be_empty_from_opencl_3_1_on() {
 
 #[test]
 fn too_much_local_memory_in_the_source_is_named_with_its_remedy() {
-    skip_on!(Rusticl: "runs it");
+    skip_on!(Rusticl | Nvidia: "runs it");
     let device = pro_que(1).device();
     let source = format!(
         "kernel void hoard(global int *at) {{
@@ -53,11 +53,7 @@ fn too_much_local_memory_in_the_source_is_named_with_its_remedy() {
         }}",
         device.local_mem_size().unwrap() / 2
     );
-    let pro_que = ProQue::builder().src(source).dims(1).build();
-    if driver() == Driver::Nvidia {
-        return assert_error(pro_que, Build, &["too much shared data"]);
-    }
-    let pro_que = pro_que.unwrap();
+    let pro_que = ProQue::builder().src(source).dims(1).build().unwrap();
     // SAFETY: both indices are 0.
     let result = unsafe { bare(&pro_que, "hoard").launch((&zeros::<i32>(&pro_que, 2),)) };
     let message = result.unwrap_err().to_string();

@@ -50,11 +50,14 @@ fn a_compile_error_names_the_users_file_and_line() {
 #[test]
 fn the_log_of_a_good_build_has_its_warnings() {
     testkit::skip_on!(Rusticl: "keeps no log of a build that succeeds");
-    // The text is new each time, or a driver's own cache would answer without a log.
-    let source = format!("#warning mind the gap\nconstant int id = {};", std::process::id());
-    let program = crate::storing(1).src(source).build(context()).unwrap();
-    let log = program.build_log(context().devices()[0]).unwrap();
-    assert!(log.contains("mind the gap"), "{log}");
+    // On NVIDIA, one build's `-w` also silences the later builds of its process.
+    testkit::isolated(&[], || {
+        // The text is new each time, or a driver's own cache would answer without a log.
+        let source = format!("#warning mind the gap\nconstant int id = {};", std::process::id());
+        let program = crate::storing(1).src(source).build(context()).unwrap();
+        let log = program.build_log(context().devices()[0]).unwrap();
+        assert!(log.contains("mind the gap"), "{log}");
+    });
 }
 
 #[test]
