@@ -51,11 +51,14 @@ pub(super) fn guess(text: &str, macros: &[(String, Option<String>)]) -> Vec<Stri
                     tested.take_if(|tested| tested == rest);
                 }
             }
-            None if (is_in_head || line.code.contains("kernel")) && is_compiled() => {
+            None if is_in_head || line.code.contains("kernel") => {
                 for (token, _) in lexer::tokens(&line.code) {
                     let word = macros.get(token).map_or(Some(token), Option::as_deref);
                     let word = word.filter(|&it| {
-                        is_in_head && !macros.contains_key(it) && is_part_of_type(it)
+                        is_in_head
+                            && is_compiled()
+                            && !macros.contains_key(it)
+                            && is_part_of_type(it)
                     });
                     words.extend(word.map(String::from));
                     is_in_head |= matches!(token, "kernel" | "__kernel");
@@ -102,9 +105,13 @@ mod tests {
             ) { inner x; }
             #ifdef HOST
             kernel void second(absent x) {}
+            kernel
+            #else
+            kernel __attribute__((reqd_work_group_size(8, 1, 1)))
             #endif
+            void third(late x) {}
             #endif";
         let names = super::guess(source, &[("GLOBAL".into(), Some(" __global".into()))]);
-        assert_eq!(names, ["body*", "count", "float*", "item*", "struct pair", "void"]);
+        assert_eq!(names, ["body*", "count", "float*", "item*", "late", "struct pair", "void"]);
     }
 }
