@@ -51,6 +51,7 @@ fn a_definition_cannot_become_code_or_options() {
     for (name, value, cause) in [
         ("V=4 -D W", "1", "identifier"),
         ("", "1", "identifier"),
+        ("V\n", "int injected;", "identifier"),
         ("F(x) x\n#define G(y)", "1", "identifier"),
         ("V", "1\nint injected;", "one line"),
         ("V", "1\rint injected;", "one line"),

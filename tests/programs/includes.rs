@@ -180,11 +180,59 @@ fn a_header_that_cannot_be_read_is_an_error_only_where_it_is_used() {
 }
 
 #[test]
-fn a_file_that_was_left_out_by_mistake_is_an_error() {
-    // This looks like an include guard, and is a macro of the compiler's.
-    let outer = "#ifndef CLK_LOCAL_MEM_FENCE\n#define CLK_LOCAL_MEM_FENCE\n#include <in.h>\n#endif";
-    let mut builder = Program::builder();
-    builder.header("out.h", outer).header("in.h", "#pragma once");
-    let result = builder.src("#include <out.h>\n#include <in.h>").build(context());
-    assert_error(result, Build, &["in.h was left out"]);
+fn what_only_the_compiler_knows_still_leads_to_the_file_beside_the_includer() {
+    let folder = tempdir().unwrap();
+    let outcome = Isolated::new().current_dir(&folder).run(|| {
+        for name in ["right.h", "1.h"] {
+            defining(".", name, -1);
+            defining("k/my sub", name, 1);
+        }
+        write("k/my sub", "wrong.h", "#define VALUE -2");
+        write("k/my sub", "only.h", "_Pragma(\"once\")\nenum { ONLY };");
+        // This looks like an include guard, and is a macro of the compiler's.
+        let old = "#ifndef M_PI_F\n#define M_PI_F 3\n#define OLD\n#include \"only.h\"\n#endif";
+        write("k/my sub", "old.h", old);
+        let choose = |test: &str| {
+            format!("{test}\n#define F \"right.h\"\n#else\n#define F \"wrong.h\"\n#endif\n#include F")
+        };
+        let right = "#include \"right.h\"";
+        for header in [
+            choose("#define N \"only.h\"\n#if __has_include(N) && defined(N)"),
+            choose("#define HAS(x) __has_include(x)\n#if HAS(\"no.h\")\n#elif HAS(\"only.h\")"),
+            choose("#include \"old.h\"\n#ifndef OLD"),
+            choose("#define A 0\n#define B 0\n#ifdef A || B"),
+            format!("#include \"old.h\"\n#include \"only.h\"\n#include \"only.h\"\nenum {{ A = ONLY }};\n{right}"),
+            format!("#include \"old.h\"\n#ifndef OLD\n{right}\n#endif"),
+            "#define F \"right.h\"\n#pragma push_macro(\"F\")\n#undef F\n#pragma pop_macro(\"F\")\n#include F".into(),
+            "#define Q(x) #x\n#define TEXT(x) Q(x)\n#include TEXT(__ENDIAN_LITTLE__.h)".into(),
+            format!("#if !defined(T) || UNSET\n#define T\n#include \"h.h\"\n#include \"h.h\"\n{right}\n#endif"),
+        ] {
+            write("k/my sub", "h.h", &header);
+            let main = write("k", "main.cl", "#include \"my sub/h.h\"");
+            assert_eq!(value(Program::builder().src_file(main)), 1, "{header}");
+        }
+        let nameless = Program::builder().src_named("k.cl", "\n#include UNSET").build(context());
+        assert_error(nameless, Build, &["k.cl:2:"]);
+    });
+    outcome.assert_success();
+}
+
+#[test]
+fn options_search_as_they_do_in_a_c_compiler() {
+    let folder = tempdir().unwrap();
+    let outcome = Isolated::new().current_dir(&folder).run(|| {
+        for (number, folder) in (1..).zip([".", "k", "quoted", "any"]) {
+            defining(folder, "v.h", number);
+        }
+        let with = |source: &str, options: &str| {
+            Program::builder().src_file(write("k", "k.cl", source)).cmplr_opt(options).clone()
+        };
+        assert_eq!(value(&mut with("//", "-include v.h")), 1);
+        assert_eq!(value(&mut with("#include <v.h>", "-iquote quoted -I any")), 4);
+        let mut builder = Program::builder();
+        assert_eq!(value(builder.src("#include \"v.h\"").cmplr_opt("-I any -iquote quoted")), 3);
+        let injecting = with("//", "-include \"v.h\"\"\nint injected;\"").build(context());
+        assert_error(injecting, InvalidInput, &["-include", "quote"]);
+    });
+    outcome.assert_success();
 }

@@ -251,11 +251,10 @@ fn a_struct_named_like_a_queue_is_a_value() {
     let source = "typedef struct { uint head, tail; } queue_t;
         kernel void size(global uint *out, queue_t queue) { *out = queue.tail - queue.head; }";
     let program = Program::builder().src(source).cmplr_opt("-cl-std=CL1.2").build(context());
-    let out = buffer::<u32>();
+    let (program, out) = (program.unwrap(), buffer::<u32>());
+    assert_eq!(program.signature("size").unwrap().params[1].type_name, "queue_t");
     // SAFETY: the kernel writes the first element.
-    unsafe {
-        kernel(&program.unwrap(), "size").launch((&out, Range { start: 3, end: 10 })).unwrap()
-    };
+    unsafe { kernel(&program, "size").launch((&out, Range { start: 3, end: 10 })).unwrap() };
     assert_eq!(out.to_vec().unwrap()[0], 7);
 }
 

@@ -50,7 +50,7 @@ impl BuildOpt {
     pub(super) fn check(&self) -> Result<()> {
         match self {
             Self::CmplrDefine { ident, val } | Self::IncludeDefine { ident, val } => {
-                check_definition(ident.trim(), val)
+                check_definition(ident.trim_matches(' '), val)
             }
             _ => Ok(()),
         }

@@ -181,7 +181,11 @@ impl<'b> ProgramBuilder<'b> {
 
     /// The OpenCL C so far, files included.
     pub(crate) fn source_text(&self) -> Result<String> {
-        Ok(self.recipe.sources(&CompilerOptions::parse(&self.options_text()?)?)?.resolve()?.text)
+        Ok(self
+            .recipe
+            .sources(&CompilerOptions::parse(&self.options_text()?)?)?
+            .resolve(&Default::default())?
+            .text)
     }
 
     /// Builds an executable program. The error of a failed build has the compiler's log.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::build::{Build, Recipe, Unit};
 use super::cache::{self, Key};
-use super::source::{self, Source, Sources};
+use super::source::{self, Answers, Source, Sources};
 use super::{BuildOpt, likely_types};
 use crate::Result;
 use crate::core::{self, CompilerOptions, Provenance, UnbuiltProgram};
@@ -28,8 +28,8 @@ impl std::fmt::Debug for Text {
 impl Recipe {
     /// Reads the prelude, the files and the strings, in that order. `options` are this recipe's.
     pub(super) fn sources(&self, options: &CompilerOptions) -> Result<Sources> {
-        let forced = options.included_files().map(|path| format!("#include \"{path}\""));
-        let prelude = forced.chain(self.options.iter().filter_map(BuildOpt::as_prelude)).zip(1..);
+        let forced = options.included_files().map(Source::including);
+        let prelude = self.options.iter().filter_map(BuildOpt::as_prelude).zip(1..);
         let prelude = prelude.map(|(text, n)| Source::unnamed("prelude", n, text.as_bytes()));
         let files = self.files.iter().map(|path| Source::from_file(path));
         let strings = self.strings.iter().zip(1..).map(|(text, n)| match &text.name {
@@ -38,13 +38,14 @@ impl Recipe {
         });
         let headers = self.headers.iter().map(|(name, text)| Source::named(name, text.as_bytes()));
         Ok(Sources {
-            pieces: source::collect(prelude.chain(files).chain(strings))?,
+            pieces: source::collect(forced.chain(prelude).chain(files).chain(strings))?,
             headers: source::collect(headers)?,
             folders: options
                 .include_dirs()
                 .map(PathBuf::from)
                 .chain(self.folders.clone())
                 .collect(),
+            quote_folders: options.quote_dirs().count(),
             macros: options.macros().collect(),
         })
     }
@@ -54,8 +55,22 @@ impl Build<'_> {
     pub(super) fn make_from_source(&self) -> Result<core::Program> {
         let parsed = CompilerOptions::parse(&self.recipe.compiler_options())?;
         let sources = self.recipe.sources(&parsed)?;
-        let resolved = sources.resolve()?;
+        let mut answers = Answers::default();
+        loop {
+            match self.make_from_text(&parsed, &sources, &answers) {
+                Err(error) if answers.learn(&error.to_string())? => {}
+                result => return result,
+            }
+        }
+    }
 
+    fn make_from_text(
+        &self,
+        parsed: &CompilerOptions,
+        sources: &Sources,
+        answers: &Answers,
+    ) -> Result<core::Program> {
+        let resolved = sources.resolve(answers)?;
         let (mut options, mut headers) = (parsed.without_paths(), Vec::new());
         if resolved.needs_files || !parsed.is_self_contained() {
             let folders = resolved.folders.iter().filter_map(|folder| folder.to_str());
@@ -78,7 +93,7 @@ impl Build<'_> {
         };
         // The compiler may have read a file before or after it changed.
         let unchanged =
-            || !resolved.needs_files || sources.resolve().is_ok_and(|it| it == resolved);
+            || !resolved.needs_files || sources.resolve(answers).is_ok_and(|it| it == resolved);
         cache::through(self, key, unchanged, || {
             let mut program = UnbuiltProgram::with_source(self.context, &resolved.text)?;
             program.expect_types(likely_types::guess(&resolved.text, &sources.macros));

@@ -92,6 +92,12 @@ impl CompilerOptions {
         FOLDER_OPTIONS.into_iter().flat_map(|option| self.paths(option))
     }
 
+    /// The first of the [`include_dirs`](Self::include_dirs), which are given with `-iquote` and not
+    /// searched for a `<name>`.
+    pub fn quote_dirs(&self) -> impl Iterator<Item = &str> {
+        self.paths("-iquote")
+    }
+
     /// The files given with `-include`, in order.
     pub fn included_files(&self) -> impl Iterator<Item = &str> {
         self.paths(FILE_OPTION)

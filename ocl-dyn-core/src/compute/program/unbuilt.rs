@@ -274,9 +274,11 @@ impl UnbuiltProgram {
         let mut fitted = options.fit(context.driver())?;
         if quirks::knows_queues_by_name(context.driver())
             && matches!(&self.1, Input::Source { text, .. } if text.contains("queue_t"))
-            && !["-cl-std=CL2", "-cl-std=CL3"].iter().any(|it| fitted.text.contains(it))
+            && !["-cl-std=CL2", "-cl-std=CL3", "-cl-std=CLC++"]
+                .iter()
+                .any(|it| fitted.text.contains(it))
         {
-            fitted.push("-D queue_t=user_queue_t");
+            fitted.push(&format!("-D queue_t={}", quirks::RENAMED_QUEUE));
         }
         if argument_info && context.supports(Function::clGetKernelArgInfo) {
             fitted.ask_for_argument_info();

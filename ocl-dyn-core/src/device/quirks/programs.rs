@@ -41,6 +41,9 @@ pub(crate) fn is_placeholder_type(type_name: &str) -> bool {
     type_name.starts_with("__opaque") && type_name.contains(';')
 }
 
+/// What the user's `queue_t` is called on a driver that [knows queues by name](knows_queues_by_name).
+pub(crate) const RENAMED_QUEUE: &str = "ocl_dyn_queue_t";
+
 /// Whether the driver takes each parameter whose type is called `queue_t` for an on-device queue,
 /// even before OpenCL C 2.0, where that name is the user's.
 pub(crate) fn knows_queues_by_name(driver: Driver) -> bool {

@@ -57,6 +57,20 @@ impl Branches {
         self.0.push(open);
     }
 
+    /// Begins a stretch that the compiler reaches, though it seemed not to. [`close`](Self::close)
+    /// ends it.
+    pub(super) fn open_anyway(&mut self, edits: usize, macros: &mut Macros) {
+        let (reached, next_test) = (Reached::Surely, Reached::Never);
+        macros.enter_branch();
+        self.0.push(Conditional {
+            reached,
+            next_test,
+            outcomes: Vec::new(),
+            otherwise: None,
+            edits,
+        });
+    }
+
     /// Follows an `#else` or an `#elif`.
     pub(super) fn divide(&mut self, directive: &str, operand: &str, macros: &mut Macros) {
         if let Some(open) = self.0.last_mut() {

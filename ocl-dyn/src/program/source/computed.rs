@@ -1,8 +1,8 @@
 //! The files that an `#include` of a macro may name.
 //!
-//! A macro may have several definitions, in branches that only the compiler can choose between. A
-//! preprocessor cannot compare texts, so each such definition also sets a marker to a number, which
-//! an `#if` then tests.
+//! Only the compiler knows which definition a name has, or whether it has one. A preprocessor cannot
+//! compare texts, so each definition that a name relies on also sets a marker to a number, which an
+//! `#if` then tests.
 
 use std::rc::Rc;
 
@@ -12,10 +12,10 @@ use super::expand::{expand, spell, tokenize};
 use super::macros::{Macros, Meaning};
 use super::search::Name;
 
-/// Further combinations of definitions are left to the compiler.
+/// Further combinations of definitions are asked about.
 const MAX_TRIES: usize = 256;
 
-/// A macro that has several meanings, and one of them: a definition, or none.
+/// A name, and one thing that it may mean: a definition, or none.
 pub(super) type Choice = (String, Option<Rc<str>>);
 
 /// Each name that `operand` may expand to in the file `here`, and the choices that lead to it.
@@ -31,14 +31,13 @@ pub(super) fn names(operand: &str, here: &str, macros: &Macros) -> Vec<(Name, Ve
                 return chosen.clone();
             }
             let mut definitions = macros.definitions(name).cloned();
-            let first = definitions.next()?;
-            if macros.meanings(name).len() > 1 {
-                let undefined = macros.meanings(name).contains(&Meaning::Undefined).then_some(None);
-                let with = |other| [&choices[..], &[(name.into(), other)]].concat();
-                untried.extend(definitions.map(Some).chain(undefined).map(with));
-                choices.push((name.into(), Some(first.clone())));
-            }
-            Some(first)
+            let first = definitions.next();
+            let may_be_undefined =
+                first.is_some() && macros.meanings(name).contains(&Meaning::Undefined);
+            let with = |other| [&choices[..], &[(name.into(), other)]].concat();
+            untried.extend(definitions.map(Some).chain(may_be_undefined.then_some(None)).map(with));
+            choices.extend((name != "defined").then(|| (name.into(), first.clone())));
+            first
         });
         names.extend(tokens.and_then(|tokens| Some((Name::parse(&spell(&tokens))?.0, choices))));
     }
@@ -57,7 +56,7 @@ pub(super) fn condition(choices: &[Choice]) -> String {
         Some(text) => format!("OCL_DYN_IS_{name} == {}", number(text)),
         None => format!("!defined({name})"),
     };
-    choices.iter().map(test).collect::<Vec<_>>().join(" && ")
+    choices.iter().map(test).chain(["1".into()]).collect::<Vec<_>>().join(" && ")
 }
 
 fn number(definition: &str) -> u64 {

@@ -29,8 +29,11 @@ type Value = Option<i64>;
 pub(super) fn tested_macro<'a>(directive: &str, operand: &'a str) -> Option<(&'a str, bool)> {
     let words = lexer::tokens(operand).map(|it| it.0).filter(|it| !matches!(*it, "(" | ")"));
     match (directive, &words.take(4).collect::<Vec<_>>()[..]) {
-        ("ifdef" | "elifdef", &[name]) | ("if" | "elif", &["defined", name]) => Some((name, true)),
-        ("ifndef" | "elifndef", &[name]) | ("if" | "elif", &["!", "defined", name]) => {
+        // Compilers ignore what follows the name.
+        ("ifdef" | "elifdef", &[name, ..]) | ("if" | "elif", &["defined", name]) => {
+            Some((name, true))
+        }
+        ("ifndef" | "elifndef", &[name, ..]) | ("if" | "elif", &["!", "defined", name]) => {
             Some((name, false))
         }
         _ => None,

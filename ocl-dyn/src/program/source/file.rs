@@ -47,7 +47,11 @@ impl Outline {
             if line.has_open_comment {
                 outline.flaw = Some((first_line, "a comment is never closed"));
             }
-            let Some((name, operand)) = lexer::directive(&line.code) else {
+            let is_once =
+                || lexer::tokens(&line.code).map(|it| it.0).eq(["_Pragma", "(", "\"once\"", ")"]);
+            let found = lexer::directive(&line.code);
+            let Some((name, operand)) = found.or_else(|| is_once().then_some(("pragma", "once")))
+            else {
                 outer_lines += usize::from(open.is_empty() && !line.code.trim().is_empty());
                 continue;
             };

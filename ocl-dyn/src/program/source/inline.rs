@@ -3,25 +3,28 @@
 use std::collections::BTreeSet;
 use std::fmt::{Display, Write};
 use std::path::Path;
+use std::rc::Rc;
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::asking::{Answers, Site, hides_has_include};
 use super::branches::{Branches, Reached};
-use super::file::Directive;
+use super::file::{Directive, Outline};
 use super::macros::{Macros, Meaning, UNSEEN};
 use super::search::{Found, Name, Search};
 use super::text::Origin;
 use super::{MAX_BYTES, MAX_DEPTH, MAX_INCLUDES, Resolved, Sources, computed, lexer, too_large};
 use crate::{Error, Result};
 
-pub(super) fn run(sources: &Sources) -> Result<Resolved> {
+pub(super) fn run(sources: &Sources, answers: &Answers) -> Result<Resolved> {
     let mut search = Search::new(sources);
     let pieces: Vec<_> = sources.pieces.iter().map(|piece| search.piece(piece)).collect();
-    let mut written = Writer::new(&mut search, BTreeSet::new()).program(sources, &pieces)?;
+    let mut written =
+        Writer::new(&mut search, answers, BTreeSet::new()).program(sources, &pieces)?;
     // Only now is it known which definitions needed a marker.
     if !written.marked.is_empty() {
         let marked = written.marked;
-        written = Writer::new(&mut search, marked).program(sources, &pieces)?;
+        written = Writer::new(&mut search, answers, marked).program(sources, &pieces)?;
     }
     let Writer { mut text, edits, absent, mut is_unfollowed, is_unpredictable, .. } = written;
     if let ([only], 0) = (&sources.pieces[..], edits)
@@ -51,6 +54,7 @@ pub(super) fn run(sources: &Sources) -> Result<Resolved> {
 
 struct Writer<'a> {
     search: &'a mut Search,
+    answers: &'a Answers,
     macros: Macros,
     branches: Branches,
     /// The macros whose definitions set a marker.
@@ -59,7 +63,8 @@ struct Writer<'a> {
     /// How many directives have been replaced or added to.
     edits: usize,
     includes: usize,
-    depth: usize,
+    /// The included files that are being written, the outermost first.
+    open: Vec<Rc<Outline>>,
     /// The names that were not found, and are left for the compiler to find or report.
     absent: Vec<Name>,
     /// Whether the compiler may be sent to a file whose name is not known.
@@ -70,6 +75,7 @@ struct Writer<'a> {
 /// A file while it is written.
 struct Visit<'a> {
     file: &'a Found,
+    site: Site,
     /// Its name in a `#line`.
     label: String,
     /// What its own `#line` directives add to the number of a line.
@@ -85,16 +91,17 @@ impl Visit<'_> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(search: &'a mut Search, marked: BTreeSet<String>) -> Self {
+    fn new(search: &'a mut Search, answers: &'a Answers, marked: BTreeSet<String>) -> Self {
         Self {
             search,
+            answers,
             macros: Macros::default(),
             branches: Branches::default(),
             marked,
             text: String::new(),
             edits: 0,
             includes: 0,
-            depth: 0,
+            open: Vec::new(),
             absent: Vec::new(),
             is_unfollowed: false,
             is_unpredictable: false,
@@ -106,7 +113,9 @@ impl<'a> Writer<'a> {
         for (name, definition) in &sources.macros {
             self.define(name, definition.as_deref());
         }
-        pieces.iter().try_for_each(|piece| self.file(piece))?;
+        for (index, piece) in pieces.iter().enumerate() {
+            self.file(piece, Site::default().inner(index))?;
+        }
         Ok(self)
     }
 
@@ -120,11 +129,14 @@ impl<'a> Writer<'a> {
         let _ = writeln!(self.text, "#line {} {}", number.wrapping_add(visit.shift), visit.label);
     }
 
-    fn file(&mut self, file: &Found) -> Result<()> {
+    fn file(&mut self, file: &Found, site: Site) -> Result<()> {
         let (name, text, outline) = (file.source.name(), file.source.text(), &*file.outline);
-        if let Some(guard) = outline.guards().find(|it| self.macros.is_defined(it) == Some(true)) {
-            let problem = format!("{name} was left out, since {guard} seemed to be defined");
-            self.line(format_args!("#ifndef {guard}\n#error {}\n#endif", quoted(&problem)));
+        if self.answers.get(site).is_some() {
+            outline.guards().for_each(|guard| self.macros.set(guard, UNSEEN.into()));
+        } else if let Some(guard) =
+            outline.guards().find(|it| self.macros.is_defined(it) == Some(true))
+        {
+            self.line(format_args!("#ifndef {guard}\n{}\n#endif", site.ask_if_reached()));
             return Ok(());
         }
         if self.text.len() + text.len() > MAX_BYTES {
@@ -142,7 +154,7 @@ impl<'a> Writer<'a> {
         }
         let guard_depth = self.branches.depth() + 1;
         let mut visit =
-            Visit { file, label: quoted(name), shift: 0, inner_guards: BTreeSet::new() };
+            Visit { file, site, label: quoted(name), shift: 0, inner_guards: BTreeSet::new() };
         self.resume(&visit, 1);
         let mut copied = 0;
         for directive in &outline.directives {
@@ -171,20 +183,26 @@ impl<'a> Writer<'a> {
 
     fn directive(&mut self, visit: &mut Visit<'_>, directive: &Directive) -> Result<()> {
         let (name, mut edits) = (directive.name.as_str(), self.edits);
-        let may_ask = matches!(name, "if" | "elif") && directive.operand.contains("__has_");
-        let answered =
-            may_ask.then(|| self.search.answer_has_include(visit.file, &directive.operand));
-        let answered = answered.flatten();
-        let operand = answered.as_ref().unwrap_or(&directive.operand);
+        let site = visit.site.inner(directive.range.start);
+        let is_condition = matches!(name, "if" | "elif");
+        let is_hidden = is_condition && hides_has_include(&directive.operand, &self.macros);
+        let told = self.answers.get(site).filter(|_| is_condition);
+        let operand = told.unwrap_or(&directive.operand);
+        let answered = is_condition.then(|| self.search.answer_has_include(visit.file, operand));
+        let answered = answered.flatten().filter(|_| !is_hidden || told.is_some());
+        let operand = answered.as_deref().unwrap_or(operand);
         let is_reached = self.branches.reached() != Reached::Never;
 
         match (name, &visit.file.outline.once) {
-            ("include" | "include_next", _) => self.include(visit, directive)?,
+            ("include" | "include_next", _) => self.include(visit, directive, site)?,
             (_, Some(once)) if directive.is_pragma_once() => {
                 self.define(once, Some(""));
                 self.line(format_args!("#define {once}"));
             }
-            _ if answered.is_some() => self.line(format_args!("#{name} {operand}")),
+            _ if is_hidden && told.is_none() => {
+                self.line(format_args!("#{name} 1\n{}", site.ask_for_expansion(operand)));
+            }
+            _ if operand != directive.operand => self.line(format_args!("#{name} {operand}")),
             _ => self.copy(visit, directive),
         }
         let (word, rest) = lexer::split_word(operand);
@@ -197,6 +215,9 @@ impl<'a> Writer<'a> {
                     "endif" => self.branches.close(&mut self.macros),
                     _ => self.branches.divide(name, operand, &mut self.macros),
                 }
+            }
+            "define" | "undef" if !is_reached => {
+                self.mark(word, (name == "define").then_some(rest))
             }
             _ if !is_reached => {}
             "define" => self.define(word, Some(rest)),
@@ -235,60 +256,81 @@ impl<'a> Writer<'a> {
     fn define(&mut self, name: &str, definition: Option<&str>) {
         let meaning = definition.map_or(Meaning::Undefined, |text| Meaning::Defined(text.into()));
         self.macros.set(name, vec![meaning]);
+        self.mark(name, definition);
+    }
+
+    fn mark(&mut self, name: &str, definition: Option<&str>) {
         if self.marked.contains(name) {
             self.line(computed::mark(name, definition));
         }
     }
 
-    fn include(&mut self, visit: &mut Visit<'_>, directive: &Directive) -> Result<()> {
-        if self.branches.reached() == Reached::Never {
-            self.line("#error \"this file was left out, since its branch seemed to be skipped\"");
-            return Ok(());
-        }
-        if let Some((name, _)) = Name::parse(&directive.operand) {
-            if !self.include_file(visit, directive, &name)? {
-                self.absent.push(name);
+    fn include(&mut self, visit: &mut Visit<'_>, directive: &Directive, site: Site) -> Result<()> {
+        let (told, spelled) = (self.answers.get(site), Name::parse(&directive.operand));
+        let is_skipped = self.branches.reached() == Reached::Never;
+        match (told, is_skipped, &spelled) {
+            (None, true, Some(_)) => self.line(site.ask_if_reached()),
+            (None, true, None) => self.line(site.ask_for_expansion(&directive.operand)),
+            (None, false, None) => self.include_computed(visit, directive, site)?,
+            _ => {
+                if is_skipped {
+                    self.branches.open_anyway(self.edits, &mut self.macros);
+                }
+                match spelled.or_else(|| Name::parse(told?)) {
+                    Some((name, _)) => self.include_file(visit, directive, &name, site)?,
+                    // The compiler says what is wrong with it.
+                    None => self.copy(visit, directive),
+                }
+                if is_skipped {
+                    self.branches.close(&mut self.macros);
+                }
             }
-            return Ok(());
         }
+        Ok(())
+    }
+
+    /// Writes each file that a macro may name, under the condition that it does.
+    fn include_computed(
+        &mut self,
+        visit: &mut Visit<'_>,
+        directive: &Directive,
+        site: Site,
+    ) -> Result<()> {
         let here = Path::new(visit.file.source.name()).file_name().unwrap_or_default();
         let names = computed::names(&directive.operand, &here.to_string_lossy(), &self.macros);
-        self.is_unfollowed |= names.is_empty();
-        let mut keyword = "if";
-        for (name, choices) in &names {
-            if choices.is_empty() {
-                self.is_unfollowed |= !self.include_file(visit, directive, name)?;
-                return Ok(());
-            }
+        let conditions: Vec<_> = names.iter().map(|it| computed::condition(&it.1)).collect();
+        let any = conditions.iter().fold("0".to_owned(), |any, it| format!("{any} || {it}"));
+        let question = site.ask_for_expansion(&directive.operand);
+        self.line(format_args!("#if !({any})\n{question}\n#endif"));
+        for (index, ((name, choices), condition)) in names.iter().zip(conditions).enumerate() {
             self.marked.extend(choices.iter().map(|choice| choice.0.clone()));
-            self.line(format_args!("#{keyword} {}", computed::condition(choices)));
-            // An empty condition is one that is not known.
-            match std::mem::replace(&mut keyword, "elif") {
-                "if" => self.branches.open("if", "", self.edits, &mut self.macros),
-                _ => self.branches.divide("elif", "", &mut self.macros),
+            // The last branch is taken if no other is. An empty condition is one that is not known.
+            let test = if index + 1 == names.len() { "1" } else { "" };
+            if index == 0 {
+                self.line(format_args!("#if {condition}"));
+                self.branches.open("if", test, self.edits, &mut self.macros);
+            } else {
+                self.line(format_args!("#elif {condition}"));
+                self.branches.divide("elif", test, &mut self.macros);
             }
             self.resume(visit, directive.lines.start);
-            self.is_unfollowed |= !self.include_file(visit, directive, name)?;
+            self.include_file(visit, directive, name, site)?;
         }
-        if names.is_empty() {
-            self.copy(visit, directive);
-        } else {
-            self.line("#else");
-            self.resume(visit, directive.lines.start);
-            self.line(format_args!("#error {}", quoted(&unknown_name(directive))));
+        if !names.is_empty() {
             self.line("#endif");
             self.branches.close(&mut self.macros);
         }
         Ok(())
     }
 
-    /// Writes the file `name` and gives `true`, or else leaves the directive to the compiler.
+    /// Writes the file `name`, or leaves the directive to the compiler if there is none.
     fn include_file(
         &mut self,
         visit: &mut Visit<'_>,
         directive: &Directive,
         name: &Name,
-    ) -> Result<bool> {
+        site: Site,
+    ) -> Result<()> {
         self.includes += 1;
         if self.includes > MAX_INCLUDES {
             let problem = format!("there are more includes than the limit of {MAX_INCLUDES}");
@@ -299,7 +341,7 @@ impl<'a> Writer<'a> {
             Some((file, Some((line, flaw)))) => {
                 Err(Error::invalid(format_args!("{}:{line}", file.source.name()), flaw))
             }
-            Some(_) if self.depth == MAX_DEPTH => {
+            Some(_) if self.open.len() == MAX_DEPTH => {
                 let problem = format!("includes are nested deeper than the limit of {MAX_DEPTH}");
                 Err(Error::invalid(visit.place(directive), problem))
             }
@@ -307,24 +349,29 @@ impl<'a> Writer<'a> {
         });
         match found {
             Ok(Some(file)) => {
-                (self.depth, self.edits) = (self.depth + 1, self.edits + 1);
-                self.file(&file)?;
-                self.depth -= 1;
+                let site = site.inner(file.source.name());
+                // Only the compiler knows where a file stops including itself.
+                let repeats = self.open.iter().filter(|it| Rc::ptr_eq(it, &file.outline)).count();
+                let is_doubtful = repeats > 1 && self.branches.reached() == Reached::Maybe;
+                if is_doubtful && self.answers.get(site).is_none() {
+                    self.line(site.ask_if_reached());
+                    return Ok(());
+                }
+                self.edits += 1;
+                self.open.push(file.outline.clone());
+                self.file(&file, site)?;
+                self.open.pop();
                 visit.inner_guards.extend(file.outline.guards().cloned());
             }
             Ok(None) => {
                 self.copy(visit, directive);
-                return Ok(false);
+                self.absent.push(name.clone());
             }
             Err(error) if self.branches.reached() == Reached::Surely => return Err(error),
             Err(error) => self.line(format_args!("#error {}", quoted(&error.to_string()))),
         }
-        Ok(true)
+        Ok(())
     }
-}
-
-fn unknown_name(directive: &Directive) -> String {
-    format!("{} does not expand to the name of a file", directive.operand)
 }
 
 /// Whether a directive's `operand` has the compiler look for a file. `defined(__has_include)` does

@@ -31,6 +31,7 @@ pub(super) struct Macros {
     before: Vec<Changes>,
     /// For the guard of each file so far, the guards that were defined each time the file ended.
     implied: HashMap<String, BTreeSet<String>>,
+    may_test_for_files: bool,
 }
 
 impl Macros {
@@ -54,8 +55,15 @@ impl Macros {
         })
     }
 
+    /// Whether any definition so far has had a `__has_include`.
+    pub(super) fn may_test_for_files(&self) -> bool {
+        self.may_test_for_files
+    }
+
     /// Follows a directive that sets `name`.
     pub(super) fn set(&mut self, name: &str, meanings: Meanings) {
+        self.may_test_for_files |=
+            matches!(&meanings[..], [Meaning::Defined(text)] if text.contains("__has_include"));
         if meanings.contains(&Meaning::Undefined) && self.implied.contains_key(name) {
             self.implied.values_mut().for_each(BTreeSet::clear);
         }

@@ -5,9 +5,10 @@
 //!
 //! The compiler still does all the preprocessing, since only it knows its own macros. Macros and
 //! conditions are followed here for two purposes: to learn which file an `#include` of a macro
-//! names, and to leave out a file that surely has no effect. Where the text relies on such a
-//! conclusion it has an `#error` for the case that the compiler disagrees.
+//! names, and to leave out a file that surely has no effect. The text has the compiler confirm each
+//! such conclusion. Where it disagrees, or none could be drawn, the compiler is [asked](asking).
 
+mod asking;
 mod branches;
 mod computed;
 mod condition;
@@ -21,6 +22,7 @@ mod text;
 
 use std::path::PathBuf;
 
+pub(super) use asking::Answers;
 pub(super) use text::{Source, check_definition};
 
 use crate::{Error, Result};
@@ -41,6 +43,8 @@ pub(super) struct Sources {
     pub(super) headers: Vec<Source>,
     /// The folders to search, in order.
     pub(super) folders: Vec<PathBuf>,
+    /// How many of the first `folders` are not searched for a `<name>`.
+    pub(super) quote_folders: usize,
     /// The macros that the compiler's options set, in order. Each is a name and what would follow
     /// it in a `#define`, or `None` for `-U`.
     pub(super) macros: Vec<(String, Option<String>)>,
@@ -59,13 +63,13 @@ pub(super) struct Resolved {
 }
 
 impl Sources {
-    pub(super) fn resolve(&self) -> Result<Resolved> {
+    pub(super) fn resolve(&self, answers: &Answers) -> Result<Resolved> {
         if self.pieces.iter().all(|piece| piece.text().trim().is_empty()) {
             let names: Vec<_> = self.pieces.iter().map(Source::name).collect();
             let problem = format!("the source is empty ({})", names.join(", "));
             return Err(Error::invalid("program", problem));
         }
-        inline::run(self)
+        inline::run(self, answers)
     }
 }
 

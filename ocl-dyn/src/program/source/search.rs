@@ -15,7 +15,7 @@ use crate::Result;
 const SYSTEM_FOLDERS: [&str; 2] = ["/usr/local/include", "/usr/include"];
 
 /// A file's name in a directive.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Name {
     path: PathBuf,
     is_quoted: bool,
@@ -44,10 +44,11 @@ pub(super) struct Search {
     headers: HashMap<PathBuf, Found>,
     /// The folders of the options, those of the program's files, and the working folder.
     pub(super) folders: Vec<PathBuf>,
+    quote_folders: usize,
     /// The files by their canonical paths.
     files: HashMap<PathBuf, Found>,
     /// What the headers and folders gave for a name, from some place on.
-    known: HashMap<(PathBuf, usize), Option<Found>>,
+    known: HashMap<(Name, usize), Option<Found>>,
     /// How many texts have been outlined.
     count: usize,
 }
@@ -58,12 +59,14 @@ impl Search {
             Origin::File(path) => path.parent(),
             _ => None,
         });
-        let given = sources.folders.iter().map(PathBuf::as_path);
+        let (for_quotes, given) = sources.folders.split_at(sources.quote_folders);
+        let given = given.iter().map(PathBuf::as_path);
         let mut seen = HashSet::new();
         let all = given.chain(of_files).chain([Path::new("")]).filter(|it| seen.insert(*it));
         let mut search = Self {
             headers: HashMap::new(),
-            folders: all.map(PathBuf::from).collect(),
+            folders: for_quotes.iter().cloned().chain(all.map(PathBuf::from)).collect(),
+            quote_folders: sources.quote_folders,
             files: HashMap::new(),
             known: HashMap::new(),
             count: 0,
@@ -109,19 +112,20 @@ impl Search {
                 Origin::Named => {
                     self.header(&beside(from.source.name().replace('\\', "/").as_ref()))
                 }
+                Origin::Option => self.file(&name.path)?,
                 Origin::Unnamed => None,
             };
             if let Some(found) = found {
                 return Ok(Some(Found { next_place: from.next_place, ..found }));
             }
         }
-        let key = (name.path.clone(), if is_next { from.next_place } else { 0 });
+        let key = (name.clone(), if is_next { from.next_place } else { 0 });
         if let Some(found) = self.known.get(&key) {
             return Ok(found.clone());
         }
         // The headers are place 0, and the folders follow.
         let mut found = self.header(&name.path).filter(|_| key.1 == 0);
-        let mut place = key.1.max(1);
+        let mut place = key.1.max(1 + if name.is_quoted { 0 } else { self.quote_folders });
         while let (None, Some(folder)) = (&found, self.folders.get(place - 1)) {
             place += 1;
             found =

@@ -24,6 +24,8 @@ pub(super) enum Origin {
     Named,
     /// Text in memory, with a name from us.
     Unnamed,
+    /// The directive that an `-include` option stands for.
+    Option,
 }
 
 impl Source {
@@ -42,6 +44,16 @@ impl Source {
     /// The text that messages call `<kind number>`.
     pub(in crate::program) fn unnamed(kind: &str, number: usize, bytes: &[u8]) -> Result<Self> {
         Self::decode(format!("<{kind} {number}>"), Origin::Unnamed, bytes)
+    }
+
+    /// What the option `-include path` stands for.
+    pub(in crate::program) fn including(path: &str) -> Result<Self> {
+        if path.contains(|c: char| c == '"' || c.is_control()) {
+            let problem =
+                "the name has a quote or a control character; give the file to `src_file`";
+            return Err(Error::invalid(format_args!("-include {path:?}"), problem));
+        }
+        Self::decode("<options>".into(), Origin::Option, format!("#include \"{path}\"").as_bytes())
     }
 
     fn decode(name: String, origin: Origin, bytes: &[u8]) -> Result<Self> {

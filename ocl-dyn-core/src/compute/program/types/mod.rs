@@ -19,6 +19,7 @@ use super::{
     KernelParam, KernelParamKind, KernelSignature, Program, TypeDetail, UnbuiltProgram, arg_info,
 };
 use crate::base::{DataType, ErrorKind, Result};
+use crate::device::quirks::programs::RENAMED_QUEUE;
 use crate::device::{Context, DeviceId};
 
 /// Between these, Clang makes each function internal, and so drops it unless a kernel calls it.
@@ -277,6 +278,7 @@ impl Sources {
             if let Some(answer) = agreed(answers) {
                 answer.apply(param);
             }
+            param.type_name = param.type_name.replace(RENAMED_QUEUE, "queue_t");
         }
         Ok(())
     }
