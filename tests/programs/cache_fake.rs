@@ -130,7 +130,7 @@ fn included_files_are_in_the_key() {
 fn a_build_with_unknown_inputs_is_never_cached() {
     with_cache(|fake| {
         for builder in [
-            storing(1).src("#include HEADER"),
+            storing(1).src("#if __has_include(<absent.h>)\n#endif"),
             storing(1).src("constant char built[] = __TIME__;"),
             storing(1).cmplr_opt("-imacros prelude.h"),
         ] {
