@@ -1,8 +1,9 @@
 //! Reads and checks OpenCL SPIR-V modules, and lowers them to OpenCL C.
 //!
 //! [`Module::parse`] refuses damaged input, which can crash a driver, and describes the module's
-//! kernels. With the feature `lowering`, `Lowering` turns modules into OpenCL C for devices that
-//! take no SPIR-V. The crate makes no OpenCL calls.
+//! kernels. [`Consumer`] says whether a driver can be trusted with a module. With the feature
+//! `lowering`, `Lowering` turns modules into OpenCL C for any device. The crate makes no OpenCL
+//! calls.
 //!
 //! ```
 //! use ocl_dyn_spirv::Module;
@@ -12,11 +13,14 @@
 //! ```
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "lowering")]
+mod analysis;
 mod error;
 #[cfg(feature = "lowering")]
 mod lower;
 mod model;
 mod module;
+mod native;
 mod program;
 mod read;
 mod spec_value;
@@ -26,6 +30,7 @@ pub use error::{Error, InputKind, Result};
 #[cfg(feature = "lowering")]
 pub use lower::{Lowered, Lowering, Target};
 pub use module::{MAX_MODULE_SIZE, Module, Version};
+pub use native::{Consumer, Hazard};
 #[doc(hidden)]
 pub use program::check_program;
 pub use spec_value::SpecValue;

@@ -1,88 +1,219 @@
-//! A function's blocks, and the branches between them.
+//! A function's statements: its blocks, inside the loops and conditions that join them.
+
+use std::fmt::Display;
 
 use spirv::{LoopControl, Op};
 
-use super::loops::Loops;
 use super::writer::Writer;
 use crate::Result;
+use crate::analysis::flow::{Node, Plan, Selector, Statement, Tree};
 use crate::model::{Ty, mask};
-use crate::read::{Flow, Id, Inst};
+use crate::read::{Id, Inst};
+
+/// What the writer looks up while it writes one function.
+struct Body<'a, 'p> {
+    plan: &'p Plan<'a>,
+    has_label: Vec<bool>,
+    /// For each block, the phis that it leads to, each with the value that it gives.
+    moves: Vec<Vec<(Inst<'a>, Id)>>,
+}
 
 impl<'a> Writer<'a> {
     /// A block that leads to an `OpPhi` sets a variable that only the phi reads. So phis that use
     /// each other's values get the old ones.
-    pub fn blocks(&mut self, function: Inst<'a>) -> Result<()> {
-        let code = self.code;
-        let flow = Flow::new(code, function);
+    pub fn blocks(&mut self, plan: &Plan<'a>) -> Result<()> {
+        let (code, flow) = (self.code, &plan.flow);
         let mut moves = vec![Vec::new(); flow.blocks.len()];
-        let mut pragmas = vec![None; flow.blocks.len()];
-        for (rank, block) in flow.blocks.iter().enumerate() {
-            for inst in block.body(code) {
-                if inst.op == Op::LoopMerge {
-                    pragmas[rank] = unroll_pragma(inst);
-                }
-                for pair in inst.args.chunks_exact(2).take_while(|_| inst.op == Op::Phi) {
-                    if let Some(parent) = flow.rank(pair[1]) {
-                        moves[parent].push((inst, pair[0]));
-                    }
+        for phi in flow.blocks.iter().flat_map(|it| it.body(code)).filter(|it| it.op == Op::Phi) {
+            for pair in phi.args.chunks_exact(2) {
+                if let Some(parent) = flow.rank(pair[1]) {
+                    moves[parent].push((phi, pair[0]));
                 }
             }
-        }
-        let mut loops = Loops::new(&flow.predecessors(code));
-        // A phi has no value on a detour, which misleads NVIDIA's compiler more than two entrances
-        // do. Rusticl is better off with the detour.
-        let has_phi = |rank: usize| flow.blocks[rank].body(code).any(|inst| inst.op == Op::Phi);
-        if !self.target.cautious && loops.entrances().any(has_phi) {
-            loops.drop_detours();
-        }
-        if loops.entrances().next().is_some() {
-            // An optimiser that knew the value would undo the detours.
-            self.frame.head += "  volatile uint target = 0;\n";
         }
         if self.target.cautious {
-            self.find_loop_results(&flow, &loops)?;
+            self.find_loop_results(plan)?;
         }
-        let label_of = |rank: usize| flow.blocks[rank].label.id;
-        for (rank, block) in flow.blocks.iter().enumerate() {
-            let label = block.label.id;
-            self.frame.body += &format!("L{label}:;\n");
-            if let Some(pragma) = &pragmas[rank] {
-                // A pragma needs a loop statement. The branches back to here go through its end.
-                self.line(pragma);
-                self.line(format_args!("for (;;) {{ goto body{label}; again{label}:; }}"));
-                self.frame.body += &format!("body{label}:;\n");
-            }
-            for (to, next) in loops.through(rank) {
-                let (arrive, next) = (if next == to { "target = 0; " } else { "" }, label_of(next));
-                self.line(format_args!("if (target == {to}) {{ {arrive}goto L{next}; }}"));
-            }
-            for inst in block.body(code) {
-                self.instruction(inst)?;
-                self.check_size(0)?;
-            }
-            for &(phi, value) in &moves[rank] {
-                self.inst = phi;
-                let value = self.value(value)?;
-                self.line(format_args!("{} = {value};", self.phi_variable(phi.id, "zero")));
-            }
-            if self.target.cautious {
-                self.keep_loop_results(block.body(code).map(|inst| inst.id))?;
-            }
-            self.terminator(function, block.terminator, |label| {
-                let to = flow.rank(label).unwrap_or(0);
-                match loops.first_stop(rank, to) {
-                    Some(stop) => format!("{{ target = {to}; goto L{}; }}", label_of(stop)),
-                    None if to <= rank && pragmas[to].is_some() => format!("goto again{label};"),
-                    None => format!("goto L{label};"),
+        if plan.graph.uses(Selector::Entrance) {
+            // An optimiser that knew the value would undo the detours.
+            self.frame.head += "  volatile uint entrance = 0;\n";
+        }
+        if plan.is_lockstep {
+            self.frame.head +=
+                if self.target.cautious { "  uint region[2];\n" } else { "  uint region;\n" };
+            self.line(format_args!("{} = active ? 0 : ~0u;", self.selector(Selector::Region)));
+        }
+        let result = self.model.types.of(plan.function.ty);
+        if result != Ty::VOID && plan.graph.nodes.contains(&Node::End) {
+            let ty = self.value_type(plan.function.id, result)?;
+            self.frame.head += &format!("  {ty} result{};\n", self.cleared(result));
+        }
+        let is_switch = |node: usize| terminator(plan, node).is_some_and(|it| it.op == Op::Switch);
+        let Tree { statements, has_label } = Tree::new(&plan.graph, &is_switch);
+        self.statements(&Body { plan, has_label, moves }, &statements)
+    }
+
+    fn selector(&self, selector: Selector) -> &'static str {
+        match selector {
+            Selector::Entrance => "entrance",
+            Selector::Region if self.target.cautious => "region[zero]",
+            Selector::Region => "region",
+        }
+    }
+
+    fn statements(&mut self, body: &Body<'a, '_>, statements: &[Statement]) -> Result<()> {
+        for statement in statements {
+            match statement {
+                Statement::Label(node) if body.has_label[*node] => {
+                    self.line(format_args!("L{node}:;"));
                 }
-            })?;
+                Statement::Label(_) => {}
+                Statement::Node(node) => self.node(body, *node)?,
+                Statement::Branch(node, arms) => self.branch(body, *node, arms)?,
+                Statement::Loop(head, inside) => {
+                    if let Node::Code { block, .. } = body.plan.graph.nodes[*head] {
+                        let mut all = body.plan.flow.blocks[block].body(self.code);
+                        let hint = all.find(|inst| inst.op == Op::LoopMerge);
+                        hint.and_then(unroll_pragma).inspect(|pragma| self.line(pragma));
+                    }
+                    self.nested(body, "for (;;)", inside)?;
+                }
+                Statement::Break => self.line("break;"),
+                Statement::Continue => self.line("continue;"),
+                Statement::Goto(node) => self.line(format_args!("goto L{node};")),
+            }
+        }
+        self.check_size(0)
+    }
+
+    fn nested(
+        &mut self,
+        body: &Body<'a, '_>,
+        head: impl Display,
+        inside: &[Statement],
+    ) -> Result<()> {
+        self.open(head);
+        self.statements(body, inside)?;
+        self.close();
+        Ok(())
+    }
+
+    fn node(&mut self, body: &Body<'a, '_>, node: usize) -> Result<()> {
+        let (code, plan) = (self.code, body.plan);
+        match plan.graph.nodes[node] {
+            Node::Code { block, start, end } => {
+                for inst in code.starting_at(start).take_while(|inst| inst.at < end) {
+                    self.instruction(inst)?;
+                    self.check_size(0)?;
+                }
+                if terminator(plan, node).is_some() {
+                    self.end_block(body, block, !plan.graph.successors[node].is_empty())?;
+                }
+            }
+            Node::Wait { at, region, .. } => {
+                let selector = self.selector(Selector::Region);
+                self.frame.guard = region.map(|region| format!("{selector} == {region}"));
+                code.at(at).map_or(Ok(()), |inst| self.instruction(inst))?;
+                self.frame.guard = None;
+            }
+            Node::Set(selector, value) => {
+                self.line(format_args!("{} = {value};", self.selector(selector)));
+            }
+            Node::Barrier => self.line("barrier(CLK_LOCAL_MEM_FENCE);"),
+            Node::End if self.model.types.of(plan.function.ty) == Ty::VOID => self.line("return;"),
+            Node::End => self.line("return result;"),
+            Node::Test(..) | Node::Vote(_) | Node::Join => {}
         }
         Ok(())
     }
 
+    /// What a block does between its last instruction and its branch, or else its return.
+    fn end_block(&mut self, body: &Body<'a, '_>, block: usize, goes_on: bool) -> Result<()> {
+        for &(phi, value) in &body.moves[block] {
+            self.inst = phi;
+            let value = self.value(value)?;
+            self.line(format_args!("{} = {value};", self.phi_variable(phi.id, "zero")));
+        }
+        let (block, result) = (&body.plan.flow.blocks[block], body.plan.function.ty);
+        if self.target.cautious {
+            self.keep_loop_results(block.body(self.code).map(|inst| inst.id))?;
+        }
+        self.inst = block.terminator;
+        let text = match (self.inst.op, self.model.types.of(result)) {
+            (Op::ReturnValue, _) if goes_on => {
+                format!("result = {};", self.value(self.inst.arg(0))?)
+            }
+            _ if goes_on => return Ok(()),
+            (Op::ReturnValue, _) => format!("return {};", self.value(self.inst.arg(0))?),
+            (_, Ty::VOID) => "return;".into(),
+            (_, result) => format!("return {};", self.zero(result)?),
+        };
+        self.line(text);
+        Ok(())
+    }
+
+    fn branch(
+        &mut self,
+        body: &Body<'a, '_>,
+        node: usize,
+        arms: &[(usize, Vec<Statement>)],
+    ) -> Result<()> {
+        let graph = &body.plan.graph;
+        self.inst = terminator(body.plan, node).unwrap_or(self.inst);
+        let (yes, no) = match graph.nodes[node] {
+            Node::Test(selector, value) => {
+                let selector = self.selector(selector);
+                (format!("{selector} == {value}"), format!("{selector} != {value}"))
+            }
+            Node::Vote(region) => {
+                let vote =
+                    self.vote(format_args!("{} == {region}", self.selector(Selector::Region)));
+                (vote.clone(), format!("!{vote}"))
+            }
+            _ if self.inst.op == Op::Switch => return self.switch(body, node, arms),
+            _ => self.value(self.inst.arg(0)).map(|value| (value.clone(), format!("!{value}")))?,
+        };
+        for (place, (to, arm)) in arms.iter().filter(|(_, arm)| !arm.is_empty()).enumerate() {
+            let condition = if *to == graph.successors[node][0] { &yes } else { &no };
+            match (place, &arm[..]) {
+                (0, [Statement::Break]) => self.line(format_args!("if ({condition}) break;")),
+                (0, _) => self.nested(body, format_args!("if ({condition})"), arm)?,
+                _ => self.nested(body, "else", arm)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn switch(
+        &mut self,
+        body: &Body<'a, '_>,
+        node: usize,
+        arms: &[(usize, Vec<Statement>)],
+    ) -> Result<()> {
+        let (inst, selector) = (self.inst, self.operand(0)?);
+        let words = self.code.case_words(inst.arg(0));
+        let cases = inst.args_from(2).chunks_exact(words + 1).map(|case| {
+            let bits = case[..words].iter().rfold(0, |all, &it| all << 32 | u64::from(it));
+            format!("case {}: ", selector.num.literal(bits & mask(selector.num.bits)))
+        });
+        let mut labels = vec![String::new(); arms.len()];
+        let targets = &body.plan.graph.successors[node];
+        for (label, to) in std::iter::once("default: ".into()).chain(cases).zip(targets) {
+            labels[arms.partition_point(|arm| arm.0 < *to)] += &label;
+        }
+        self.open(format_args!("switch ({selector})"));
+        for (label, (_, arm)) in labels.iter().zip(arms) {
+            self.nested(body, label.trim_end(), arm)?;
+        }
+        self.close();
+        Ok(())
+    }
+
     pub fn phi(&mut self, inst: Inst<'_>) -> Result<String> {
-        let ty = self.value_type(inst.id, self.model.types.of(inst.ty))?;
-        self.frame.head += &format!("  {ty} {};\n", self.phi_variable(inst.id, "2"));
+        let ty = self.model.types.of(inst.ty);
+        let (name, variable) = (self.value_type(inst.id, ty)?, self.phi_variable(inst.id, "2"));
+        let start = if variable.ends_with(']') { "" } else { self.cleared(ty) };
+        self.frame.head += &format!("  {name} {variable}{start};\n");
         Ok(self.phi_variable(inst.id, "zero"))
     }
 
@@ -93,38 +224,12 @@ impl<'a> Writer<'a> {
             false => format!("p{id}"),
         }
     }
+}
 
-    fn terminator(
-        &mut self,
-        function: Inst<'_>,
-        inst: Inst<'a>,
-        jump: impl Fn(Id) -> String,
-    ) -> Result<()> {
-        self.inst = inst;
-        let text = match (inst.op, self.model.types.of(function.ty)) {
-            (Op::Branch, _) => jump(inst.arg(0)),
-            (Op::BranchConditional, _) => {
-                let condition = self.value(inst.arg(0))?;
-                format!("if ({condition}) {} else {}", jump(inst.arg(1)), jump(inst.arg(2)))
-            }
-            (Op::Switch, _) => {
-                let selector = self.operand(0)?;
-                let words = self.code.case_words(inst.arg(0));
-                self.line(format_args!("switch ({selector}) {{"));
-                for case in inst.args_from(2).chunks_exact(words + 1) {
-                    let bits = case[..words].iter().rfold(0, |all, &it| all << 32 | u64::from(it));
-                    let literal = selector.num.literal(bits & mask(selector.num.bits));
-                    self.line(format_args!("case {literal}: {}", jump(case[words])));
-                }
-                format!("default: {}\n  }}", jump(inst.arg(1)))
-            }
-            (Op::ReturnValue, _) => format!("return {};", self.value(inst.arg(0))?),
-            (_, Ty::VOID) => "return;".into(),
-            (_, result) => format!("return {};", self.zero(result)?),
-        };
-        self.line(text);
-        Ok(())
-    }
+/// The branch or the return that `node` ends with, if it ends a block.
+fn terminator<'a>(plan: &Plan<'a>, node: usize) -> Option<Inst<'a>> {
+    let Node::Code { block, end, .. } = plan.graph.nodes[node] else { return None };
+    Some(plan.flow.blocks[block].terminator).filter(|inst| inst.at == end)
 }
 
 fn unroll_pragma(merge: Inst<'_>) -> Option<String> {

@@ -5,7 +5,6 @@
 
 use spirv::{AccessQualifier, Dim, StorageClass};
 
-use super::generic::MEMORY;
 use super::number::Num;
 use super::writer::Writer;
 use crate::Result;
@@ -14,6 +13,8 @@ use crate::read::Id;
 
 /// The nesting that SPIR-V asks every consumer to take. Compilers recurse over types, as we do.
 const MAX_DEPTH: u32 = 255;
+
+pub(super) const GENERIC: &str = "__opencl_c_generic_address_space";
 
 impl Writer<'_> {
     /// The integer type as wide as a pointer.
@@ -73,7 +74,7 @@ impl Writer<'_> {
         matches!(self.model.types[ty], Type::Array(..) | Type::Struct { .. })
     }
 
-    /// The address space qualifier of a class that [`Spaces`](super::generic::Spaces) resolved.
+    /// The address space qualifier of a class that [`Spaces`](crate::analysis::spaces::Spaces) resolved.
     pub fn space(&mut self, class: StorageClass) -> Result<&'static str> {
         use StorageClass::*;
         Ok(match class {
@@ -81,8 +82,12 @@ impl Writer<'_> {
             UniformConstant => "constant",
             Workgroup => "local",
             Function | Private | Input => "private",
+            Generic if self.has_tags && self.model.address_bits == 64 => "global",
+            Generic if self.has_tags => {
+                return Err(self.refuse(format!("the device lacks {GENERIC}")));
+            }
             Generic => {
-                self.need_feature("__opencl_c_generic_address_space")?;
+                self.need_feature(GENERIC)?;
                 "__generic"
             }
             _ => return Err(self.refuse(format!("OpenCL C has no {class:?} storage class"))),
@@ -123,56 +128,23 @@ impl Writer<'_> {
         })
     }
 
-    /// The type of a struct's member. An array is a struct around the member `e`, so that it can be
-    /// assigned. A pointer is a union around `p`, since some devices have short local pointers.
+    /// The type of a struct's member.
     pub fn member_type(&mut self, ty: Ty) -> Result<String> {
-        let model = self.model;
         if let Some(known) = self.file.type_names.get(ty.0) {
             return Ok(known.clone());
         }
-        let (keyword, packed, members) = match model.types[ty] {
-            Type::Void => return Ok("void".into()),
-            Type::Pointer(class, _) => {
-                let space = self.space(self.spaces.resolve(class, MEMORY))?;
-                ("union", false, format!(" {space} void* p; {} bits;", self.size_type()))
-            }
-            Type::Array(element, length) => {
-                self.layout(ty)?;
-                ("struct", false, format!(" {} e[{length}];", self.member_type(element)?))
-            }
-            Type::Struct { ref members, packed } => {
-                let size = self.layout(ty)?.size;
-                let mut text =
-                    String::from(if self.target.cautious { " struct {} none;" } else { "" });
-                for (index, &member) in members.iter().enumerate() {
-                    text += &format!(" {} m{index};", self.member_type(member)?);
-                }
-                let last = members.len().checked_sub(1).filter(|_| self.target.cautious);
-                if let Some(last) = last {
-                    let start = model.types.offset(ty, last as i64).unwrap_or(0) as u64;
-                    if let rest @ 1.. = size - start - self.layout(members[last])?.size {
-                        text += &format!(" uchar padding[{rest}];");
-                    }
-                }
-                ("struct", packed, text)
-            }
-            _ => {
-                let name = self.any_num(ty)?.to_string();
-                return Ok(self.file.type_names.or_insert(ty.0, name).clone());
-            }
+        let name = match self.model.types[ty] {
+            Type::Void => "void".into(),
+            Type::Pointer(..) | Type::Array(..) | Type::Struct { .. } => self.record(ty)?,
+            _ => self.any_num(ty)?.to_string(),
         };
-        let packed = if packed { ", packed" } else { "" };
-        let name = self.declare(format!("spv_t{}", ty.0), |name| {
-            format!("typedef {keyword} __attribute__((may_alias{packed})) {{{members} }} {name};")
-        });
         Ok(self.file.type_names.or_insert(ty.0, name).clone())
     }
 
     /// A struct of `size` bytes whose alignment is at most `align`.
     pub fn bytes_type(&mut self, size: u64, align: u64) -> String {
         let unit = 1 << (size | align | 16).trailing_zeros();
-        let element =
-            if unit == 16 { Num::int(32).with_lanes(4) } else { Num::int(unit as u32 * 8) };
+        let element = Num::aligned_to(unit);
         self.declare(format!("spv_bytes{size}_{unit}"), |name| {
             let member = format!("{element} e[{}]", size / unit);
             format!("typedef struct __attribute__((may_alias)) {{ {member}; }} {name};")

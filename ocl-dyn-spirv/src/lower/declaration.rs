@@ -6,10 +6,10 @@ use std::fmt::Display;
 
 use spirv::{Decoration, StorageClass};
 
-use super::generic::MEMORY;
 use super::number::Num;
 use super::writer::Writer;
 use crate::Result;
+use crate::analysis::spaces::MEMORY;
 use crate::model::{Ty, Type};
 use crate::read::Id;
 
@@ -56,13 +56,15 @@ impl Writer<'_> {
             return None;
         };
         self.constant_address(self.code.def(id)?.arg(1))?;
-        let is_plain = !self.target.cautious && self.extra_alignment(id, ty).is_none();
+        let is_global =
+            self.spaces.home(StorageClass::CrossWorkgroup, id) == StorageClass::CrossWorkgroup;
+        let is_plain = is_global && !self.target.cautious && self.extra_alignment(id, ty).is_none();
         is_plain.then(|| self.spaces.resolve(class, MEMORY))
     }
 
     /// `TYPE NAME`, with the alignment.
     pub fn declaration(&mut self, id: Id, ty: Ty, name: &str) -> Result<String> {
-        self.layout(ty)?;
+        let natural = self.layout(ty)?.align;
         let (mut held, align) = (self.memory_type(ty)?, self.extra_alignment(id, ty));
         if self.is_private_on_nvidia(id) {
             // NVIDIA's optimiser gives variables of one type the same memory, and then takes the
@@ -70,13 +72,13 @@ impl Writer<'_> {
             self.file.tags += 1;
             held = format!("struct {{ {held} v; uchar tag[0][{}]; }}", self.file.tags);
         } else if let Some(align) = align.filter(|_| self.target.cautious) {
-            let bits = align.min(128) as u32 * 8;
-            let unit = Num::int(bits.min(64)).with_lanes(bits.div_ceil(64));
+            let unit = Num::aligned_to(align);
             held = self.declare(format!("{held}_with_{unit}"), |name| {
                 format!("typedef struct {{ {held} v; {unit} unit; }} {name};")
             });
         }
-        Ok(match align {
+        // Some targets align no vector to more than 16 bytes.
+        Ok(match align.or(Some(natural).filter(|&natural| natural > 16)) {
             Some(align) => format!("{held} {name} __attribute__((aligned({align})))"),
             None => format!("{held} {name}"),
         })

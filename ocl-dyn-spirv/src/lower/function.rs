@@ -2,15 +2,18 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use spirv::{Decoration, FunctionParameterAttribute as Attribute, Op};
+use spirv::{Decoration, FunctionParameterAttribute as Attribute, Op, StorageClass};
 
 use super::loop_result::LoopResults;
-use super::op::Hints;
+use super::op::{Hints, SCRATCH};
+use super::scope::Scopes;
 use super::writer::Writer;
 use crate::Result;
-use crate::read::{Id, Inst};
+use crate::analysis::flow::Plan;
+use crate::analysis::offsets::Offsets;
+use crate::read::Id;
 
-/// The function being written. The value `%7` is `v7` there, and the block `%7` is `L7`.
+/// The function being written. The value `%7` is `v7` there.
 #[derive(Default)]
 pub(super) struct Frame {
     /// The position of the `OpFunction`.
@@ -25,6 +28,12 @@ pub(super) struct Frame {
     pub kernel_variables: BTreeSet<Id>,
     pub hints: HashMap<Id, Hints>,
     pub loop_results: LoopResults,
+    pub offsets: Offsets,
+    pub scopes: Scopes,
+    /// In lockstep, the condition under which the current instruction counts.
+    pub guard: Option<String>,
+    /// The generic pointers whose space the current statement has tested.
+    pub known_spaces: Vec<(Id, StorageClass)>,
 }
 
 /// What a caller must know of a function.
@@ -32,13 +41,18 @@ pub(super) struct Written {
     pub parameters: Vec<Id>,
     /// Their addresses follow the function's own parameters.
     pub kernel_variables: BTreeSet<Id>,
+    /// Whether a last parameter says if the work-item has work in the function.
+    pub is_lockstep: bool,
 }
 
 impl<'a> Writer<'a> {
-    pub fn function(&mut self, function: Inst<'a>) -> Result<()> {
-        self.frame = Frame { start: function.at, ..Frame::default() };
-        self.blocks(function)?;
-        let body = std::mem::take(&mut self.frame.body);
+    pub fn function(&mut self, plan: &Plan<'a>) -> Result<()> {
+        let Plan { function, is_lockstep, .. } = *plan;
+        let offsets = Offsets::new(self.code, self.model, &plan.flow)?;
+        self.frame = Frame { start: function.at, offsets, ..Frame::default() };
+        self.inst = function;
+        self.blocks(plan)?;
+        let body = self.take_body()?;
         self.constants(body.len())?;
 
         self.inst = function;
@@ -47,15 +61,20 @@ impl<'a> Writer<'a> {
         let mut list = Vec::new();
         for &id in parameters.iter().chain(&kernel_variables) {
             let ty = self.type_of(id);
-            let name = self.handle_type(ty)?.map_or_else(|| self.value_type(id, ty), Ok)?;
+            let name = match self.handle_type(ty)? {
+                Some(name) => name,
+                None if id == SCRATCH => "local void*".into(),
+                None => self.value_type(id, ty)?,
+            };
             list.push(format!("{name}{} v{id}", self.restrict(id)));
         }
+        list.extend(is_lockstep.then(|| "bool active".into()));
         let result = self.value_type(function.id, self.model.types.of(function.ty))?;
         let (storage, list) = (self.function_storage(), list.join(", "));
         let signature = format!("\n{storage}{result} spv_f{}({list}) {{\n", function.id);
         let Frame { head, body: constants, .. } = std::mem::take(&mut self.frame);
         self.file.functions.extend([&signature, &head, &constants, &body, "}\n"]);
-        self.written.insert(function.id, Written { parameters, kernel_variables });
+        self.written.insert(function.id, Written { parameters, kernel_variables, is_lockstep });
         self.check_size(0)
     }
 

@@ -2,11 +2,11 @@
 
 use spirv::Op;
 
-use super::generic::MEMORY;
 use super::number::Num;
 use super::variable::Home;
 use super::writer::Writer;
 use crate::Result;
+use crate::analysis::spaces::MEMORY;
 use crate::model::{Ty, Type};
 use crate::read::Inst;
 
@@ -58,19 +58,21 @@ impl<'a> Writer<'a> {
             }
             (_, &Type::Pointer(class, _)) => {
                 let space = self.space(self.spaces.resolve(class, MEMORY))?;
-                let address = format!("({space} void*){}", self.address_initializer(value)?);
+                let address =
+                    format!("({space} void*){}", self.address_initializer(value, Some(space))?);
                 let stand_in = (space == "constant").then(|| self.relocation(&address)).flatten();
                 *text += &stand_in.unwrap_or_else(|| format!("{{{address}}}"));
             }
             _ if self.target.cautious && self.constant_address(value.id).is_some() => {
                 return Err(self.refuse("the device cannot start an integer with an address"));
             }
-            _ => *text += &format!("({}){}", self.num(ty)?, self.address_initializer(value)?),
+            _ => *text += &format!("({}){}", self.num(ty)?, self.address_initializer(value, None)?),
         }
         Ok(())
     }
 
-    fn address_initializer(&mut self, value: Inst<'_>) -> Result<String> {
+    /// `held_in` is the space of the pointer that starts with this address.
+    fn address_initializer(&mut self, value: Inst<'_>, held_in: Option<&str>) -> Result<String> {
         let operation = value.operation();
         if let (Op::ConvertUToPtr, Some(address)) =
             (operation.op, self.model.constants.int(operation.arg(0)))
@@ -87,8 +89,11 @@ impl<'a> Writer<'a> {
                 format!("its initializer has an {}, which is no constant in C", operation.name());
             return Err(self.refuse(reason));
         };
-        let space = self.space(self.contents(variable)?.0)?;
-        Ok(format!("(({space} uchar*){} + {offset})", self.variable_address(variable)?))
+        let (address, space) = self.named_address(variable)?;
+        if held_in.is_some_and(|held_in| held_in != space && held_in != "__generic") {
+            return Err(self.refuse(format!("a generic pointer cannot start in {space} memory")));
+        }
+        Ok(format!("(({space} uchar*){address} + {offset})"))
     }
 }
 

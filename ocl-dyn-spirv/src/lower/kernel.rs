@@ -5,6 +5,7 @@ use spirv::{ExecutionMode, Op, StorageClass};
 use super::function::Frame;
 use super::names;
 use super::number::Num;
+use super::op::{SCRATCH, SCRATCH_DECLARATION};
 use super::writer::Writer;
 use crate::Result;
 use crate::model::{ExecutionModes, Type};
@@ -70,6 +71,7 @@ impl<'a> Writer<'a> {
         let function = self.symbols.resolve(entry.arg(1));
         let written = self.written.get(&function).ok_or_else(|| self.refuse("it is imported"))?;
         let (own, variables) = (written.parameters.clone(), written.kernel_variables.clone());
+        let is_active = written.is_lockstep.then(|| "true".into());
         let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
         for (index, &id) in own.iter().enumerate() {
             let (ty, argument) = self.kernel_parameter(id, format!("a{index}"))?;
@@ -77,8 +79,14 @@ impl<'a> Writer<'a> {
             arguments.push(argument);
         }
         for id in variables {
-            arguments.push(self.kernel_variable(id)?);
+            if id == SCRATCH {
+                self.line(SCRATCH_DECLARATION);
+                arguments.push("v0".into());
+            } else {
+                arguments.push(self.kernel_variable(id)?);
+            }
         }
+        arguments.extend(is_active);
         self.line(format_args!("spv_f{function}({});", arguments.join(", ")));
         // A driver's headers may have a macro of any name.
         let (parameters, body) = (parameters.join(", "), std::mem::take(&mut self.frame.body));
@@ -99,8 +107,8 @@ impl<'a> Writer<'a> {
             // A driver may align local memory by the parameter's type, and the kernel may cast it.
             Type::Pointer(StorageClass::Workgroup, pointee) => {
                 let natural = self.model.types.layout(pointee).map_or(1, |layout| layout.align);
-                let align = natural.max(self.declared_alignment(id).unwrap_or(1)).clamp(16, 128);
-                let unit = Num::int(64).with_lanes(align as u32 / 8);
+                let align = natural.max(self.declared_alignment(id).unwrap_or(1));
+                let unit = Num::aligned_to(align.max(16));
                 let argument = format!("({}){name}", self.value_type(id, ty)?);
                 return Ok((format!("local {unit}*{}", self.restrict(id)), argument));
             }

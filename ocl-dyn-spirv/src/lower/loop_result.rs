@@ -7,12 +7,12 @@ use std::collections::{HashMap, HashSet};
 
 use spirv::Op;
 
-use super::loops::Loops;
 use super::value::name;
 use super::writer::Writer;
 use crate::Result;
+use crate::analysis::flow::{Loops, Plan};
 use crate::model::Type;
-use crate::read::{Flow, Id, visit_ids};
+use crate::read::{Id, visit_ids};
 
 #[derive(Default)]
 pub(super) struct LoopResults {
@@ -25,8 +25,9 @@ pub(super) struct LoopResults {
 }
 
 impl Writer<'_> {
-    pub fn find_loop_results(&mut self, flow: &Flow<'_>, loops: &Loops) -> Result<()> {
-        let (code, types) = (self.code, &self.model.types);
+    pub fn find_loop_results(&mut self, plan: &Plan<'_>) -> Result<()> {
+        let (code, types, flow) = (self.code, &self.model.types, &plan.flow);
+        let loops = Loops::new(&flow.predecessors(code)).unwrap_or_default();
         let (mut found, mut homes) = (LoopResults::default(), HashMap::new());
         for (rank, block) in flow.blocks.iter().enumerate() {
             for inst in block.body(code) {
@@ -50,7 +51,7 @@ impl Writer<'_> {
                 })?;
             }
         }
-        if !(found.escaping.is_empty() && found.phis.is_empty()) {
+        if plan.is_lockstep || !(found.escaping.is_empty() && found.phis.is_empty()) {
             self.frame.head += "  uint zero = get_work_dim() / 4;\n";
         }
         self.frame.loop_results = found;

@@ -1,24 +1,23 @@
 //! Lowers modules to OpenCL C.
 //!
-//! Each SPIR-V function becomes a C function with a variable for each value and a label for each
-//! block, and each entry point a kernel that calls one. The driver's optimiser does the rest.
+//! Each SPIR-V function becomes a C function with a variable for each value, and each entry point a
+//! kernel that calls one. [`crate::analysis`] decides their shape, and the driver's optimiser does
+//! the rest.
 
 mod block;
-mod call_graph;
 mod ctype;
 mod declaration;
 mod function;
-mod generic;
 mod initializer;
 mod kernel;
-mod link;
+mod layout;
 mod loop_result;
-mod loops;
 mod names;
 mod number;
 mod op;
 mod origin;
 mod relocation;
+mod scope;
 mod target;
 mod value;
 mod variable;
@@ -28,11 +27,13 @@ use std::collections::BTreeMap;
 
 pub use target::Target;
 
-use self::generic::Spaces;
-use self::link::Symbols;
-use self::origin::Slots;
 use self::writer::Writer;
+use crate::analysis::link::{self, Symbols};
+use crate::analysis::slots::Slots;
+use crate::analysis::spaces::Spaces;
+use crate::analysis::{call_graph, flow};
 use crate::model::Model;
+use crate::read::IdMap;
 use crate::{Module, Result, SpecValue, check_program, read};
 
 /// Turns one module, or several that link together, into OpenCL C.
@@ -100,14 +101,20 @@ impl<'a> Lowering<'a> {
         let symbols = &Symbols::new(code, model)?;
         let functions = call_graph::callees_first(code, symbols)?;
         let slots = &Slots::new(code, model)?;
-        let spaces = &Spaces::new(code, model, symbols, slots, &functions);
+        let target = &self.target;
+        let moves_constants = !target.has_feature("__opencl_c_program_scope_global_variables");
+        let spaces = &Spaces::new((code, model), symbols, slots, &functions, moves_constants);
+        // NVIDIA's work-items wait at a barrier wherever it is, and each added one costs time.
+        let plans = flow::plan(code, model, symbols, &functions, !target.is_nvidia())?;
         let mut writer = Writer {
             code,
             model,
-            target: &self.target,
+            target,
             symbols,
             slots,
             spaces,
+            has_tags: !target.has_feature(ctype::GENERIC) || spaces.mix_with_constants(),
+            locals: IdMap::new(code.words().len()),
             inst: code.instructions().next().ok_or_else(|| code.invalid_end("it is empty"))?,
             frame: Default::default(),
             written: Default::default(),
@@ -116,7 +123,8 @@ impl<'a> Lowering<'a> {
         if self.target.cautious && relocation::is_needed(code, model) {
             writer.file.relocations = Some(Vec::new());
         }
-        functions.into_iter().try_for_each(|function| writer.function(function))?;
+        writer.check_explicit_layouts()?;
+        plans.iter().try_for_each(|plan| writer.function(plan))?;
         let kernels = writer.kernels()?;
         writer.program_variables()?;
         writer.define_relocations();

@@ -39,6 +39,14 @@ impl Num {
         Self { float: true, bits, lanes: 1 }
     }
 
+    /// A type whose size and alignment are `bytes`, a power of 2, or 128 at most. Only that one has
+    /// lanes of 64 bits, which a device may lack.
+    pub fn aligned_to(bytes: u64) -> Self {
+        let bits = bytes.min(128) as u32 * 8;
+        let lane = if bits > 512 { 64 } else { bits.min(32) };
+        Self::int(lane).with_lanes(bits / lane)
+    }
+
     pub fn with_lanes(self, lanes: u32) -> Self {
         Self { lanes, ..self }
     }

@@ -3,60 +3,15 @@
 //! OpenCL C cannot keep an image or a sampler in a variable, and wants `printf`'s strings as
 //! literals. So each use is traced to the values that it can have, and chooses among those.
 
-use std::collections::HashMap;
-
-use spirv::{Op, StorageClass};
+use spirv::Op;
 
 use super::writer::Writer;
 use crate::Result;
-use crate::model::{Model, Type};
-use crate::read::{Code, Id, visit_ids};
+use crate::model::Type;
+use crate::read::Id;
 
 /// The most steps of one search, and the most combinations at one use.
 const LIMIT: usize = 128;
-
-/// The variables that hold a pointer, an image or a sampler and are only loaded and stored, each
-/// with the values stored in it.
-pub(super) struct Slots(HashMap<Id, Vec<Id>>);
-
-impl Slots {
-    pub fn new(code: &Code, model: &Model) -> Result<Self> {
-        let types = &model.types;
-        let mut slots = HashMap::<Id, Vec<Id>>::new();
-        for inst in code.instructions() {
-            if inst.op == Op::Variable {
-                let is_traced = match types.pointee(types.of(inst.ty)).map(|ty| &types[ty]) {
-                    Some(Type::Image(_) | Type::Sampler) => true,
-                    Some(Type::Pointer(..)) => inst.arg(0) == StorageClass::Function as u32,
-                    _ => false,
-                };
-                if is_traced {
-                    slots.insert(inst.id, inst.args_from(1).to_vec());
-                }
-            }
-            let is_note = inst.op.is_annotation() || inst.op.is_debug();
-            if is_note || slots.is_empty() {
-                continue;
-            }
-            match inst.op {
-                Op::Load | Op::EntryPoint | Op::LifetimeStart | Op::LifetimeStop => {}
-                Op::Store => {
-                    slots.entry(inst.arg(0)).and_modify(|stored| stored.push(inst.arg(1)));
-                    slots.remove(&inst.arg(1));
-                }
-                _ => visit_ids(code, inst, &mut |index| {
-                    slots.remove(&inst.args[index]);
-                    Ok(())
-                })?,
-            }
-        }
-        Ok(Self(slots))
-    }
-
-    pub fn contains(&self, variable: Id) -> bool {
-        self.0.contains_key(&variable)
-    }
-}
 
 /// The texts that an argument can have, each with the condition under which it does.
 pub(super) type Choice = Vec<(String, String)>;
@@ -73,11 +28,11 @@ impl Writer<'_> {
         while let Some(&id) = seen.get(next) {
             next += 1;
             let inst = self.code.def(id)?;
-            let (sources, step) = match (inst.op, self.slots.0.get(&inst.arg(0))) {
+            let (sources, step) = match (inst.op, self.slots.stored(inst.arg(0))) {
                 (Op::Phi, _) => (inst.args, 2),
                 (Op::Select, _) => (inst.args_from(1), 1),
                 (Op::CopyObject | Op::Image | Op::SampledImage, _) => (&inst.args[..1], 1),
-                (Op::Load, Some(stored)) => (&stored[..], 1),
+                (Op::Load, Some(stored)) => (stored, 1),
                 (Op::Undef, _) => continue,
                 _ => {
                     origins.push(id);

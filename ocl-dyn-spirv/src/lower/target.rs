@@ -22,6 +22,8 @@ use std::collections::BTreeSet;
 pub struct Target {
     device: Option<Device>,
     pub(super) cautious: bool,
+    pub(super) non_uniform_groups: bool,
+    pub(super) misplaces_addresses: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,7 +44,7 @@ impl Target {
     ) -> Self {
         let versions = versions.into_iter().collect();
         let names = names.into_iter().map(Into::into).collect();
-        Self { device: Some(Device { versions, names }), cautious: false }
+        Self { device: Some(Device { versions, names }), ..Self::default() }
     }
 
     /// Avoids valid C that some compilers get wrong, at a cost in speed. Rusticl and Oclgrind need
@@ -53,6 +55,20 @@ impl Target {
     #[must_use]
     pub fn cautious(self, cautious: bool) -> Self {
         Self { cautious, ..self }
+    }
+
+    /// Says that the device runs work-groups that do not divide the global size. Only a source of
+    /// OpenCL C 2.0 or later can be launched so.
+    #[must_use]
+    pub fn non_uniform_groups(self, non_uniform_groups: bool) -> Self {
+        Self { non_uniform_groups, ..self }
+    }
+
+    /// Refuses a variable in global memory that starts with an address inside a struct or an array,
+    /// or with the address of a constant. PoCL 5 and 7.1 give those a wrong value.
+    #[must_use]
+    pub fn misplaces_addresses(self, misplaces_addresses: bool) -> Self {
+        Self { misplaces_addresses, ..self }
     }
 
     /// Whether the device has an extension or feature.
@@ -71,6 +87,10 @@ impl Target {
 
     pub(super) fn has_version(&self, version: (u8, u8)) -> bool {
         self.device.as_ref().is_none_or(|device| device.versions.contains(&version))
+    }
+
+    pub(super) fn has_version_2(&self) -> bool {
+        self.has_version((2, 0)) || self.has_version((3, 0))
     }
 
     pub(super) fn is_before_1_2(&self) -> bool {

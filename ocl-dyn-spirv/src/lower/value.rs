@@ -1,6 +1,6 @@
 //! Operands as C expressions.
 
-use spirv::{Op, StorageClass};
+use spirv::Op;
 
 use super::number::{Num, Val};
 use super::writer::Writer;
@@ -40,7 +40,7 @@ impl Writer<'_> {
             FConvert if self.is_put_off(def) => Err(self.refuse("the device lacks cl_khr_fp64")),
             op if op.is_constant() => self.constant(def),
             _ if self.frame.loop_results.kept.contains(&id) => Ok(format!("k{id}[zero]")),
-            _ => Ok(name(id)),
+            _ => Ok(self.local(id)),
         }
     }
 
@@ -67,7 +67,7 @@ impl Writer<'_> {
 
     pub fn zero(&mut self, ty: Ty) -> Result<String> {
         Ok(match self.model.types[ty] {
-            Type::Pointer(StorageClass::Generic, _) => "0".into(),
+            Type::Pointer(class, _) if self.spaces.is_open(class) => "0".into(),
             Type::Pointer(class, to) => format!("(({})0)", self.pointer_type(class, to)?),
             Type::Array(..) | Type::Struct { .. } => format!("(({}){{}})", self.member_type(ty)?),
             Type::Int(65..) => "((ulong2)(0))".into(),

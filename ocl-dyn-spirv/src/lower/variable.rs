@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use spirv::{Op, StorageClass};
 
-use super::link::undefined;
 use super::writer::Writer;
 use crate::Result;
+use crate::analysis::link::undefined;
 use crate::model::{Ty, Type};
 use crate::read::{Id, Inst};
 
@@ -38,11 +38,16 @@ impl Writer<'_> {
         }
     }
 
-    /// Whether `id` is a variable that is declared as the pointer that it holds.
-    pub fn is_pointer_slot(&self, id: Id) -> bool {
-        self.slots.contains(id)
-            && self.code.def(id).is_some_and(|def| self.home(def) == Home::Function)
-            && self.model.types.pointee(self.type_of(id)).is_some_and(|ty| self.is_pointer(ty))
+    /// The variable that `id` leads to, if that is declared as the pointer that it holds.
+    pub fn pointer_slot(&self, id: Id) -> Option<Id> {
+        self.slots.get(id).filter(|&slot| {
+            self.code.def(slot).is_some_and(|def| self.home(def) == Home::Function)
+                && self
+                    .model
+                    .types
+                    .pointee(self.type_of(slot))
+                    .is_some_and(|ty| self.is_pointer(ty))
+        })
     }
 
     pub fn is_pointer(&self, ty: Ty) -> bool {
@@ -55,26 +60,37 @@ impl Writer<'_> {
             return Ok(());
         }
         let ((_, ty), name) = (self.contents(inst)?, format!("v{}", inst.id));
-        let declaration = match self.is_pointer_slot(inst.id) {
-            true => format!("{} {name}", self.value_type(inst.id, ty)?),
-            false => self.declaration(inst.id, ty, &name)?,
+        let declaration = match self.pointer_slot(inst.id) {
+            Some(_) => format!("{} {name}", self.value_type(inst.id, ty)?),
+            None => self.declaration(inst.id, ty, &name)?,
         };
         self.frame.head += &format!("  {declaration};\n");
         inst.args.get(1).map_or(Ok(()), |&value| self.store(inst.id, value, &[]))
     }
 
+    /// A variable as an operand.
     pub fn variable_address(&mut self, declared: Inst<'_>) -> Result<String> {
-        if self.symbols.built_in(declared.id).is_some() {
-            self.frame.constants.insert(declared.at);
-            return Ok(format!("(&v{})", declared.id));
-        }
         let variable = self.def(self.symbols.resolve(declared.id))?;
-        let id = variable.id;
+        let (mut address, space) = self.named_address(variable)?;
+        if self.spaces.resolve(self.contents(declared)?.0, declared.id) == StorageClass::Generic {
+            address = self.generic(&address, space);
+        } else if variable.id == declared.id {
+            return Ok(address);
+        }
+        Ok(format!("(({}){address})", self.value_type(declared.id, self.type_of(declared.id))?))
+    }
+
+    /// The address of a variable, and the space that it lives in.
+    pub fn named_address(&mut self, variable: Inst<'_>) -> Result<(String, &'static str)> {
+        let (id, (class, ty)) = (variable.id, self.contents(variable)?);
         if let Some(name) = self.symbols.missing(id) {
             return Err(undefined(name));
         }
-        let ty = self.contents(variable)?.1;
         let address = match self.home(variable) {
+            _ if self.symbols.built_in(id).is_some() => {
+                self.frame.constants.insert(variable.at);
+                format!("(&v{id})")
+            }
             Home::Function => format!("(&{})", self.object(id, ty, format_args!("v{id}"))),
             Home::Kernel => {
                 self.frame.kernel_variables.insert(id);
@@ -88,10 +104,7 @@ impl Writer<'_> {
                 }
             }
         };
-        if id == declared.id {
-            return Ok(address);
-        }
-        Ok(format!("(({}){address})", self.value_type(id, self.model.types.of(declared.ty))?))
+        Ok((address, self.space(self.spaces.home(class, id))?))
     }
 
     /// Declares, in a kernel, a variable whose home is there, and returns its address.
@@ -121,7 +134,7 @@ impl Writer<'_> {
         while let Some(id) = pending.pop_first() {
             self.inst = self.def(id)?;
             let (class, ty) = self.contents(self.inst)?;
-            let space = self.space(class)?;
+            let space = self.space(self.spaces.home(class, id))?;
             match space {
                 "constant" => {}
                 "global" => self.need_feature("__opencl_c_program_scope_global_variables")?,
@@ -132,6 +145,13 @@ impl Writer<'_> {
                 None => format!("{space} {}", self.declaration(id, ty, &format!("spv_g{id}"))?),
             };
             let value = self.start_value(self.inst)?;
+            let is_misplaced = self.target.misplaces_addresses
+                && space == "global"
+                && !self.file.used_variables.is_empty()
+                && matches!(self.bare_pointer(id, ty), None | Some(StorageClass::UniformConstant));
+            if is_misplaced {
+                return Err(self.refuse("the device cannot start global memory with this address"));
+            }
             size += value.len();
             self.check_size(size)?;
             definitions.insert(id, (head, value));

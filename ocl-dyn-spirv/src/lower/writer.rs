@@ -7,9 +7,10 @@ use spirv::{Decoration, ExecutionMode, Op, OpenclStd100Op, StorageClass};
 
 use super::Target;
 use super::function::{Frame, Written};
-use super::generic::Spaces;
-use super::link::Symbols;
-use super::origin::Slots;
+use super::scope::Local;
+use crate::analysis::link::Symbols;
+use crate::analysis::slots::Slots;
+use crate::analysis::spaces::Spaces;
 use crate::model::{Model, Ty};
 use crate::read::{Code, Id, IdMap, Inst};
 use crate::{Error, Result};
@@ -26,6 +27,9 @@ pub(super) struct Writer<'a> {
     pub symbols: &'a Symbols,
     pub slots: &'a Slots,
     pub spaces: &'a Spaces,
+    /// Whether generic pointers are global ones with a tag.
+    pub has_tags: bool,
+    pub locals: IdMap<Option<Local>>,
     /// The instruction being lowered, which errors name.
     pub inst: Inst<'a>,
     /// The function being written.
@@ -97,11 +101,18 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    pub fn need_version_2(&mut self) -> Result<()> {
+        if !self.target.has_version_2() {
+            return Err(self.refuse("the device lacks OpenCL C 2.0"));
+        }
+        self.file.needs_version_2 = true;
+        Ok(())
+    }
+
     pub fn need_sub_groups(&mut self) -> Result<()> {
         let target = self.target;
-        let has_version_2 = target.has_version((2, 0)) || target.has_version((3, 0));
-        if target.has("cl_khr_subgroups") && has_version_2 {
-            self.file.needs_version_2 = true;
+        if target.has("cl_khr_subgroups") && target.has_version_2() {
+            self.need_version_2()?;
             self.need_extension("cl_khr_subgroups")
         } else if target.has("__opencl_c_subgroups") {
             self.need_feature("__opencl_c_subgroups")
@@ -135,8 +146,13 @@ impl<'a> Writer<'a> {
 
     /// Adds a line to the current function.
     pub fn line(&mut self, text: impl Display) {
+        self.indent();
         // Writing to a string cannot fail.
-        let _ = writeln!(self.frame.body, "  {text}");
+        let _ = writeln!(self.frame.body, "{text}");
+    }
+
+    pub fn indent(&mut self) {
+        (0..=self.frame.scopes.depth().min(16)).for_each(|_| self.frame.body += "  ");
     }
 
     /// A new name in the current function.
@@ -158,7 +174,8 @@ impl<'a> Writer<'a> {
 
     /// The whole source, and its build options.
     pub fn finish(self) -> (String, &'static str) {
-        let options = match self.file.needs_version_2 {
+        let allows_uneven_groups = self.target.non_uniform_groups && self.target.has_version_2();
+        let options = match self.file.needs_version_2 || allows_uneven_groups {
             true if self.target.has_version((3, 0)) => "-cl-std=CL3.0",
             true => "-cl-std=CL2.0",
             false if self.target.is_before_1_2() => "",

@@ -8,7 +8,7 @@ mod modes;
 
 use std::collections::HashMap;
 
-use spirv::{AddressingModel, Op};
+use spirv::{AddressingModel, Op, Scope};
 
 pub(crate) use constants::Constants;
 #[cfg(feature = "lowering")]
@@ -20,10 +20,13 @@ pub(crate) use layout::{Ty, Type, Types};
 pub(crate) use modes::ExecutionModes;
 
 use crate::Result;
-use crate::read::{Code, Id, IdMap};
+use crate::read::{Code, Id, IdMap, Inst};
 
 pub(crate) struct Model {
     pub address_bits: u32,
+    /// Whether the module says that it was compiled from OpenCL C 1.x.
+    #[cfg(feature = "lowering")]
+    pub is_from_opencl_1: bool,
     pub types: Types,
     pub constants: Constants,
     pub decorations: Decorations,
@@ -48,7 +51,27 @@ impl Model {
                 constants.declare(code, inst, &types, value);
             }
         }
-        Ok(Self { address_bits, types, constants, decorations })
+        Ok(Self {
+            address_bits,
+            #[cfg(feature = "lowering")]
+            is_from_opencl_1: code.globals().any(|inst| {
+                let is_opencl = inst.arg(0) == spirv::SourceLanguage::OpenCL_C as u32;
+                inst.op == Op::Source && is_opencl && (100_000..200_000).contains(&inst.arg(1))
+            }),
+            types,
+            constants,
+            decorations,
+        })
+    }
+
+    /// Whether `inst` is a barrier or an operation of the whole work-group.
+    pub fn waits_for_group(&self, inst: Inst<'_>) -> bool {
+        let is_among =
+            |first: Op, last: Op| (first as u32..=last as u32).contains(&(inst.op as u32));
+        let is_collective = is_among(Op::GroupWaitEvents, Op::GroupSMax)
+            || is_among(Op::GroupIMulKHR, Op::GroupLogicalXorKHR);
+        (is_collective || inst.op == Op::ControlBarrier)
+            && self.constants.int(inst.arg(0)) == Some(Scope::Workgroup as u64)
     }
 
     /// The type of the value `id`.

@@ -19,7 +19,7 @@ impl<'a> Block<'a> {
         code.starting_at(self.label.end).take_while(move |inst| inst.at < end)
     }
 
-    fn successors(&self, code: &Code) -> Vec<Id> {
+    pub fn successors(&self, code: &Code) -> Vec<Id> {
         let last = self.terminator;
         match last.op {
             Op::Branch => vec![last.arg(0)],
@@ -84,11 +84,11 @@ impl<'a> Flow<'a> {
     }
 }
 
-/// The dominator tree, as the range of preorder numbers below each block.
+/// The nearest dominator of each node of a graph that is in reverse postorder.
 ///
 /// The search is that of Cooper, Harvey and Kennedy. A contrived graph makes it quadratic, so it
 /// gives up after linear work.
-fn dominated(predecessors: &[Vec<usize>]) -> Option<Vec<(usize, usize)>> {
+pub(crate) fn dominators(predecessors: &[Vec<usize>]) -> Option<Vec<usize>> {
     let count = predecessors.len();
     let mut steps = 64 * predecessors.iter().map(Vec::len).sum::<usize>();
     let mut parents = vec![usize::MAX; count];
@@ -97,7 +97,8 @@ fn dominated(predecessors: &[Vec<usize>]) -> Option<Vec<(usize, usize)>> {
     while std::mem::take(&mut changed) {
         for block in 1..count {
             steps = steps.checked_sub(predecessors[block].len())?;
-            let mut known = predecessors[block].iter().filter(|&&it| parents[it] != usize::MAX);
+            let mut known =
+                predecessors[block].iter().rev().filter(|&&it| parents[it] != usize::MAX);
             let mut common = *known.next()?;
             for mut other in known.copied() {
                 while other != common {
@@ -108,6 +109,12 @@ fn dominated(predecessors: &[Vec<usize>]) -> Option<Vec<(usize, usize)>> {
             changed |= std::mem::replace(&mut parents[block], common) != common;
         }
     }
+    Some(parents)
+}
+
+/// The dominator tree, as the range of preorder numbers below each block.
+fn dominated(predecessors: &[Vec<usize>]) -> Option<Vec<(usize, usize)>> {
+    let (count, parents) = (predecessors.len(), dominators(predecessors)?);
     let mut sizes = vec![1; count];
     (1..count).rev().for_each(|block| sizes[parents[block]] += sizes[block]);
     let mut ranges = vec![(0, 1); count];

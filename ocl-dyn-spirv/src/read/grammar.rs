@@ -15,7 +15,9 @@ pub(crate) fn visit_ids(
 ) -> Result<()> {
     let mut walk = Walk { code, inst, next: 0, visit };
     walk.operands(TABLE.opcode(inst.op as u32).map_or(&[], |entry| &entry.operands))?;
-    inst.ensure(walk.is_done(), "has too many operands")
+    // Clang 22 may write the zero itself after an `OpConstantNull`.
+    let is_padded = inst.op == Op::ConstantNull && inst.args.iter().all(|&word| word == 0);
+    inst.ensure(walk.is_done() || is_padded, "has too many operands")
 }
 
 struct Walk<'a> {

@@ -10,9 +10,13 @@ mod table;
 mod typing;
 
 pub(crate) use code::{Code, Id, Inst, string};
+pub(crate) use grammar::visit_ids;
 pub(crate) use id_map::IdMap;
 #[cfg(feature = "lowering")]
-pub(crate) use {flow::Flow, grammar::visit_ids, typing::check as check_types};
+pub(crate) use {
+    flow::{Flow, dominators},
+    typing::check as check_types,
+};
 
 use crate::Result;
 use crate::model::Model;

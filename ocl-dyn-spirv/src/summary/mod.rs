@@ -10,6 +10,7 @@ use std::fmt;
 use spirv::{Capability, Decoration, ExecutionMode, LinkageType, Op};
 
 pub use parameter::{Access, AddressSpace, Parameter, ParameterKind};
+pub(crate) use signature::forwarded_to;
 pub use value_type::{Scalar, ValueType};
 
 use crate::Result;

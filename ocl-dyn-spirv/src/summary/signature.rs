@@ -7,7 +7,7 @@ use spirv::{
 use super::{Access, AddressSpace, Parameter, ParameterKind, ValueType};
 use crate::Result;
 use crate::model::{Model, Ty, Type};
-use crate::read::{Code, Inst};
+use crate::read::{Code, Id, Inst};
 
 /// The parameters of an `OpEntryPoint`. What is read is taken from `words_left`.
 pub(super) fn parameters(
@@ -44,6 +44,12 @@ pub(super) fn parameters(
             Ok(Parameter { name, type_name, kind })
         })
         .collect()
+}
+
+/// The function that `kernel` only forwards its parameters to.
+pub(crate) fn forwarded_to(code: &Code, kernel: Inst<'_>) -> Option<Id> {
+    let block = code.body(kernel).find(|inst| inst.op == Op::Label)?;
+    Some(wrapped(code, block, &Vec::from_iter(code.parameters(kernel)))?.0.id)
 }
 
 /// The function that a kernel only forwards its parameters to, and the length of its head.

@@ -6,12 +6,24 @@ use crate::Result;
 use crate::lower::writer::Writer;
 use crate::read::{Id, Inst};
 
-const LOCAL_AND_GLOBAL: &str = "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
+pub(super) const LOCAL_AND_GLOBAL: &str = "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
+pub(super) const DEVICE: &str = "__opencl_c_atomic_scope_device";
+pub(super) const ALL_DEVICES: &str = "__opencl_c_atomic_scope_all_devices";
+const SEQUENTIAL: &str = "__opencl_c_atomic_order_seq_cst";
+
+/// How an operation is ordered with the accesses around it, from weakest to strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Order {
+    Relaxed,
+    AcquireRelease,
+    Sequential,
+}
 
 impl Writer<'_> {
-    /// `None` unless `id` is a constant.
-    pub(super) fn scope(&self, id: Id) -> Option<Scope> {
-        Scope::from_u32(self.model.constants.int(id)? as u32)
+    /// A scope that is not constant counts as the widest.
+    pub(super) fn scope(&self, id: Id) -> Scope {
+        let known = self.model.constants.int(id).and_then(|bits| Scope::from_u32(bits as u32));
+        known.unwrap_or(Scope::CrossDevice)
     }
 
     /// Semantics that are not constant count as the strongest.
@@ -21,9 +33,12 @@ impl Writer<'_> {
         bits.map_or(strongest, |bits| MemorySemantics::from_bits_retain(bits as u32))
     }
 
-    /// Whether the semantics `id` are more than relaxed.
-    pub(super) fn is_ordered(&self, id: Id) -> bool {
-        self.semantics(id).bits() & 0x1e != 0
+    pub(super) fn order(&self, id: Id) -> Order {
+        match self.semantics(id) {
+            all if all.contains(MemorySemantics::SEQUENTIALLY_CONSISTENT) => Order::Sequential,
+            all if all.bits() & 0xe != 0 => Order::AcquireRelease,
+            _ => Order::Relaxed,
+        }
     }
 
     fn fence_flags(&mut self, id: Id) -> Result<String> {
@@ -43,67 +58,75 @@ impl Writer<'_> {
         Ok(flags.into())
     }
 
-    fn spans_work_groups(&self, scope: Id) -> bool {
-        !matches!(self.scope(scope), Some(Scope::Workgroup | Scope::Subgroup | Scope::Invocation))
-    }
-
     /// Whether a known device has a feature. Where OpenCL C 1.2 will do, no more is asked of an
     /// unknown one.
     pub(super) fn surely_has(&self, feature: &str) -> bool {
         self.target.is_known() && self.target.has_feature(feature)
     }
 
-    /// A fence with the given scope. `flags` are in C.
-    pub(super) fn fence(&mut self, scope: Id, flags: &str) -> Result<()> {
-        let (device, all) =
-            ("__opencl_c_atomic_scope_device", "__opencl_c_atomic_scope_all_devices");
-        let is_wide = self.spans_work_groups(scope) && flags.contains("GLOBAL");
-        let has_order = self.surely_has("__opencl_c_atomic_order_seq_cst");
-        let (feature, scope) = match self.scope(scope) {
-            Some(Scope::CrossDevice) if self.surely_has(all) => (all, "all_svm_devices"),
-            _ => (device, "device"),
-        };
-        if is_wide && has_order && self.surely_has(feature) {
-            self.need_feature(feature)?;
-            let rest = format!("memory_order_seq_cst, memory_scope_{scope}");
-            self.line(format_args!("atomic_work_item_fence({flags}, {rest});"));
+    /// The name of a scope that spans work-groups. On a device that shares no memory with others,
+    /// the widest is its own.
+    pub(super) fn wide_scope(&mut self, scope: Scope) -> Result<&'static str> {
+        if scope == Scope::CrossDevice && self.target.has_feature(ALL_DEVICES) {
+            return self.need_feature(ALL_DEVICES).map(|()| "memory_scope_all_svm_devices");
+        }
+        self.need_feature(DEVICE).map(|()| "memory_scope_device")
+    }
+
+    /// A fence with the given scope, or an error if the device has none. `flags` are in C.
+    pub(super) fn fence(&mut self, scope: Scope, order: Order, flags: &str) -> Result<()> {
+        let is_wide =
+            spans_work_groups(scope) && flags.contains("GLOBAL") && order != Order::Relaxed;
+        if is_wide && self.target.is_nvidia() {
+            // NVIDIA's OpenCL C has no other way to order memory between work-groups.
+            let level = if scope == Scope::CrossDevice { "sys" } else { "gl" };
+            self.line(format_args!("mem_fence({flags});"));
+            self.line(format_args!(r#"__asm__ volatile("membar.{level};" ::: "memory");"#));
+        } else if is_wide {
+            let scope = self.wide_scope(scope)?;
+            // Every device of OpenCL C 2.0 or later has fences that acquire and release.
+            let order = match order {
+                Order::Sequential => self.need_feature(SEQUENTIAL).map(|()| "seq_cst")?,
+                _ => "acq_rel",
+            };
+            self.line(format_args!(
+                "atomic_work_item_fence({flags}, memory_order_{order}, {scope});"
+            ));
         } else if flags.contains("IMAGE") {
             let rest = "memory_order_acq_rel, memory_scope_work_group";
             self.line(format_args!("atomic_work_item_fence({flags}, {rest});"));
         } else {
             self.line(format_args!("mem_fence({flags});"));
-            if is_wide && self.target.is_nvidia() {
-                // NVIDIA's OpenCL C has no other way to order memory between work-groups.
-                self.line(r#"__asm__ volatile("membar.gl;" ::: "memory");"#);
-            }
         }
         Ok(())
     }
 
-    /// The fence on each side of an ordered atomic operation.
-    pub(super) fn atomic_fence(&mut self, scope: Id) -> Result<()> {
-        self.fence(scope, LOCAL_AND_GLOBAL)
-    }
-
     pub(super) fn barrier(&mut self, inst: Inst<'_>) -> Result<()> {
-        let flags = match inst.op {
-            Op::GroupWaitEvents => LOCAL_AND_GLOBAL.into(),
-            _ => self.fence_flags(inst.arg(inst.args.len() - 1))?,
+        let (flags, order) = match (inst.op, inst.arg(inst.args.len() - 1)) {
+            (Op::GroupWaitEvents, _) => (LOCAL_AND_GLOBAL.into(), Order::Relaxed),
+            (_, semantics) => (self.fence_flags(semantics)?, self.order(semantics)),
         };
-        let function = match self.scope(inst.arg(0)) {
-            _ if inst.op == Op::MemoryBarrier => return self.fence(inst.arg(0), &flags),
-            Some(Scope::Workgroup) => "barrier",
-            Some(Scope::Subgroup) => self.need_sub_groups().map(|()| "sub_group_barrier")?,
+        let memory = self.scope(inst.arg(1));
+        // A barrier orders memory among those that wait at it. A wider scope needs fences.
+        let (function, is_wider) = match self.scope(inst.arg(0)) {
+            scope if inst.op == Op::MemoryBarrier => return self.fence(scope, order, &flags),
+            Scope::Workgroup => ("barrier", spans_work_groups(memory) && flags.contains("GLOBAL")),
+            Scope::Subgroup => {
+                self.need_sub_groups()?;
+                ("sub_group_barrier", !matches!(memory, Scope::Subgroup | Scope::Invocation))
+            }
             _ => return Err(self.refuse("only a work-group or a sub-group can wait")),
         };
-        let needs_fences = inst.op == Op::ControlBarrier
-            && self.spans_work_groups(inst.arg(1))
-            && self.is_ordered(inst.arg(2))
-            && flags.contains("GLOBAL");
+        let needs_fences = is_wider && order != Order::Relaxed;
+        // OpenCL C's barriers only acquire and release, whatever compilers write for them.
         if needs_fences {
-            self.fence(inst.arg(1), &flags)?;
+            self.fence(memory, Order::AcquireRelease, &flags)?;
         }
         self.line(format_args!("{function}({flags});"));
-        if needs_fences { self.fence(inst.arg(1), &flags) } else { Ok(()) }
+        if needs_fences { self.fence(memory, Order::AcquireRelease, &flags) } else { Ok(()) }
     }
+}
+
+fn spans_work_groups(scope: Scope) -> bool {
+    !matches!(scope, Scope::Workgroup | Scope::Subgroup | Scope::Invocation)
 }

@@ -22,9 +22,10 @@ pub(super) fn gather(pieces: &[Val], start: u32, bits: u32) -> Val {
     let (mut terms, mut at) = (Vec::new(), 0);
     for piece in pieces {
         if at < start + bits && start < at + piece.num.bits {
+            let word = Num::int(bits.max(piece.num.bits).max(32));
             terms.push(match at.checked_sub(start) {
-                Some(up) => format!("(ulong){piece} << {up}"),
-                None => format!("(ulong){piece} >> {}", start - at),
+                Some(up) => format!("({word}){piece} << {up}"),
+                None => format!("({word}){piece} >> {}", start - at),
             });
         }
         at += piece.num.bits;

@@ -12,7 +12,9 @@ use crate::read::{Id, Inst};
 impl<'a> Writer<'a> {
     pub(super) fn call(&mut self, inst: Inst<'a>) -> Result<String> {
         let callee = self.symbols.resolve(inst.arg(0));
-        let Some(Written { parameters, kernel_variables }) = self.written.get(&callee) else {
+        let Some(&Written { ref parameters, ref kernel_variables, is_lockstep }) =
+            self.written.get(&callee)
+        else {
             return self.imported_call(callee);
         };
         let (parameters, kernel_variables) = (parameters.clone(), kernel_variables.clone());
@@ -32,6 +34,7 @@ impl<'a> Writer<'a> {
             });
         }
         arguments.extend(kernel_variables.iter().map(|id| only(format!("v{id}"))));
+        arguments.extend(self.frame.guard.clone().filter(|_| is_lockstep).map(only));
         self.frame.kernel_variables.extend(kernel_variables);
         let call = self.choose(&arguments, |all| format!("spv_f{callee}({})", all.join(", ")))?;
         match self.model.types.of(inst.ty) {
@@ -64,7 +67,9 @@ impl<'a> Writer<'a> {
         let value = self.read(&source, ty)?;
         let name = self.object(parameter, ty, name);
         let member = if self.is_pointer(ty) { ".p" } else { "" };
-        self.line(format_args!("{declaration}; {name}{member} = {value};"));
+        let guard =
+            self.frame.guard.as_ref().map_or(String::new(), |guard| format!("if ({guard}) "));
+        self.line(format_args!("{declaration}; {guard}{name}{member} = {value};"));
         Ok(format!("&{name}"))
     }
 }

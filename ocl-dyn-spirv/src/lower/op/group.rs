@@ -25,6 +25,13 @@ fn function(op: Op) -> Option<(&'static str, Option<&'static str>)> {
         GroupIAdd | GroupFAdd => ("*_add", None),
         GroupFMin | GroupUMin | GroupSMin => ("*_min", None),
         GroupFMax | GroupUMax | GroupSMax => ("*_max", None),
+        GroupIMulKHR | GroupFMulKHR => ("*_mul", Some(ARITHMETIC)),
+        GroupBitwiseAndKHR => ("*_and", Some(ARITHMETIC)),
+        GroupBitwiseOrKHR => ("*_or", Some(ARITHMETIC)),
+        GroupBitwiseXorKHR => ("*_xor", Some(ARITHMETIC)),
+        GroupLogicalAndKHR => ("*_logical_and", Some(ARITHMETIC)),
+        GroupLogicalOrKHR => ("*_logical_or", Some(ARITHMETIC)),
+        GroupLogicalXorKHR => ("*_logical_xor", Some(ARITHMETIC)),
         GroupNonUniformElect => ("elect", Some(VOTE)),
         GroupNonUniformAll => ("non_uniform_all", Some(VOTE)),
         GroupNonUniformAny => ("non_uniform_any", Some(VOTE)),
@@ -61,8 +68,9 @@ fn function(op: Op) -> Option<(&'static str, Option<&'static str>)> {
 }
 
 impl Writer<'_> {
-    /// The whole name of the function for `inst`, and the index of its first argument.
-    fn group_function(&mut self, inst: Inst<'_>) -> Result<(String, usize)> {
+    /// The whole name of the function for `inst`, and the index of its first argument. A work-group
+    /// operation that the device has no function for has no name.
+    fn group_function(&mut self, inst: Inst<'_>) -> Result<(Option<String>, usize)> {
         use GroupOperation::*;
         let unknown = || self.refuse("the lowering does not support it");
         let (name, mut extension) = function(inst.op).ok_or_else(unknown)?;
@@ -86,25 +94,25 @@ impl Writer<'_> {
             _ if extension == Some(ARITHMETIC) => "non_uniform_",
             _ => "",
         };
-        let group = match (self.scope(inst.arg(0)), extension) {
-            (Some(Scope::Subgroup), _) => self.need_sub_groups().map(|()| "sub")?,
-            (Some(Scope::Workgroup), None) => {
-                self.need_feature("__opencl_c_work_group_collective_functions").map(|()| "work")?
-            }
+        let (first, feature) =
+            (1 + usize::from(has_kind), "__opencl_c_work_group_collective_functions");
+        let is_uniform =
+            extension.is_none() || (inst.op as u32 >= Op::GroupIMulKHR as u32 && inst.arg(1) < 3);
+        let group = match self.scope(inst.arg(0)) {
+            Scope::Subgroup => self.need_sub_groups().map(|()| "sub")?,
+            Scope::Workgroup if extension.is_none() && self.need_feature(feature).is_ok() => "work",
+            Scope::Workgroup if is_uniform => return Ok((None, first)),
             _ => return Err(self.refuse("OpenCL C does not have it for this scope")),
         };
         extension.map_or(Ok(()), |name| self.need_extension(name))?;
-        Ok((
-            format!("{group}_group_{variant}{}", name.replace('*', kind)),
-            1 + usize::from(has_kind),
-        ))
+        Ok((Some(format!("{group}_group_{variant}{}", name.replace('*', kind))), first))
     }
 
     pub(super) fn group(&mut self, inst: Inst<'_>) -> Result<Val> {
         use Op::*;
         let (function, first) = self.group_function(inst)?;
         let num = self.result_num()?;
-        if inst.args.len() <= first {
+        if let Some(function) = function.as_ref().filter(|_| inst.args.len() <= first) {
             return Ok(num.lane().truth(format_args!("{function}() != 0")));
         }
         let mut rest = std::string::String::new();
@@ -117,6 +125,19 @@ impl Writer<'_> {
         // The functions take scalars of at least 32 bits, and an `int` for a boolean.
         let signed =
             matches!(inst.op, GroupSMin | GroupSMax | GroupNonUniformSMin | GroupNonUniformSMax);
+        let function = function.unwrap_or_else(|| {
+            let lane = data.num.lane().with_bits(data.num.width().max(32));
+            rest = match inst.op {
+                GroupBroadcast => format!(
+                    ", v0{rest}{}",
+                    ", 0".repeat(3 - rest.matches(", (uint)").count().min(3))
+                ),
+                GroupAny => ", v0".into(),
+                GroupAll => ", v0, 0".into(),
+                _ => format!(", v0, {}", inst.arg(1)),
+            };
+            self.collective(inst.op, &if signed { lane.signed() } else { lane.to_string() })
+        });
         let call = |lane| {
             let value = data.lane(lane).resize(data.num.width().max(32), signed);
             format!("{function}({}{rest})", value.with_sign(signed || data.num.bits == 1))

@@ -22,7 +22,12 @@ impl Writer<'_> {
             }
             Any | All => {
                 let lanes: Vec<_> = (0..a.num.lanes).map(|lane| a.lane(lane).text).collect();
-                return Ok(num.wrap(lanes.join(if inst.op == Any { " | " } else { " & " })));
+                let all = lanes.join(if inst.op == Any { " | " } else { " & " });
+                // Clang 22 gives these the integers of `any` and `all`, which test the top bits.
+                return Ok(num.wrap(match a.num.bits - 1 {
+                    0 => all,
+                    top => format!("({all}) >> {top}"),
+                }));
             }
             IAdd => "+",
             ISub => "-",
@@ -60,13 +65,19 @@ impl Writer<'_> {
 
     pub(super) fn bits(&mut self, inst: Inst<'_>) -> Result<Val> {
         let (num, base) = (self.result_num()?, self.operand(0)?);
-        let long = |value: &Val, lane| value.lane(lane).resize(64, false);
+        let word = Num::int(num.width().max(32));
+        let (width, long) =
+            (word.bits, |value: &Val, lane| value.lane(lane).resize(word.bits, false));
         if inst.op == Op::BitCount {
             return Ok(base.num.of(format!("popcount({base})")).resize(num.bits, false));
         }
         if inst.op == Op::BitReverse {
-            let reverse = self.helper("spv_reverse".into(), "ulong", REVERSE);
-            let spare = 64 - num.bits;
+            let reverse = self.helper(
+                format!("spv_reverse{width}"),
+                word,
+                REVERSE.replace("$T", &word.to_string()),
+            );
+            let spare = width - num.bits;
             return Ok(num.build(|lane| {
                 num.lane().cast(format_args!("{reverse}({}) >> {spare}", long(&base, lane)))
             }));
@@ -74,8 +85,10 @@ impl Writer<'_> {
         let last = inst.args.len() - 1;
         let (offset, count) = (self.operand(last - 1)?, self.operand(last)?);
         let (offset, count) = (long(&offset, 0), long(&count, 0));
-        let ones =
-            self.keep(Num::int(64), format_args!("{count} < 64 ? (1ul << {count}) - 1 : ~0ul"));
+        let ones = self.keep(
+            word,
+            format_args!("{count} < {width} ? (({word})1 << {count}) - 1 : ~({word})0"),
+        );
         let insert = self.operand(last - 2)?;
         Ok(num.build(|lane| {
             let (base, insert) = (long(&base, lane), long(&insert, lane));
@@ -120,9 +133,9 @@ impl Writer<'_> {
     }
 }
 
-const REVERSE: &str = "(ulong x) {
-  ulong mask = ~0ul;
-  for (uint step = 32; step > 0; step /= 2) {
+const REVERSE: &str = "($T x) {
+  $T mask = ~($T)0;
+  for (uint step = 4 * sizeof(x); step > 0; step /= 2) {
     mask ^= mask << step;
     x = (x >> step & mask) | (x & mask) << step;
   }

@@ -179,8 +179,8 @@ impl Writer<'_> {
     }
 
     pub(super) fn load(&mut self, inst: Inst<'_>) -> Result<String> {
-        if self.is_pointer_slot(inst.arg(0)) {
-            return Ok(format!("v{}", inst.arg(0)));
+        if let Some(slot) = self.pointer_slot(inst.arg(0)) {
+            return Ok(format!("v{slot}"));
         }
         let (at, ty) = (self.address(inst.arg(0), inst.args_from(1))?, self.type_of(inst.id));
         let value = self.read(&at, ty)?;
@@ -191,8 +191,8 @@ impl Writer<'_> {
     }
 
     pub fn store(&mut self, pointer: Id, value: Id, operands: &[u32]) -> Result<()> {
-        let place = if self.is_pointer_slot(pointer) {
-            format!("v{pointer}")
+        let place = if let Some(slot) = self.pointer_slot(pointer) {
+            format!("v{slot}")
         } else {
             let at = self.address(pointer, operands)?;
             let Some(place) = self.whole_place(&at, self.type_of(value))? else {

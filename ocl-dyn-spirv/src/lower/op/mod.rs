@@ -4,11 +4,13 @@ mod atomic;
 mod barrier;
 mod bitcast;
 mod call;
+mod collective;
 mod compare;
 mod composite;
 mod convert;
 mod copy;
 mod float;
+mod generic;
 mod group;
 mod image;
 mod imported;
@@ -19,33 +21,45 @@ mod printf;
 pub(super) mod standard;
 mod vector_data;
 mod wide;
-pub(super) mod work_item;
+mod work_item;
 
 use spirv::Op;
 
+pub(super) use self::collective::{SCRATCH, SCRATCH_DECLARATION};
 pub(super) use self::pointer::Hints;
-use super::value::name;
 use super::writer::Writer;
 use crate::Result;
+use crate::analysis::mangling::tested_pointer;
 use crate::model::{Ty, Type};
 use crate::read::Inst;
 
 impl<'a> Writer<'a> {
     /// Writes the statements for `inst`.
     pub fn instruction(&mut self, inst: Inst<'a>) -> Result<()> {
-        use Op::*;
         self.inst = inst;
         let is_note = || {
             let sets = ["OpenCL.DebugInfo.100", "SPIRV.debug", "DebugInfo", "NonSemantic."];
             sets.iter().any(|set| self.code.is_from_set(inst, set))
         };
+        if matches!(inst.op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR) && is_note() {
+            return Ok(());
+        }
+        match &self.tagged_operands(inst)[..] {
+            [] => self.effect(inst)?.map_or(Ok(()), |value| self.define(inst, unwrapped(&value))),
+            operands => self.for_each_space(inst, operands),
+        }
+    }
+
+    /// Writes what `inst` does, and returns its result if that is to be declared.
+    fn effect(&mut self, inst: Inst<'a>) -> Result<Option<String>> {
+        use Op::*;
         match inst.op {
             Nop | Line | NoLine | LoopMerge | SelectionMerge | LifetimeStart | LifetimeStop
             | AssumeTrueKHR => Ok(()),
-            ExtInst | ExtInstWithForwardRefsKHR if is_note() => Ok(()),
             // These are written where they are used.
             Undef | SampledImage => Ok(()),
             Load if self.symbols.built_in(inst.arg(0)).is_some() => Ok(()),
+            Bitcast if self.pointer_slot(inst.id).is_some() => Ok(()),
             FConvert if self.is_put_off(inst) => Ok(()),
 
             Variable => self.variable(inst),
@@ -56,31 +70,24 @@ impl<'a> Writer<'a> {
             AtomicStore | AtomicFlagClear => self.atomic(inst).map(drop),
             _ => {
                 let expression = self.expression(inst)?;
-                let expression = self.relocated(inst, expression);
-                match self.model.types.of(inst.ty) {
-                    Ty::VOID if expression.is_empty() => {}
-                    Ty::VOID => self.line(format_args!("{expression};")),
-                    ty => {
-                        let (ty, value) = (self.value_type(inst.id, ty)?, unwrapped(&expression));
-                        self.frame.body.extend([
-                            "  ",
-                            &ty,
-                            " ",
-                            &name(inst.id),
-                            " = ",
-                            value,
-                            ";\n",
-                        ]);
-                    }
+                if self.model.types.of(inst.ty) != Ty::VOID {
+                    return Ok(Some(self.relocated(inst, expression)));
+                }
+                if !expression.is_empty() {
+                    self.line(format_args!("{expression};"));
                 }
                 Ok(())
             }
         }
+        .map(|()| None)
     }
 
     /// The result of `inst`. Statements that it needs first are written on the way.
     fn expression(&mut self, inst: Inst<'a>) -> Result<String> {
         use Op::*;
+        if let Some(pointer) = tested_pointer(self.symbols, inst) {
+            return self.tested_cast(inst, pointer);
+        }
         let is_wide = |id| matches!(self.model.types[self.type_of(id)], Type::Int(65..));
         let value = match inst.op {
             Phi => return self.phi(inst),
@@ -99,9 +106,10 @@ impl<'a> Writer<'a> {
             AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => {
                 return self.access_chain(inst);
             }
-            PtrCastToGeneric | GenericCastToPtr | GenericCastToPtrExplicit | ConvertUToPtr => {
+            PtrCastToGeneric | GenericCastToPtr | ConvertUToPtr => {
                 return self.pointer_cast(inst);
             }
+            Bitcast if self.frame.offsets.get(inst.id).is_some() => return self.access_chain(inst),
             Bitcast if self.is_pointer(self.type_of(inst.id)) => return self.pointer_cast(inst),
             GroupAsyncCopy => return self.async_copy(inst),
 

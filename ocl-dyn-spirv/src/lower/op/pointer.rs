@@ -2,10 +2,12 @@
 
 use spirv::{Decoration, Op, StorageClass};
 
+use super::generic::{is_in, untagged};
 use crate::Result;
+use crate::analysis::offsets::{Offset, may_leave};
 use crate::lower::number::Val;
 use crate::lower::writer::Writer;
-use crate::model::{Ty, Type};
+use crate::model::{Ty, Type, mask};
 use crate::read::{Id, Inst};
 
 /// What a pointer inherits from the one that it is made from.
@@ -21,6 +23,8 @@ pub(super) struct Pointer {
     pub text: String,
     pub space: &'static str,
     pub pointee: Ty,
+    /// Whether it may lead to several spaces.
+    pub is_generic: bool,
 }
 
 impl Writer<'_> {
@@ -34,7 +38,17 @@ impl Writer<'_> {
         if text == "0" {
             text = format!("(({})0)", self.pointer_type(class, pointee)?);
         }
-        Ok(Pointer { text, space: self.space(class)?, pointee })
+        let known = self.frame.known_spaces.iter().find(|known| known.0 == id).map(|known| known.1);
+        let space = self.space(known.unwrap_or(class))?;
+        if let Some(class) = known {
+            text = untagged(&text, space, &self.pointer_type(class, pointee)?);
+        }
+        Ok(Pointer {
+            text,
+            space,
+            pointee,
+            is_generic: known.unwrap_or(class) == StorageClass::Generic,
+        })
     }
 
     pub(super) fn hints(&self, id: Id) -> Hints {
@@ -54,7 +68,10 @@ impl Writer<'_> {
 
     pub(super) fn access_chain(&mut self, inst: Inst<'_>) -> Result<String> {
         let model = self.model;
-        let Pointer { text, space, pointee: mut ty } = self.pointer(inst.arg(0))?;
+        if let Some(pointer) = self.wrapping_chain(inst)? {
+            return Ok(pointer);
+        }
+        let Pointer { text, space, pointee: mut ty, .. } = self.pointer(inst.arg(0))?;
         let mut indices = inst.args_from(1);
         let mut element = "0".into();
         if matches!(inst.op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain) {
@@ -73,7 +90,11 @@ impl Writer<'_> {
                     let known = model.constants.signed(index);
                     let offset = match known.and_then(|known| model.types.offset(ty, known)) {
                         Some(offset) => offset.to_string(),
-                        None => format!("{} * {}l", self.index(index)?, self.layout(part)?.size),
+                        None => format!(
+                            "{} * (ptrdiff_t){}",
+                            self.index(index)?,
+                            self.layout(part)?.size
+                        ),
                     };
                     let part = self.memory_type(part)?;
                     format!("(*({space} {part}*)(({space} uchar*)&{place} + {offset}))")
@@ -95,42 +116,111 @@ impl Writer<'_> {
         Ok(format!("({})&{place}", self.value_type(inst.id, result)?))
     }
 
+    /// An access chain that may leave its object, or `None` for any other.
+    fn wrapping_chain(&mut self, inst: Inst<'_>) -> Result<Option<String>> {
+        let (code, model) = (self.code, self.model);
+        let is_inside = || {
+            let (variable, offset) = self.constant_address(inst.id)?;
+            let size = model.types.layout(model.types.pointee(self.type_of(variable))?)?.size;
+            Some((0..=size as i64).contains(&offset))
+        };
+        // A constant is in no function, so nothing is known of its uses.
+        let found = match self.frame.offsets.get(inst.id) {
+            Some((offset, is_observed)) => {
+                Some((offset.clone(), is_observed && is_inside() != Some(true)))
+            }
+            None if !may_leave(code, model, inst) || is_inside() == Some(true) => None,
+            None => Offset::at(inst.arg(0)).after(code, model, inst).map(|offset| (offset, true)),
+        };
+        let Some((Offset { root, bytes, terms }, is_observed)) = found else { return Ok(None) };
+        let mut sum = Vec::new();
+        for (index, step) in terms {
+            sum.push(format!("(size_t){} * {step}u", self.index(index)?));
+        }
+        if bytes != 0 || sum.is_empty() {
+            sum.push(format!("(size_t){}u", bytes & mask(model.address_bits)));
+        }
+        self.pass_hints(inst, self.enters_packed(inst));
+        let (name, sum) = (self.value_type(inst.id, self.type_of(inst.id))?, sum.join(" + "));
+        if is_observed {
+            return Ok(Some(format!("({name})({} + {sum})", self.number(root)?)));
+        }
+        let Pointer { text, space, .. } = self.pointer(root)?;
+        Ok(Some(format!("({name})(({space} uchar*){text} + (ptrdiff_t)({sum}))")))
+    }
+
+    /// Whether an access chain passes through a packed struct.
+    fn enters_packed(&self, inst: Inst<'_>) -> bool {
+        let types = &self.model.types;
+        let has_element = matches!(inst.op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
+        let mut ty = types.pointee(self.type_of(inst.arg(0)));
+        inst.args_from(1 + usize::from(has_element)).iter().any(|&index| {
+            let is_packed =
+                ty.is_some_and(|ty| matches!(types[ty], Type::Struct { packed: true, .. }));
+            ty = ty.and_then(|ty| types.member(ty, self.model.constants.int(index)));
+            is_packed
+        })
+    }
+
     /// Any cast whose result is a pointer.
     pub(super) fn pointer_cast(&mut self, inst: Inst<'_>) -> Result<String> {
-        let (class, pointee) = self.class_of(inst.id)?;
-        let (name, to) = (self.pointer_type(class, pointee)?, self.space(class)?);
-        if !self.is_pointer(self.type_of(inst.arg(0))) {
-            let number = self.operand(0)?;
-            let address = match inst.op {
-                Op::Bitcast => self.same_bits(&number, self.size_type())?,
-                _ => number.resize(self.model.address_bits, false),
-            };
-            return Ok(format!("({name}){address}"));
+        if self.is_pointer(self.type_of(inst.arg(0))) {
+            self.pass_hints(inst, false);
+            return self.cast_pointer(inst.arg(0), inst.id);
         }
-        let Pointer { text, space: from, .. } = self.pointer(inst.arg(0))?;
-        self.pass_hints(inst, false);
-        Ok(match (inst.op, from) {
-            (Op::GenericCastToPtrExplicit, "__generic") => format!("({name})to_{to}({text})"),
-            _ if from == to || from == "__generic" || to == "__generic" => {
-                format!("({name}){text}")
+        let (name, number) = (self.value_type(inst.id, self.type_of(inst.id))?, self.operand(0)?);
+        let address = match inst.op {
+            Op::Bitcast => self.same_bits(&number, self.size_type())?,
+            _ => number.resize(self.model.address_bits, false),
+        };
+        Ok(format!("({name}){address}"))
+    }
+
+    /// The pointer `from` with the type of `to`.
+    fn cast_pointer(&mut self, from: Id, to: Id) -> Result<String> {
+        let (class, pointee) = self.class_of(to)?;
+        let (name, space) = (self.pointer_type(class, pointee)?, self.space(class)?);
+        if self.def(from)?.op == Op::ConstantNull {
+            return Ok(format!("({name})0"));
+        }
+        let from = self.pointer(from)?;
+        Ok(match (from.is_generic, class == StorageClass::Generic) {
+            (false, true) => format!("({name}){}", self.generic(&from.text, from.space)),
+            (true, false) if self.has_tags => {
+                format!("{} ? {} : 0", from.text, untagged(&from.text, space, &name))
             }
-            (Op::GenericCastToPtrExplicit, _) => "0".into(),
-            _ => format!("({name})({}){text}", self.size_type()),
+            (false, false) if from.space != space => {
+                format!("({name})({}){}", self.size_type(), from.text)
+            }
+            _ => format!("({name}){}", from.text),
         })
+    }
+
+    /// A cast that gives null unless the generic pointer `id` leads to the result's space.
+    pub(super) fn tested_cast(&mut self, inst: Inst<'_>, id: Id) -> Result<String> {
+        let space = self.space(self.contents(inst)?.0)?;
+        let (pointer, cast) = (self.pointer(id)?, self.cast_pointer(id, inst.id)?);
+        Ok(format!("{} ? ({cast}) : 0", self.leads_to(&pointer, space)))
+    }
+
+    /// Whether `pointer` leads to `space`, as a condition in C.
+    fn leads_to(&self, pointer: &Pointer, space: &str) -> String {
+        match (pointer.is_generic, self.has_tags) {
+            (true, true) => is_in(&pointer.text, space),
+            (true, false) => format!("to_{space}({})", pointer.text),
+            // What was moved to constant memory is still global to the module.
+            _ => u8::from(pointer.space.replace("constant", "global") == space).to_string(),
+        }
     }
 
     pub(super) fn pointer_query(&mut self, inst: Inst<'_>) -> Result<Val> {
         let (num, a) = (self.result_num()?, self.pointer(inst.arg(0))?);
         Ok(num.cast(match inst.op {
             Op::SizeOf => self.layout(a.pointee)?.size.to_string(),
-            Op::GenericPtrMemSemantics => match a.space {
-                "__generic" => {
-                    format!("to_local({0}) ? 0x100 : to_global({0}) ? 0x200 : 0", a.text)
-                }
-                "local" => "0x100".into(),
-                "global" => "0x200".into(),
-                _ => "0".into(),
-            },
+            Op::GenericPtrMemSemantics => {
+                let [local, global] = ["local", "global"].map(|space| self.leads_to(&a, space));
+                format!("{local} ? 0x100 : {global} ? 0x200 : 0")
+            }
             Op::PtrDiff => format!("{} - {}", a.text, self.value(inst.arg(1))?),
             op => {
                 let sign = if op == Op::PtrEqual { "==" } else { "!=" };

@@ -86,7 +86,17 @@ impl Writer<'_> {
             }
             clz if num.is_odd() => num
                 .wrap(format_args!("clz({x}) - {}", num.literal((num.width() - num.bits).into()))),
-            fabs | copysign | nan | nextafter | fma if num.is_half() => {
+            // Drivers differ in these two results, and the module has clang's values built in.
+            ilogb => {
+                let x = self.widen(x.clone());
+                let x = self.keep(x.num, x);
+                let found = self.keep(num, num.cast(format_args!("ilogb({x})")));
+                num.build(|lane| {
+                    let (x, found) = (x.lane(lane), found.lane(lane));
+                    format!("({x} != {x} ? 0x7fffffffu : {x} == 0 ? 0x80000000u : {found})")
+                })
+            }
+            fabs | copysign | nan | nextafter | fma | sign | sin | cos | tan if num.is_half() => {
                 self.half_function(op, num, operands)
             }
             s_abs | u_abs | s_max | u_max | s_min | u_min | s_clamp | u_clamp | popcount => {
@@ -120,6 +130,18 @@ impl Writer<'_> {
             Std::fabs => num.wrap(format_args!("{x} & {rest}")),
             Std::copysign => num.wrap(format_args!("({x} & {rest}) | ({y} & {sign})")),
             Std::nan => num.wrap(format_args!("({x} & {rest}) | {}", num.literal(0x7e00))),
+            Std::sign => num.build(|lane| {
+                let x = x.lane(lane);
+                num.lane().wrap(format_args!(
+                    "({x} & 0x7fff) > 0x7c00 ? 0 : {x} & 0x7fff ? ({x} & 0x8000) | 0x3c00 : {x}"
+                ))
+            }),
+            // In PoCL 5, a large lane of a vector spoils the small ones.
+            Std::sin | Std::cos | Std::tan => {
+                let x = self.widen(x.clone());
+                let x = self.keep(x.num, x);
+                self.narrow(num, x.num.build(|lane| format!("{op:?}({})", x.lane(lane))).text)
+            }
             Std::nextafter => {
                 let next = self.helper("spv_next_half".into(), "ushort", NEXT_HALF);
                 num.build(|lane| format!("{next}({}, {})", x.lane(lane), y.lane(lane)))
@@ -146,14 +168,33 @@ impl Writer<'_> {
     fn two_results(&mut self, inst: Inst<'_>, op: Std) -> Result<Val> {
         let (num, last) = (self.result_num()?, inst.args.len() - 1);
         let at = self.address(inst.arg(last), &[])?;
-        let stored = self.num(at.pointer.pointee)?;
+        // Clang 22 may give a pointer to any type.
+        let stored = match op {
+            Std::frexp | Std::lgamma_r | Std::remquo => Num::int(32).with_lanes(num.lanes),
+            _ => num,
+        };
+        if op == Std::sincos && num.is_half() {
+            let x = self.operand(2)?;
+            let cosine = self.half_function(Std::cos, num, vec![x.clone()]);
+            self.write_number(&at, 0, &cosine);
+            return Ok(self.half_function(Std::sin, num, vec![x]));
+        }
         let name = self.temporary();
         let ty = if stored.float { stored.widened().to_string() } else { stored.signed() };
         self.line(format_args!("{ty} {name};"));
         let operands = (2..last).map(|index| self.operand(index)).collect::<Result<_>>()?;
         let call = self.call_standard(op, num, operands, &format!(", &{name}"));
         let result = self.keep(num, call);
-        let second = if stored.float { self.narrow(stored, name) } else { stored.cast(name) };
+        let mut second = if stored.float { self.narrow(stored, name) } else { stored.cast(name) };
+        if op == Std::lgamma_r {
+            // NVIDIA and Oclgrind get the sign wrong between the negative integers.
+            let x = self.widened_operand(2)?;
+            let (x, found) = (self.keep(x.num, x), self.keep(stored, second));
+            second = stored.build(|lane| {
+                let (x, found) = (x.lane(lane), found.lane(lane));
+                format!("({x} < 0 && {x} > floor({x}) ? (fmod(floor({x}), 2) != 0 ? ~0u : 1u) : {found})")
+            });
+        }
         self.write_number(&at, 0, &second);
         if op == Std::fract && num.is_half() {
             // Rounding must not reach 1.

@@ -5,6 +5,7 @@ use spirv::OpenclStd100Op as Std;
 use super::convert::rounding;
 use crate::Result;
 use crate::lower::writer::Writer;
+use crate::model::Ty;
 use crate::read::Inst;
 
 impl Writer<'_> {
@@ -15,13 +16,15 @@ impl Writer<'_> {
         let data = stores.then(|| self.operand(2)).transpose()?;
         let num = data.as_ref().map_or_else(|| self.result_num(), |data| Ok(data.num))?;
         let (offset, mut at) = (self.operand(first)?, self.address(inst.arg(first + 1), &[])?);
-        if self.num(at.pointer.pointee)?.size() != num.lane().size() {
-            return Err(self.refuse("its pointer does not point to the vector's components"));
-        }
-        let (ty, name) = (self.memory_type(at.pointer.pointee)?, self.temporary());
+        // Clang 22 may give a pointer to any type.
+        let (ty, name) = (self.alias(&num.lane().to_string(), None), self.temporary());
         let (space, base) = (at.pointer.space, &at.pointer.text);
-        self.line(format_args!("{space} {ty}* {name} = {base} + {offset} * {};", num.lanes));
+        self.line(format_args!(
+            "{space} {ty}* {name} = ({space} {ty}*){base} + {offset} * {};",
+            num.lanes
+        ));
         (at.pointer.text, at.align, at.is_variable) = (name, Some(num.lane().size()), false);
+        at.pointer.pointee = Ty::VOID;
         Ok(match data {
             Some(data) => {
                 self.write_number(&at, 0, &data);

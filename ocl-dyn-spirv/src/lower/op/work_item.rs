@@ -63,12 +63,6 @@ const BUILT_INS: [(BuiltIn, Source); 22] = {
     ]
 };
 
-/// The built-in that an import such as `__spirv_BuiltInWorkDim` stands for.
-pub(in crate::lower) fn by_name(name: &str) -> Option<BuiltIn> {
-    let name = name.strip_prefix("__spirv_BuiltIn")?;
-    BUILT_INS.iter().map(|&(built_in, _)| built_in).find(|it| format!("{it:?}") == name)
-}
-
 impl Writer<'_> {
     fn source(&mut self, built_in: BuiltIn) -> Result<Source> {
         let found = BUILT_INS.iter().find(|&&(known, _)| known == built_in);

@@ -10,7 +10,7 @@ use crate::{Error, Result};
 
 /// The functions that the kernels need, each after those it calls. Without kernels, the exported
 /// functions take their place.
-pub(super) fn callees_first<'a>(code: &'a Code, symbols: &Symbols) -> Result<Vec<Inst<'a>>> {
+pub(crate) fn callees_first<'a>(code: &'a Code, symbols: &Symbols) -> Result<Vec<Inst<'a>>> {
     let entry_points = code.globals().filter(|inst| inst.op == Op::EntryPoint);
     let mut roots: Vec<_> = entry_points.map(|inst| inst.arg(1)).collect();
     if roots.is_empty() {

@@ -6,13 +6,12 @@ use std::collections::hash_map::Entry;
 
 use spirv::{BuiltIn, Decoration, LinkageType, Op};
 
-use super::op::work_item;
 use crate::model::Model;
 use crate::read::{Code, Id, Inst, visit_ids};
 use crate::{Error, Module, Result};
 
 /// The instructions of all modules with distinct ids: first the declarations, then the functions.
-pub(super) fn merge<'a>(modules: &[&'a Module]) -> Result<Cow<'a, Code>> {
+pub(crate) fn merge<'a>(modules: &[&'a Module]) -> Result<Cow<'a, Code>> {
     let first = modules[0];
     if modules.len() == 1 {
         return Ok(Cow::Borrowed(&first.code));
@@ -46,7 +45,7 @@ pub(super) fn merge<'a>(modules: &[&'a Module]) -> Result<Cow<'a, Code>> {
 }
 
 #[derive(Default)]
-pub(super) struct Symbols {
+pub(crate) struct Symbols {
     /// The definition that counts for each linked function or variable.
     definitions: HashMap<Id, Id>,
     /// The names of the imports that no module defines.
@@ -64,7 +63,7 @@ impl Symbols {
             let linkage = model.decorations.linkage(code, inst.id);
             let decoration = model.decorations.literal(inst.id, Decoration::BuiltIn);
             let by_name = || match &linkage {
-                Some((name, LinkageType::Import)) => work_item::by_name(name),
+                Some((name, LinkageType::Import)) => built_in_named(name),
                 _ => None,
             };
             let built_in = decoration.and_then(BuiltIn::from_u32).or_else(by_name);
@@ -118,7 +117,14 @@ impl Symbols {
     }
 }
 
-pub(super) fn undefined(name: &str) -> Error {
+/// The built-in that an import such as `__spirv_BuiltInWorkDim` stands for.
+pub(crate) fn built_in_named(name: &str) -> Option<BuiltIn> {
+    let name = name.strip_prefix("__spirv_BuiltIn")?;
+    let mut all = (24..=41).chain(4416..=4420).filter_map(BuiltIn::from_u32);
+    all.find(|built_in| format!("{built_in:?}") == name)
+}
+
+pub(crate) fn undefined(name: &str) -> Error {
     Error::link(format!("{name:?} is imported, and no module defines it"))
 }
 

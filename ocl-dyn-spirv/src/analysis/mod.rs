@@ -1,0 +1,9 @@
+//! What the lowering must know of whole functions and programs. Nothing here writes C.
+
+pub(crate) mod call_graph;
+pub(crate) mod flow;
+pub(crate) mod link;
+pub(crate) mod mangling;
+pub(crate) mod offsets;
+pub(crate) mod slots;
+pub(crate) mod spaces;

@@ -1,0 +1,123 @@
+//! What may be handed to a driver that takes SPIR-V itself.
+//!
+//! Such a driver runs a translator that trusts its input. It ends the process on an extension that
+//! it does not know, recurses over types, constants and calls, and finds kernels by their debug
+//! names. So it gets a cleaned copy, and only of a module like those that it is tested with.
+
+mod depth;
+mod names;
+
+use std::collections::BTreeSet;
+
+use spirv::{Op, SourceLanguage, StorageClass};
+
+use crate::Module;
+use crate::model::Model;
+use crate::read::{Code, Inst, string};
+
+/// The tools that drivers are tested with, by their registered numbers: none, Khronos's LLVM
+/// translator, and the assembler and the linker of SPIRV-Tools.
+const PRODUCERS: [u32; 4] = [0, 6, 7, 17];
+
+const INSTRUCTION_SETS: [&str; 3] = ["OpenCL.std", "OpenCL.DebugInfo.100", "SPIRV.debug"];
+
+/// What a driver that takes SPIR-V is known to handle.
+///
+/// ```
+/// use ocl_dyn_spirv::{Consumer, Module};
+///
+/// # let bytes = spirv_tools::assembler::Assembler::assemble(
+/// #     &spirv_tools::assembler::create(None),
+/// #     include_str!("../../tests/modules/scale.spvasm"), Default::default())?;
+/// let module = Module::parse(bytes.as_bytes())?;
+/// let words = Consumer::new(["SPV_KHR_linkonce_odr"]).prepare(&module)?;
+/// assert_eq!(words[0], 0x0723_0203);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Consumer {
+    extensions: BTreeSet<String>,
+    misplaces_barriers: bool,
+    misplaces_addresses: bool,
+}
+
+/// Why a module must not be handed to a driver. It can still be lowered.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the driver is not known to handle a module that {0}")]
+pub struct Hazard(String);
+
+impl Consumer {
+    /// Describes a driver by the SPIR-V extensions that it takes.
+    pub fn new(extensions: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { extensions: extensions.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// Says that the driver miscompiles some branches around barriers, as PoCL does.
+    #[must_use]
+    pub fn misplaces_barriers(self, misplaces_barriers: bool) -> Self {
+        Self { misplaces_barriers, ..self }
+    }
+
+    /// Says that the driver gives wrong addresses to the variables in global memory that start with
+    /// one, as PoCL does.
+    #[must_use]
+    pub fn misplaces_addresses(self, misplaces_addresses: bool) -> Self {
+        Self { misplaces_addresses, ..self }
+    }
+
+    /// The words to hand to the driver: the module without the names of its functions.
+    ///
+    /// # Errors
+    ///
+    /// The module's producer, extensions, names or depth may crash the driver or mislead it.
+    pub fn prepare(&self, module: &Module) -> Result<Vec<u32>, Hazard> {
+        let code = &module.code;
+        let model =
+            &Model::new(code, &Default::default()).map_err(|it| Hazard(format!("is {it}")))?;
+        let producer = code.words()[2] >> 16;
+        let hazard = (!PRODUCERS.contains(&producer))
+            .then(|| format!("is from the tool with the SPIR-V generator number {producer}"))
+            .or_else(|| {
+                code.instructions().find_map(|inst| self.instruction_hazard(code, model, inst))
+            })
+            .or_else(|| names::hazard(code, model))
+            .or_else(|| depth::hazard(code));
+        if let Some(hazard) = hazard {
+            return Err(Hazard(hazard));
+        }
+        let is_dropped =
+            |it: &Inst<'_>| it.op == Op::Name && code.def_of(it.arg(0), Op::Function).is_some();
+        let kept = code.instructions().filter(|inst| !is_dropped(inst));
+        let words = kept.flat_map(|inst| &code.words()[inst.at..inst.end]);
+        Ok(code.words()[..5].iter().chain(words).copied().collect())
+    }
+
+    fn instruction_hazard(&self, code: &Code, model: &Model, inst: Inst<'_>) -> Option<String> {
+        let name = || string(inst.args);
+        let holds_an_address = |start| {
+            code.def_of(start, Op::ConstantNull).is_none()
+                && model.types.layout(model.type_of(code, start)).is_some_and(|it| it.has_pointer)
+        };
+        Some(match inst.op {
+            Op::Extension if !self.extensions.contains(&name()) => format!("declares {:?}", name()),
+            Op::ExtInstImport if !INSTRUCTION_SETS.contains(&&*name()) => {
+                format!("imports {:?}", name())
+            }
+            Op::Source if inst.arg(0) > SourceLanguage::SYCL as u32 => {
+                format!("is from the source language {}", inst.arg(0))
+            }
+            Op::ConstantNull if !inst.args.is_empty() => "has a malformed OpConstantNull".into(),
+            _ if self.misplaces_barriers && model.waits_for_group(inst) => {
+                format!("has {}", inst.name())
+            }
+            Op::Variable
+                if self.misplaces_addresses
+                    && inst.arg(0) == StorageClass::CrossWorkgroup as u32
+                    && holds_an_address(inst.arg(1)) =>
+            {
+                "starts global memory with an address".into()
+            }
+            _ => return None,
+        })
+    }
+}
