@@ -39,6 +39,9 @@ expose! {
         fn slot[T: Any + Default + Send + Sync](&self) -> &T;
         fn detached(&self) -> Context;
         fn needs_cautious_source(&self) -> bool;
+        fn misplaces_barriers(&self) -> bool;
+        fn misplaces_addresses(&self) -> bool;
+        fn unlisted_spirv_extensions(&self) -> &'static [&'static str];
         fn builds_on_calling_thread(&self) -> bool;
         fn lowered_source_options(&self) -> &'static str;
     }

@@ -1,37 +1,52 @@
-//! Compares a case's lowered results with the reference, and says whose fault a difference is.
+//! Compares a case's results with the reference, and says whose fault a difference is.
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
+use std::env;
 
 use ocl_dyn::Device;
 use ocl_dyn::core::DeviceFpConfig;
 
 use crate::harness::case::{Case, Trial};
 use crate::harness::execute::{Route, lack};
-use crate::harness::store::{self, Outcome};
-use crate::harness::translate;
-use crate::worker::Worker;
-use crate::{declared, sets};
+use crate::harness::numbers::hash;
+use crate::harness::store::{self, Outcome, TIMED_OUT};
+use crate::sets;
+use crate::worker::{CRASHED, REPORTED, Worker};
 
 const REFERENCE: &str = "intel";
 
 /// The checked memory of a trial, then what it printed.
 type Blocks = Vec<Vec<u8>>;
 
+/// The kinds of failure, which `declared.txt` describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    Reference,
+    Refused,
+    Crash,
+    Wrong,
+}
+
+impl Fault {
+    pub const ALL: [Self; 4] = [Self::Reference, Self::Refused, Self::Crash, Self::Wrong];
+}
+
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     /// The result is the reference's.
     Agrees,
+    /// The result is the reference's, and the original source gives another on this driver.
+    BeatsSource,
     /// Where it is not the reference's, it is what the original source gives on this driver.
     AsSource,
-    /// A fault of the driver or of the reference that `declared.txt` lists.
-    Declared,
-    /// The device lacks something that the module needs, and `declared.txt` says so.
+    /// The device lacks something that the module needs.
     Lacking,
-    /// llvm-spirv cannot make the module.
+    /// The producer cannot make the module.
     NoModule,
-    Fails,
+    Declared(Fault),
+    Fails(Fault),
 }
 
 pub struct Finding {
@@ -43,13 +58,20 @@ pub struct Finding {
 
 pub struct Judge {
     reference: Worker,
+    /// A device whose results from source stand in for those that the store lacks.
+    stand_in: Option<String>,
     subject: Worker,
     device: Device,
 }
 
 impl Judge {
     pub fn new(device: Device) -> Self {
-        Self { reference: Worker::new(Some(REFERENCE)), subject: Worker::new(None), device }
+        let stand_in = env::var("SPIRV_PROOF_REFERENCE").ok();
+        let reference = match &stand_in {
+            Some(selector) => Worker::on_device(selector),
+            None => Worker::on_driver(REFERENCE),
+        };
+        Self { reference, stand_in, subject: Worker::default(), device }
     }
 
     /// Stores the modules and the reference results that [`Self::judge`] will want.
@@ -61,11 +83,7 @@ impl Judge {
     }
 
     pub fn judge(&mut self, name: &str) -> Vec<Finding> {
-        let mut case = sets::case(name);
-        if !translate::tools_are_installed() {
-            // A store that was filled elsewhere has no modules for the parts.
-            case.parts.clear();
-        }
+        let case = sets::case(name);
         let whole = |verdict, detail: &str| {
             let checks = case.trials.iter().flat_map(names);
             findings(&case, checks.map(|check| (check, verdict, detail.into())))
@@ -76,9 +94,7 @@ impl Judge {
             Err(failure) => return whole(Verdict::NoModule, &failure),
         };
         if let Some(lack) = lack {
-            let declared = declared::reason(&format!("lacks {lack}")).is_some();
-            let verdict = if declared { Verdict::Lacking } else { Verdict::Fails };
-            return whole(verdict, &format!("the device lacks {lack}"));
+            return whole(Verdict::Lacking, &format!("the device lacks {lack}"));
         }
 
         let divisible = |all: &[Outcome]| !case.parts.is_empty() && all.iter().any(Result::is_err);
@@ -86,9 +102,13 @@ impl Judge {
         if divisible(&expected) {
             return self.judge_parts(&case);
         }
-        let actual = self.subject.run(&case, Route::Lowered);
-        if divisible(&actual) {
+        let mut routes = vec![("lowered", self.subject.run(&case, Route::Lowered))];
+        if divisible(&routes[0].1) {
             return self.judge_parts(&case);
+        }
+        // The built-in functions are the driver's own there, and take long to build.
+        if self.device.supports_il() && !name.starts_with("builtins/") {
+            routes.push(("by the default route", self.subject.run(&case, Route::Default)));
         }
 
         let device = self.device;
@@ -98,12 +118,29 @@ impl Judge {
             let driver = format!("{} {}", device.name().unwrap(), device.driver_version().unwrap());
             stored(subject.take().unwrap(), &driver, &case, Route::Source)
         });
-        let verdicts = case.trials.iter().enumerate().flat_map(|(at, trial)| {
-            assess(trial, &expected[at], &actual[at], || original[at].clone(), flushes)
-        });
-        let found = findings(&case, verdicts);
+        // Elsewhere the source is run only to explain a difference.
+        let always = ["real/", "debian/", "barriers/"].iter().any(|set| name.starts_with(set));
+        let mut verdicts = Vec::new();
+        for (route, actual) in &routes {
+            for (at, trial) in case.trials.iter().enumerate() {
+                let source = || original[at].clone();
+                let mut found = assess(trial, &expected[at], &actual[at], source, flushes);
+                let is_right = |outcome| {
+                    let verdicts =
+                        assess(trial, &expected[at], outcome, || Err(String::new()), flushes);
+                    verdicts.iter().all(|it| it.1 == Verdict::Agrees)
+                };
+                if always && is_right(&actual[at]) && !is_right(&original[at]) {
+                    found.iter_mut().for_each(|it| it.1 = Verdict::BeatsSource);
+                }
+                let named =
+                    |(check, verdict, detail)| (check, verdict, format!("{route}: {detail}"));
+                verdicts.extend(found.into_iter().map(named));
+            }
+        }
+        let found = findings(&case, verdicts.into_iter());
         // One call that the driver cannot build hides what the source gives for the others.
-        if found.iter().any(|it| it.verdict == Verdict::Fails) && divisible(&original) {
+        if found.iter().any(|it| matches!(it.verdict, Verdict::Fails(_))) && divisible(&original) {
             return self.judge_parts(&case);
         }
         found
@@ -115,26 +152,42 @@ impl Judge {
 
     /// The module's results on the reference driver, or the source's where it refuses the module.
     fn reference(&mut self, case: &Case) -> Vec<Outcome> {
-        let native = stored(&mut self.reference, REFERENCE, case, Route::Native);
-        if native.iter().all(Result::is_ok) || !case.parts.is_empty() {
+        let mut results = |route| match &self.stand_in {
+            None => stored(&mut self.reference, REFERENCE, case, route),
+            Some(device) => {
+                store::recall(key(REFERENCE, case, route)).unwrap_or_else(|| match route {
+                    Route::Source => stored(&mut self.reference, device, case, route),
+                    _ => vec![Err("it is not in the store".into()); case.trials.len()],
+                })
+            }
+        };
+        let native = results(Route::Native);
+        if native.iter().all(Result::is_ok) || (!case.parts.is_empty() && self.stand_in.is_none()) {
             return native;
         }
-        let source = stored(&mut self.reference, REFERENCE, case, Route::Source);
-        let either =
-            |(native, source): (Outcome, Outcome)| native.or_else(|why| source.or(Err(why)));
-        native.into_iter().zip(source).map(either).collect()
+        let either = |(native, source): (Outcome, Outcome)| {
+            native.or_else(|why| source.map_err(|it| format!("{why}\nits source: {it}")))
+        };
+        native.into_iter().zip(results(Route::Source)).map(either).collect()
     }
 }
 
-fn stored(worker: &mut Worker, driver: &str, case: &Case, route: Route) -> Vec<Outcome> {
+fn key(driver: &str, case: &Case, route: Route) -> u64 {
     let inputs: Vec<_> = case.trials.iter().map(|it| (&it.memory, &it.launches)).collect();
-    let program = match (route, &case.source) {
-        (Route::Source, None) => return vec![Err("there is none".into()); inputs.len()],
-        (Route::Source, Some(source)) => vec![source.clone().into(), case.options.clone().into()],
+    let program = match route {
+        Route::Source => {
+            vec![case.source.clone().unwrap_or_default().into(), case.options.clone().into()]
+        }
         _ => case.modules().unwrap(),
     };
-    let key = (driver, program, format!("{:?}", case.constants), inputs);
-    store::remember(key, || worker.run(case, route))
+    hash((driver, program, format!("{:?}", case.constants), inputs))
+}
+
+fn stored(worker: &mut Worker, driver: &str, case: &Case, route: Route) -> Vec<Outcome> {
+    if route == Route::Source && case.source.is_none() {
+        return vec![Err("there is none".into()); case.trials.len()];
+    }
+    store::remember(key(driver, case, route), || worker.run(case, route))
 }
 
 fn names(trial: &Trial) -> Vec<&str> {
@@ -150,24 +203,35 @@ pub fn assess<'a>(
     original: impl Fn() -> Outcome,
     flushes: bool,
 ) -> Vec<(&'a str, Verdict, String)> {
-    let fail_all = |detail: String| {
-        names(trial).into_iter().map(|name| (name, Verdict::Fails, detail.clone())).collect()
+    let fail_all = |fault, detail: String| {
+        names(trial).into_iter().map(|name| (name, Verdict::Fails(fault), detail.clone())).collect()
     };
     let (expected, actual) = match (expected, actual) {
         (Ok(expected), Ok(actual)) => (expected, actual),
-        (Err(failure), _) => return fail_all(format!("the reference: {failure}")),
+        (Err(failure), _) => {
+            return fail_all(Fault::Reference, format!("the reference: {failure}"));
+        }
         (_, Err(failure)) => {
             let source = original().map_or_else(|why| why, |_| "runs".into());
-            return fail_all(format!("{failure}\nthe source: {source}"));
+            let fault = match failure {
+                _ if failure.starts_with(CRASHED) || failure == TIMED_OUT => Fault::Crash,
+                _ if failure.starts_with(REPORTED) => Fault::Wrong,
+                _ => Fault::Refused,
+            };
+            return fail_all(fault, format!("{failure}\nthe source: {source}"));
         }
     };
     let verdict = |difference: &dyn Fn(&[&Blocks]) -> Option<String>| {
         let Some(first) = difference(&[expected]) else { return (Verdict::Agrees, String::new()) };
         match original().map(|source| (difference(&[expected, &source]), source == *expected)) {
             Ok((None, _)) => (Verdict::AsSource, first),
-            Ok((Some(left), true)) => (Verdict::Fails, format!("{left}\nthe source: agrees")),
-            Ok((Some(left), false)) => (Verdict::Fails, left),
-            Err(failure) => (Verdict::Fails, format!("{first}\nthe source: {failure}")),
+            Ok((Some(left), true)) => {
+                (Verdict::Fails(Fault::Wrong), format!("{left}\nthe source: agrees"))
+            }
+            Ok((Some(left), false)) => (Verdict::Fails(Fault::Wrong), left),
+            Err(failure) => {
+                (Verdict::Fails(Fault::Wrong), format!("{first}\nthe source: {failure}"))
+            }
         }
     };
 
@@ -194,7 +258,7 @@ fn part<'a>(blocks: &'a [Vec<u8>], memory: usize, range: &std::ops::Range<usize>
     &blocks[memory][range.clone()]
 }
 
-/// Keeps the worst verdict under each name, and excuses the failures that are declared.
+/// Keeps the worst verdict under each name.
 fn findings<'a>(
     case: &Case,
     verdicts: impl Iterator<Item = (&'a str, Verdict, String)>,
@@ -205,12 +269,11 @@ fn findings<'a>(
             worst.insert(check, (verdict, detail));
         }
     }
-    let finding = |(check, (verdict, detail)): (&str, _)| {
-        let (verdict, detail) = match declared::reason(&format!("{} {check}", case.name)) {
-            Some(reason) if verdict == Verdict::Fails => (Verdict::Declared, reason.into()),
-            _ => (verdict, detail),
-        };
-        Finding { case: case.name.clone(), check: check.into(), verdict, detail }
+    let finding = |(check, (verdict, detail)): (&str, _)| Finding {
+        case: case.name.clone(),
+        check: check.into(),
+        verdict,
+        detail,
     };
     worst.into_iter().map(finding).collect()
 }

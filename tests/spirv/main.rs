@@ -1,8 +1,8 @@
 //! Differential tests of the SPIR-V lowering. `scripts/spirv-proof` runs them all.
 //!
-//! Each module runs natively on Intel's CPU driver, which is the reference, and lowered on the
-//! driver under test, with the same inputs. `SPIRV_PROOF_SEED` chooses the quick share and the
-//! random programs.
+//! Each module runs natively on Intel's CPU driver, which is the reference. With the same
+//! inputs, it then runs lowered and by the default route on the driver under test, as does its
+//! source. `SPIRV_PROOF_SEED` chooses the quick share and the random programs.
 #![cfg(unix)]
 
 mod declared;
@@ -11,6 +11,7 @@ mod judge;
 mod once;
 mod report;
 mod sets;
+mod snapshots;
 mod worker;
 
 use std::env;
@@ -23,7 +24,7 @@ fn seed() -> u64 {
 
 /// The cases that `SPIRV_PROOF_CASES` names or has patterns for, or else all.
 fn selection() -> Vec<String> {
-    let all: Vec<_> = sets::NAMES.iter().flat_map(|set| sets::all(set, seed())).collect();
+    let all = sets::every(seed());
     let Ok(patterns) = env::var("SPIRV_PROOF_CASES") else { return all };
     let select = |pattern: &str| match pattern.contains('*') {
         true => all.iter().filter(|name| declared::matches(pattern, name)).cloned().collect(),
@@ -39,7 +40,7 @@ fn a_share_agrees_with_the_reference() {
             "the reference is Intel's CPU driver: run under scripts/with-driver on x86-64"
         );
     }
-    if !harness::translate::tools_are_installed() {
+    if !harness::translate::has_translator() {
         testkit::skip!("clang-15 or llvm-spirv-15 is not installed");
     }
     let mut share = sets::share(seed());

@@ -6,8 +6,9 @@ use crate::harness::case::Trial;
 use crate::harness::compare::{Rule, Tolerance};
 use crate::harness::numbers::Type;
 use crate::harness::store::Outcome;
-use crate::judge::{Verdict, assess};
-use crate::sets;
+use crate::judge::Fault::{Crash, Refused, Wrong};
+use crate::judge::{Finding, Verdict, assess};
+use crate::{declared, sets};
 
 #[test]
 fn results_differ_when_they_should() {
@@ -46,20 +47,72 @@ fn only_the_same_difference_in_the_source_excuses_one() {
     for (lowered, source, expected) in [
         (gives([1, 2], ""), crashes(), Verdict::Agrees),
         (gives([1, 3], ""), gives([1, 3], ""), Verdict::AsSource),
-        (gives([1, 3], ""), gives([1, 2], ""), Verdict::Fails),
-        (gives([1, 3], ""), gives([1, 4], ""), Verdict::Fails),
-        (gives([1, 3], ""), crashes(), Verdict::Fails),
-        (gives([1, 2], "text"), gives([1, 2], ""), Verdict::Fails),
-        (crashes(), crashes(), Verdict::Fails),
+        (gives([1, 3], ""), gives([1, 2], ""), Verdict::Fails(Wrong)),
+        (gives([1, 3], ""), gives([1, 4], ""), Verdict::Fails(Wrong)),
+        (gives([1, 3], ""), crashes(), Verdict::Fails(Wrong)),
+        (gives([1, 2], "text"), gives([1, 2], ""), Verdict::Fails(Wrong)),
+        (crashes(), crashes(), Verdict::Fails(Crash)),
+        (Err("no such instruction".into()), gives([1, 2], ""), Verdict::Fails(Refused)),
     ] {
         let verdicts = assess(&trial, &gives([1, 2], ""), &lowered, || source.clone(), false);
         assert_eq!(verdicts.iter().map(|it| it.1).max(), Some(expected), "{lowered:?} {source:?}");
     }
 }
 
+fn finding(case: &str, verdict: Verdict) -> Finding {
+    Finding { case: case.into(), check: "k".into(), verdict, detail: String::new() }
+}
+
+#[test]
+fn a_declared_failure_excuses_only_its_kind_and_must_happen() {
+    let entries = declared::parse("pocl: a reason\n    refused set/a/* k\n");
+    let known = ["set/a/O0", "set/a/O2"].map(String::from);
+    for (case, verdict, excused) in [
+        ("set/a/O0", Verdict::Fails(Refused), true),
+        ("set/a/O0", Verdict::Fails(Wrong), false),
+        ("set/b/O0", Verdict::Fails(Refused), false),
+        ("set/a/O0", Verdict::Agrees, false),
+    ] {
+        let mut found = [finding(case, verdict)];
+        declared::excuse(&entries, &mut found[0]);
+        assert_eq!(found[0].verdict, if excused { Verdict::Declared(Refused) } else { verdict });
+        assert_eq!(declared::stale(&entries, &known, &known, &found).is_empty(), excused);
+        assert!(declared::stale(&entries, &known, &known[..1], &found).is_empty());
+    }
+}
+
+#[test]
+fn more_sources_without_a_module_fail_the_run() {
+    let run: Vec<_> = (0..100).map(|seed| format!("set/{seed}")).collect();
+    for (table, missing, passes) in [
+        ("", 1, false),
+        ("set/* 2", 2, true),
+        ("set/* 2", 3, false),
+        ("set/* 9%", 18, true),
+        ("set/* 9%", 19, false),
+        ("set/0 1", 0, false),
+    ] {
+        let found: Vec<_> =
+            run[..missing].iter().map(|it| finding(it, Verdict::NoModule)).collect();
+        assert_eq!(declared::missing_modules(table, &run, &found).is_empty(), passes, "{table}");
+    }
+}
+
+#[test]
+fn each_declared_failure_names_drivers_and_cases_that_exist() {
+    let known = sets::every(0);
+    for entry in declared::all() {
+        let drivers = ["pocl", "pocl7", "intel", "rusticl", "oclgrind", "nvidia"];
+        assert!(entry.drivers.split(' ').all(|name| drivers.contains(&name)), "{}", entry.drivers);
+        let exists = known.iter().any(|name| declared::matches(entry.case, name));
+        let is_absent = entry.case.starts_with("khronos/") && testkit::shared().is_none();
+        assert!(exists || is_absent, "{}", entry.case);
+    }
+}
+
 #[test]
 fn every_module_written_in_assembly_lowers() {
-    if !crate::harness::translate::tools_are_installed() {
+    if !crate::harness::translate::has_translator() {
         testkit::skip!("clang-15 or llvm-spirv-15 is not installed");
     }
     for name in ["khronos", "assembly"].iter().flat_map(|set| sets::all(set, 0)) {

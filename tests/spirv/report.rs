@@ -8,20 +8,26 @@ use std::{env, fs, io, thread};
 use ocl_dyn::Device;
 use ocl_dyn_spirv::{Lowering, Module};
 
-use crate::harness::case::Unit;
+use crate::harness::case::{Unit, read};
 use crate::harness::numbers::hash;
 use crate::harness::store;
 use crate::judge::{Finding, Judge, Verdict};
-use crate::{sets, worker};
+use crate::{declared, seed, sets, worker};
 
-const COLUMNS: [(Verdict, &str); 6] = [
-    (Verdict::Agrees, "agree"),
-    (Verdict::AsSource, "as source"),
-    (Verdict::Declared, "declared"),
-    (Verdict::Lacking, "lacking"),
-    (Verdict::NoModule, "no module"),
-    (Verdict::Fails, "FAIL"),
-];
+const COLUMNS: [&str; 7] =
+    ["agree", "beat source", "as source", "lacking", "no module", "declared", "FAIL"];
+
+fn column(verdict: Verdict) -> usize {
+    match verdict {
+        Verdict::Agrees => 0,
+        Verdict::BeatsSource => 1,
+        Verdict::AsSource => 2,
+        Verdict::Lacking => 3,
+        Verdict::NoModule => 4,
+        Verdict::Declared(_) => 5,
+        Verdict::Fails(_) => 6,
+    }
+}
 
 /// Gives each name to one of `SPIRV_PROOF_JOBS` threads, each with its own workers.
 pub fn each<T: Send>(names: &[String], job: impl Fn(&mut Judge, &str) -> T + Sync) -> Vec<T> {
@@ -50,13 +56,16 @@ pub fn prove(names: &[String]) {
     let file = format!("{:?}-{:x}.tsv", testkit::driver(), hash(names) as u32);
     let path = store::folder().join(file.to_lowercase());
     let log = Mutex::new(fs::File::create(&path).unwrap());
+    let (entries, fails) =
+        (declared::entries(), |it: &&Finding| matches!(it.verdict, Verdict::Fails(_)));
     let findings = each(names, |judge, name| {
-        let findings = judge.judge(name);
+        let mut findings = judge.judge(name);
+        findings.iter_mut().for_each(|finding| declared::excuse(&entries, finding));
         for Finding { case, check, verdict, detail } in &findings {
             let detail: String = detail.escape_debug().take(2000).collect();
             writeln!(log.lock().unwrap(), "{verdict:?}\t{case}\t{check}\t{detail}").unwrap();
         }
-        findings.iter().filter(|it| it.verdict == Verdict::Fails).for_each(show);
+        findings.iter().filter(fails).for_each(show);
         findings
     });
     let findings: Vec<_> = findings.into_iter().flatten().collect();
@@ -65,37 +74,43 @@ pub fn prove(names: &[String]) {
     let mut skips = BTreeMap::<_, usize>::new();
     for finding in &findings {
         let reason = match finding.verdict {
-            Verdict::Agrees | Verdict::Fails => continue,
+            Verdict::Agrees | Verdict::BeatsSource | Verdict::Fails(_) => continue,
             Verdict::AsSource => "the original source differs from the reference in the same way",
-            Verdict::NoModule => "llvm-spirv cannot make the module",
-            Verdict::Declared | Verdict::Lacking => &finding.detail,
+            Verdict::NoModule => "the producer cannot make the module",
+            Verdict::Declared(_) | Verdict::Lacking => &finding.detail,
         };
         *skips.entry(reason).or_default() += 1;
     }
     skips.iter().for_each(|(why, count)| testkit::log_skip(&format!("{count} checks: {why}")));
-    let failures = findings.iter().filter(|it| it.verdict == Verdict::Fails).count();
-    assert_eq!(failures, 0, "checks failed; the modules are in {}", store::folder().display());
+    let failures = findings.iter().filter(fails).count();
+    let mut faults = declared::stale(&entries, &sets::every(seed()), names, &findings);
+    faults.extend(declared::missing_modules(&read("no_module.txt"), names, &findings));
+    let folder = store::folder();
+    faults.extend(
+        (failures > 0).then(|| format!("{failures} checks failed; see {}", folder.display())),
+    );
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 fn table(findings: &[Finding]) -> String {
     let mut text = format!("{:10}", format!("{:?}", testkit::driver()));
-    text.extend(COLUMNS.map(|(_, title)| format!("{title:>11}")));
+    text.extend(COLUMNS.map(|title| format!("{title:>12}")));
     for set in sets::NAMES.into_iter().chain([""]) {
         text += &format!("\n{:10}", if set.is_empty() { "all" } else { set });
-        text.extend(COLUMNS.map(|(verdict, _)| {
-            let counted = |it: &&Finding| it.verdict == verdict && it.case.starts_with(set);
-            format!("{:11}", findings.iter().filter(counted).count())
+        text.extend((0..COLUMNS.len()).map(|place| {
+            let counted = |it: &&Finding| column(it.verdict) == place && it.case.starts_with(set);
+            format!("{:12}", findings.iter().filter(counted).count())
         }));
     }
     text + "\n"
 }
 
 /// Prints a failure, and saves its module, its text and its lowered source for a closer look.
-fn show(Finding { case, check, detail, .. }: &Finding) {
+fn show(Finding { case, check, verdict, detail }: &Finding) {
     let lines = detail.lines().filter(|line| !line.trim().is_empty()).take(8);
     let lines: String = lines.map(|line| format!("    {line:.400}\n")).collect();
     // Unlike `eprint!`, this is not held back until the test ends.
-    io::stderr().write_all(format!("FAIL {case} {check}\n{lines}").as_bytes()).unwrap();
+    io::stderr().write_all(format!("{verdict:?} {case} {check}\n{lines}").as_bytes()).unwrap();
 
     let folder = store::folder().join("failed").join(case);
     fs::create_dir_all(&folder).unwrap();
@@ -105,7 +120,10 @@ fn show(Finding { case, check, detail, .. }: &Finding) {
             |ending: &str, bytes: &[u8]| fs::write(folder.join(format!("{at}.{ending}")), bytes);
         match unit {
             Unit::Assembly(text) => save("spvasm", text.as_bytes()).unwrap(),
-            Unit::Compiled(text, _) => save("cl", text.as_bytes()).unwrap(),
+            Unit::Translated(text, _) | Unit::Compiled(text, _) => {
+                save("cl", text.as_bytes()).unwrap()
+            }
+            Unit::Zig(..) | Unit::Sycl(..) => {}
         }
         save("spv", &bytes).unwrap();
         let lower = || Module::parse(&bytes).and_then(|module| Lowering::new(&module).lower());

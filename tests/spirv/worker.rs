@@ -22,14 +22,21 @@ use crate::sets;
 
 const VARIABLE: &str = "SPIRV_PROOF_WORKER";
 
+/// How the failures start that are more than an error.
+pub const CRASHED: &str = "crashed";
+pub const REPORTED: &str = "the driver reports";
+
 /// To be read before OpenCL is loaded: some loaders cut `OCL_ICD_FILENAMES` at its first colon.
 pub static ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> =
     LazyLock::new(|| env::vars_os().collect());
 
 /// Starts its process when first asked, and again after that has died.
+#[derive(Default)]
 pub struct Worker {
-    /// A name for `scripts/with-driver`, or `None` for the driver under test.
+    /// A name for `scripts/with-driver`, unless it is for the driver under test.
     driver: Option<&'static str>,
+    /// A value for `OCL_DYN_DEVICE`, unless it is for the default device.
+    device: Option<String>,
     process: Option<Process>,
 }
 
@@ -41,15 +48,21 @@ struct Process {
 }
 
 impl Worker {
-    pub fn new(driver: Option<&'static str>) -> Self {
-        Self { driver, process: None }
+    pub fn on_driver(driver: &'static str) -> Self {
+        Self { driver: Some(driver), ..Self::default() }
+    }
+
+    pub fn on_device(selector: &str) -> Self {
+        Self { device: Some(selector.into()), ..Self::default() }
     }
 
     /// For each trial: the checked memory, then what was printed.
     pub fn run(&mut self, case: &Case, route: Route) -> Vec<Outcome> {
         let mut outcomes = Vec::new();
         while outcomes.len() < case.trials.len() {
-            let process = self.process.get_or_insert_with(|| Process::start(self.driver));
+            let process = self
+                .process
+                .get_or_insert_with(|| Process::start(self.driver, self.device.as_deref()));
             let request = [vec![route as u8], case.name.clone().into(), vec![outcomes.len() as u8]];
             // If the child is gone, reading the answer says so.
             let _ = store::write(&mut process.socket, &Ok(request.into()));
@@ -72,13 +85,13 @@ impl Worker {
         let failure = match answer {
             // Oclgrind reports bad accesses and what it cannot interpret, and carries on.
             Ok(Ok(_)) if said.contains("\tKernel: ") || said.contains("FATAL ERROR") => {
-                format!("the driver reports: {said}")
+                format!("{REPORTED}: {said}")
             }
             Ok(Ok(blocks)) => return Ok([blocks, vec![printed]].concat()),
             // A failed launch can spoil the context for good, so this ends the process too.
             Ok(Err(failure)) => failure,
             Err(error) if error.kind() == ErrorKind::WouldBlock => TIMED_OUT.into(),
-            Err(_) => format!("crashed with {}: {said}", process.child.wait().unwrap()),
+            Err(_) => format!("{CRASHED} with {}: {said}", process.child.wait().unwrap()),
         };
         self.process = None;
         Err(failure)
@@ -93,11 +106,12 @@ fn news(file: &mut File) -> Vec<u8> {
 }
 
 impl Process {
-    fn start(driver: Option<&str>) -> Self {
+    fn start(driver: Option<&str>, device: Option<&str>) -> Self {
         let binary = env::current_exe().unwrap();
         let wrapper = testkit::repository().join("scripts/with-driver");
         let mut command = Command::new(if driver.is_some() { &wrapper } else { &binary });
         command.envs(ENVIRONMENT.clone());
+        command.envs(device.map(|selector| ("OCL_DYN_DEVICE", selector)));
         if let Some(driver) = driver {
             command.arg(driver).arg(binary).env_remove("OCL_DYN_MAX_VERSION");
         }

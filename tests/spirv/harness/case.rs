@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use ocl_dyn::SpecValue;
 
 use super::compare::Rule;
-use super::numbers::Type;
+use super::numbers::{Type, hash};
 use super::{store, translate};
 
 /// A file or folder under `tests/spirv`.
@@ -40,8 +40,13 @@ pub struct Case {
 #[derive(Hash)]
 pub enum Unit {
     Assembly(String),
-    /// OpenCL C, with clang's options.
+    /// OpenCL C, with the options for clang 15.
+    Translated(String, String),
+    /// OpenCL C or C++ for OpenCL, with the options for clang 22.
     Compiled(String, String),
+    /// A source, with its level of optimization.
+    Zig(String, String),
+    Sycl(String, String),
 }
 
 /// Launches that share memory, and what to compare after the last.
@@ -97,7 +102,7 @@ pub struct Check {
 }
 
 impl Case {
-    /// A case whose one module is `source`, compiled at `level`, such as `O2` or `O1-g`.
+    /// A case whose one module is `source`, compiled at `level`, such as `O1-g` or `c-O2`.
     pub fn compiled(name: &str, source: String, options: &str, level: &str) -> Self {
         Self {
             name: name.into(),
@@ -111,7 +116,8 @@ impl Case {
     /// The modules, or what the tool said that could not make one.
     pub fn modules(&self) -> Result<Vec<Vec<u8>>, String> {
         let stored = |unit: &Unit| {
-            let mut made = store::remember(unit, || vec![unit.module().map(|bytes| vec![bytes])]);
+            let mut made =
+                store::remember(hash(unit), || vec![unit.module().map(|bytes| vec![bytes])]);
             made.remove(0).map(|mut parts| parts.remove(0))
         };
         self.units.iter().map(stored).collect()
@@ -120,13 +126,23 @@ impl Case {
 
 impl Unit {
     pub fn compiled(source: String, options: &str, level: &str) -> Self {
-        Self::Compiled(source, format!("{options} -{}", level.replace('-', " -")))
+        match level.split_once('-') {
+            Some(("c", level)) => Self::Compiled(source, format!("{options} -{level}")),
+            Some(("cpp", level)) => {
+                let language = "-cl-std=CLC++2021 -Wno-c++11-narrowing -Drestrict=__restrict";
+                Self::Compiled(source, format!("{options} {language} -{level}"))
+            }
+            _ => Self::Translated(source, format!("{options} -{}", level.replace('-', " -"))),
+        }
     }
 
     fn module(&self) -> Result<Vec<u8>, String> {
         match self {
             Self::Assembly(text) => Ok(translate::assemble(text)),
+            Self::Translated(source, options) => translate::translate(source, options),
             Self::Compiled(source, options) => translate::compile(source, options),
+            Self::Zig(source, mode) => translate::zig(source, mode),
+            Self::Sycl(source, level) => translate::sycl(source, level),
         }
     }
 }

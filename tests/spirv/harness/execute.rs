@@ -15,12 +15,14 @@ use super::case::{Argument, Case, Launch, Memory, Trial};
 pub enum Route {
     Native,
     Lowered,
+    /// The one that the library chooses.
+    Default,
     /// The OpenCL C that the module was made from.
     Source,
 }
 
 impl Route {
-    pub const ALL: [Self; 3] = [Self::Native, Self::Lowered, Self::Source];
+    pub const ALL: [Self; 4] = [Self::Native, Self::Lowered, Self::Default, Self::Source];
 }
 
 /// Something that `case` needs and `device` does not have.
@@ -70,13 +72,17 @@ impl Bench {
             builder.src(case.source.as_deref().ok_or("there is none")?).cmplr_opt(options);
             return builder.build(&self.context);
         }
-        let route = if route == Route::Native { IlRoute::Native } else { IlRoute::Lowered };
         for module in case.modules()? {
             builder.il(module);
         }
         for (id, value) in &case.constants {
             builder.spec_constant(*id, value.clone());
         }
+        let route = match route {
+            Route::Native => IlRoute::Native,
+            Route::Lowered => IlRoute::Lowered,
+            _ => return builder.build(&self.context),
+        };
         let program = builder.il_route(route).build(&self.context)?;
         assert_eq!(program.il_route(), Some(route));
         Ok(program)

@@ -1,11 +1,8 @@
 //! Keeps modules and reference results between runs.
 
 use std::fs;
-use std::hash::Hash;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-
-use super::numbers::hash;
 
 /// Blocks of bytes, or why there are none.
 pub type Outcome = Result<Vec<Vec<u8>>, String>;
@@ -17,18 +14,26 @@ pub fn folder() -> PathBuf {
     testkit::scratch("spirv-proof")
 }
 
+fn path(key: u64) -> PathBuf {
+    folder().join(format!("{key:016x}"))
+}
+
+/// What an earlier run made for `key`.
+pub fn recall(key: u64) -> Option<Vec<Outcome>> {
+    let mut rest = &fs::read(path(key)).ok()?[..];
+    Some(std::iter::from_fn(|| read(&mut rest).ok()).collect())
+}
+
 /// What `make` gave for `key`, now or in an earlier run.
-pub fn remember(key: impl Hash, make: impl FnOnce() -> Vec<Outcome>) -> Vec<Outcome> {
-    let path = folder().join(format!("{:016x}", hash(key)));
-    if let Ok(bytes) = fs::read(&path) {
-        let mut rest = &bytes[..];
-        return std::iter::from_fn(|| read(&mut rest).ok()).collect();
+pub fn remember(key: u64, make: impl FnOnce() -> Vec<Outcome>) -> Vec<Outcome> {
+    if let Some(outcomes) = recall(key) {
+        return outcomes;
     }
     let outcomes = make();
     if !outcomes.contains(&Err(TIMED_OUT.into())) {
         let mut draft = tempfile::NamedTempFile::new_in(folder()).unwrap();
         outcomes.iter().for_each(|outcome| write(&mut draft, outcome).unwrap());
-        draft.persist(path).unwrap();
+        draft.persist(path(key)).unwrap();
     }
     outcomes
 }

@@ -1,46 +1,110 @@
-//! Makes modules from OpenCL C with clang and llvm-spirv, and from assembly text.
+//! Makes modules with each producer. `scripts/spirv-proof` installs them.
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use ocl_dyn_spirv::Module;
 use testkit::TargetEnv;
 
-/// Fixed, because what the optimizer writes decides which modules there are.
-const TOOLS: [&str; 2] = ["clang-15", "llvm-spirv-15"];
+/// The versions are fixed, because what an optimizer writes decides which modules there are.
+const TRANSLATOR: [&str; 2] = ["clang-15", "llvm-spirv-15"];
+const CLANG: &str = "clang-22";
 
-pub fn tools_are_installed() -> bool {
+fn are_installed(tools: &[&str]) -> bool {
     let path = env::var_os("PATH").unwrap_or_default();
-    TOOLS.iter().all(|tool| env::split_paths(&path).any(|folder| folder.join(tool).exists()))
+    tools.iter().all(|tool| env::split_paths(&path).any(|folder| folder.join(tool).exists()))
 }
 
-/// Fails where llvm-spirv gives up, as it does on the optimizer's 9-bit integers, and where it
-/// decorates an id that it never defines.
-pub fn compile(source: &str, options: &str) -> Result<Vec<u8>, String> {
-    let folder = tempfile::tempdir().unwrap();
-    let path = |name| folder.path().join(name);
-    let run = |tool: &str, arguments: &str| {
-        let mut command = Command::new(tool);
-        let output = command.args(arguments.split_whitespace()).current_dir(&folder).output();
-        let output = output.unwrap_or_else(|error| panic!("{tool}: {error}"));
-        let said = format!("{tool}: {}", String::from_utf8_lossy(&output.stderr));
+pub fn has_translator() -> bool {
+    are_installed(&TRANSLATOR)
+}
+
+pub fn has_clang() -> bool {
+    are_installed(&[CLANG])
+}
+
+/// A file or folder among what the scripts install outside the project.
+pub fn installed(name: &str) -> PathBuf {
+    let home = || PathBuf::from(env::var_os("HOME").unwrap()).join(".cache");
+    env::var_os("XDG_CACHE_HOME")
+        .map_or_else(home, PathBuf::from)
+        .join("ocl-dyn-drivers")
+        .join(name)
+}
+
+/// A temporary folder in which tools make `out.spv`.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn with(name: &str, text: &str) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        fs::write(folder.path(name), text).unwrap();
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn run(&self, tool: impl AsRef<Path>, arguments: &str) -> Result<(), String> {
+        let tool = tool.as_ref();
+        let output =
+            Command::new(tool).args(arguments.split_whitespace()).current_dir(&self.0).output();
+        let output = output.unwrap_or_else(|error| panic!("{}: {error}", tool.display()));
+        let said = format!("{}: {}", tool.display(), String::from_utf8_lossy(&output.stderr));
         if output.status.success() { Ok(()) } else { Err(said) }
-    };
+    }
+
+    /// Fails if the module is invalid and the library knows it. An invalid one that the library
+    /// takes must give the right results.
+    fn module(&self) -> Result<Vec<u8>, String> {
+        let module = fs::read(self.path("out.spv")).unwrap();
+        if let Err(error) = Module::parse(&module) {
+            self.run("spirv-val", "out.spv").map_err(|said| format!("{error}\n{said}"))?;
+        }
+        Ok(module)
+    }
+}
+
+/// With clang 15 and llvm-spirv. That gives up on the optimizer's 9-bit integers, for example.
+pub fn translate(source: &str, options: &str) -> Result<Vec<u8>, String> {
+    let folder = Folder::with("in.cl", source);
     let clang = |arguments: &str| {
-        let done = run(TOOLS[0], &format!("-w --target=spir64 -emit-llvm {arguments}"));
+        let done = folder.run(TRANSLATOR[0], &format!("-w --target=spir64 -emit-llvm {arguments}"));
         done.unwrap_or_else(|said| panic!("{said}"));
     };
-    fs::write(path("in.cl"), source).unwrap();
-    clang(&format!("-S -cl-std=CL1.2 -Xclang -finclude-default-header {options} in.cl -o out.ll"));
-    let text = fs::read_to_string(path("out.ll")).unwrap();
-    fs::write(path("out.ll"), text.lines().map(thawed).collect::<String>()).unwrap();
+    clang(&format!("-S -cl-std=CL1.2 {options} in.cl -o out.ll"));
+    let text = fs::read_to_string(folder.path("out.ll")).unwrap();
+    fs::write(folder.path("out.ll"), text.lines().map(thawed).collect::<String>()).unwrap();
     clang("-c -Xclang -disable-llvm-passes out.ll -o out.bc");
-    run(TOOLS[1], "out.bc -o out.spv")?;
-    let module = fs::read(path("out.spv")).unwrap();
-    match Module::parse(&module).map_err(|error| error.to_string()) {
-        Err(why) if why.contains("llvm-spirv has lost") => Err(why),
-        _ => Ok(module),
-    }
+    folder.run(TRANSLATOR[1], "out.bc -o out.spv")?;
+    folder.module()
+}
+
+/// With clang's own back end.
+pub fn compile(source: &str, options: &str) -> Result<Vec<u8>, String> {
+    let folder = Folder::with("in.cl", source);
+    let fixed = "-w -fno-crash-diagnostics --target=spirv64 -c -cl-std=CL1.2";
+    folder.run(CLANG, &format!("{fixed} {options} in.cl -o out.spv"))?;
+    folder.module()
+}
+
+pub fn zig(source: &str, mode: &str) -> Result<Vec<u8>, String> {
+    let folder = Folder::with("in.zig", source);
+    let target = "-target spirv64-opencl -mcpu generic+int8+int16+int64+generic_pointer";
+    let arguments =
+        format!("-m ziglang build-obj -fno-llvm {target} -O {mode} in.zig -femit-bin=out.spv");
+    folder.run(installed("zig-0.17.1/bin/python"), &arguments)?;
+    folder.module()
+}
+
+pub fn sycl(source: &str, level: &str) -> Result<Vec<u8>, String> {
+    let folder = Folder::with("in.cpp", source);
+    let arguments =
+        format!("-fsycl -fsycl-device-only -fsycl-device-obj=spirv -{level} -c in.cpp -o out.spv");
+    folder.run(installed("dpcpp-2025.3/bin/icpx"), &arguments)?;
+    folder.module()
 }
 
 /// llvm-spirv 15 refuses `freeze`, which is in most optimized code that divides or branches. It

@@ -1,7 +1,7 @@
-//! The cases in `kernels/language` and `kernels/assembly`.
+//! The cases in the folders of `kernels`, but for `real`.
 //!
-//! `kernels/twins` has OpenCL C that does the same as the modules that the reference driver gets
-//! wrong. A comment line that starts with one of these words directs the run:
+//! Those in `debian` include kernels from Debian's packages. `twins` has OpenCL C that does the same
+//! as the modules that the reference driver cannot run. A comment line that starts with one of these words directs the run:
 //!
 //! | Line | Meaning |
 //! |---|---|
@@ -17,6 +17,7 @@ use std::fs;
 use crate::harness::case::{Case, Trial, Unit, path, read};
 use crate::harness::launch::literal;
 use crate::harness::numbers::{Kind, Type};
+use crate::harness::translate::installed;
 
 /// The launch that both preludes describe, after the kernel's name.
 pub const STANDARD_LAUNCH: &str = "64/16 uint[4096] uint[1088]";
@@ -28,10 +29,19 @@ pub fn stems(set: &str) -> Vec<String> {
     stems.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-pub fn language(name: &str, stem: &str, level: &str) -> Case {
-    let text = read(&format!("kernels/language/{stem}.cl"));
+/// Whether a file of `language` is C++ for OpenCL alone.
+pub fn is_cpp(stem: &str) -> bool {
+    path(&format!("kernels/language/{stem}.clcpp")).exists()
+}
+
+pub fn language(name: &str, set: &str, stem: &str, level: &str) -> Case {
+    let text = read(&format!("kernels/{set}/{stem}.{}", if is_cpp(stem) { "clcpp" } else { "cl" }));
     let options = text.lines().find_map(|line| line.strip_prefix("// options ")).unwrap_or("");
+    let options = &options.replace("$DEBIAN", installed("kernels").to_str().unwrap());
     let mut case = Case::compiled(name, format!("{PRELUDE}#line 1\n{text}"), options, level);
+    if is_cpp(stem) {
+        case.source = twin(stem);
+    }
     if text.contains("\n// module\n") {
         let unit = |part| Unit::compiled(format!("{PRELUDE}{part}"), options, level);
         case.units = text.split("\n// module\n").map(unit).collect();
@@ -45,6 +55,26 @@ pub fn language(name: &str, stem: &str, level: &str) -> Case {
         }
     }
     case
+}
+
+/// A case of `zig` or `sycl`.
+pub fn foreign(name: &str, set: &str, stem: &str, level: &str) -> Case {
+    let text = |prelude, ending| {
+        read(&format!("kernels/prelude.{prelude}"))
+            + &read(&format!("kernels/{set}/{stem}.{ending}"))
+    };
+    let (unit, kernel) = match set {
+        "zig" => (Unit::Zig(text("zig", "zig"), level.into()), "entry"),
+        _ => (Unit::Sycl(text("hpp", "cpp"), level.into()), "_ZTS5entry"),
+    };
+    let trials = vec![Trial::of(&format!("{kernel} {STANDARD_LAUNCH}"))];
+    Case {
+        name: name.into(),
+        units: vec![unit],
+        source: twin(&format!("{set}_{stem}")),
+        trials,
+        ..Case::default()
+    }
 }
 
 pub fn assembly(name: &str, stem: &str) -> Case {

@@ -1,5 +1,7 @@
-//! The sets of cases. A case's name starts with its set's.
+//! The sets of cases. A case's name starts with its set's, and most end in a level: clang 15's
+//! options such as `O1-g`, or clang 22's after `c-` for OpenCL C or `cpp-` for C++ for OpenCL.
 
+mod barriers;
 mod builtins;
 mod calls;
 mod files;
@@ -7,13 +9,19 @@ mod khronos;
 mod random;
 mod real;
 
+use std::env;
+
 use crate::harness::case::Case;
 use crate::harness::numbers::Random;
+use crate::harness::translate;
 
-pub const NAMES: [&str; 6] = ["khronos", "assembly", "language", "real", "random", "builtins"];
+pub const NAMES: [&str; 10] = [
+    "khronos", "assembly", "language", "real", "debian", "zig", "sycl", "random", "barriers",
+    "builtins",
+];
 
-/// How many random programs a full run has.
-const PROGRAMS: u64 = 60;
+/// The programs that NVIDIA's compiler once got wrong.
+const REGRESSIONS: [&str; 6] = ["19/O0", "29/O0", "80/O0", "176/O0", "120/O2", "132/O2"];
 
 pub fn case(name: &str) -> Case {
     let (set, rest) = name.split_once('/').unwrap();
@@ -21,12 +29,18 @@ pub fn case(name: &str) -> Case {
     match set {
         "khronos" => khronos::case(name, rest),
         "assembly" => files::assembly(name, rest),
-        "language" => files::language(name, stem, level),
+        "language" | "debian" => files::language(name, set, stem, level),
+        "zig" | "sycl" => files::foreign(name, set, stem, level),
         "real" => real::case(stem, level, 1),
         "random" => random::case(name, stem.parse().unwrap(), level),
+        "barriers" => barriers::case(name, stem.parse().unwrap(), level),
         "builtins" => builtins::case(name, stem, level),
         _ => panic!("there is no set {set:?}"),
     }
+}
+
+pub fn every(seed: u64) -> Vec<String> {
+    NAMES.iter().flat_map(|set| all(set, seed)).collect()
 }
 
 /// The names of all cases of `set`. `seed` chooses the random programs.
@@ -34,28 +48,61 @@ pub fn all(set: &str, seed: u64) -> Vec<String> {
     let stems = match set {
         "khronos" => return khronos::names(),
         "assembly" => return files::stems(set).iter().map(|it| format!("{set}/{it}")).collect(),
-        "language" | "real" => files::stems(set),
-        "random" => (0..PROGRAMS).map(|at| (seed * PROGRAMS + at).to_string()).collect(),
-        _ => builtins::chunks(),
+        "random" | "barriers" => return programs(set, seed),
+        "builtins" => builtins::chunks(),
+        _ => files::stems(set),
     };
     let mut names = Vec::new();
     for (at, stem) in stems.iter().enumerate() {
         // Other options make other modules, and debug information adds an instruction set.
         let other = ["O1", "O2-g", "O3", "O0-g", "Os"][at % 5];
-        let other = matches!(set, "language" | "random").then_some(other);
-        let levels = ["O0", "O2"].into_iter().chain(other);
-        names.extend(levels.map(|level| format!("{set}/{stem}/{level}")));
+        let levels: &[&str] = match set {
+            "zig" => &["Debug", "ReleaseFast"],
+            "sycl" | "builtins" => &["O0", "O2"],
+            "language" if files::is_cpp(stem) => &["cpp-O0", "cpp-O2"],
+            "language" => &["O0", "O2", other, "c-O0", "c-O2", "cpp-O0", "cpp-O2"],
+            _ => &["O0", "O2", "c-O0", "c-O2"],
+        };
+        names.extend(levels.iter().map(|level| format!("{set}/{stem}/{level}")));
     }
     names
 }
 
-/// A few cases of each set.
+/// `SPIRV_PROOF_PROGRAMS` random programs, each at one level.
+fn programs(set: &str, seed: u64) -> Vec<String> {
+    let count = env::var("SPIRV_PROOF_PROGRAMS").map_or(60, |count| count.parse().unwrap());
+    let levels = match set {
+        "random" => ["O0", "O2", "O0", "O1", "c-O0", "O0", "O2-g", "O0-g", "O3", "c-O2"],
+        _ => ["O2", "O0", "O2", "O1", "c-O2", "O3", "O2", "Os", "c-O0", "c-O2"],
+    };
+    let fresh =
+        (0..count).map(|at| format!("{}/{}", seed * 100_000 + at, levels[at as usize % 10]));
+    let known = REGRESSIONS.iter().filter(|_| set == "random").map(|&it| it.to_owned());
+    let names: std::collections::BTreeSet<_> = fresh.chain(known).collect();
+    names.iter().map(|name| format!("{set}/{name}")).collect()
+}
+
+/// A few cases of each set whose tools `scripts/test` installs.
 pub fn share(seed: u64) -> Vec<String> {
     let mut random = Random(seed);
-    let mut names = Vec::new();
-    for (set, count) in NAMES.into_iter().zip([4, 1, 1, 1, 1, 0]) {
+    let mut names = vec!["language/barrier_loops/O2".into()];
+    if translate::has_clang() {
+        names.extend(["real/histogram/c-O2", "language/classes/cpp-O0"].map(String::from));
+    } else {
+        testkit::log_skip("the modules of clang 22: it is not installed");
+    }
+    let counts = [
+        ("khronos", 4),
+        ("assembly", 1),
+        ("language", 1),
+        ("real", 1),
+        ("random", 1),
+        ("barriers", 2),
+    ];
+    for (set, count) in counts {
         let mut all = all(set, seed);
         // llvm-spirv refuses many optimized random programs, and the share has room for one.
+        all.retain(|name| !name.contains("/c-") && !name.contains("/cpp-"));
         all.retain(|name| set != "random" || name.ends_with("O0"));
         names.extend((0..count.min(all.len())).map(|_| random.pick(&all)));
     }

@@ -119,6 +119,36 @@ impl crate::device::Context {
         matches!(self.driver(), Driver::Oclgrind | Driver::Rusticl | Driver::Clover)
     }
 
+    /// Whether the compiler drops work-items' paths between some barriers, so that SPIR-V with
+    /// barriers must be lowered. PoCL does, up to 7.1 at least.
+    pub(crate) fn misplaces_barriers(&self) -> bool {
+        self.driver() == Driver::Pocl
+    }
+
+    /// Whether a variable in global memory may get a wrong value if it starts with an address, as in
+    /// PoCL 5 and 7.1.
+    pub(crate) fn misplaces_addresses(&self) -> bool {
+        self.driver() == Driver::Pocl
+    }
+
+    /// The SPIR-V extensions that the driver takes and does not list. DPC++ writes these.
+    pub(crate) fn unlisted_spirv_extensions(&self) -> &'static [&'static str] {
+        match self.driver() {
+            Driver::IntelCpu => &[
+                "SPV_INTEL_arbitrary_precision_integers",
+                "SPV_INTEL_fp_fast_math_mode",
+                "SPV_INTEL_function_pointers",
+                "SPV_INTEL_memory_access_aliasing",
+                "SPV_INTEL_optnone",
+                "SPV_INTEL_variable_length_array",
+                "SPV_KHR_expect_assume",
+                "SPV_KHR_no_integer_wrap_decoration",
+                "SPV_KHR_uniform_group_instructions",
+            ],
+            _ => &[],
+        }
+    }
+
     /// Whether the compiler shares unguarded state with the rest of the driver, as Oclgrind's does,
     /// so that a build must not run beside the program's own calls.
     pub(crate) fn builds_on_calling_thread(&self) -> bool {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use ocl_dyn_spirv::{Lowering, Module, Target};
 
+use super::common;
 use crate::Result;
 use crate::core::ContextInternals;
 use crate::core::{self, DeviceId, IlRoute, Provenance, UnbuiltProgram};
@@ -17,7 +18,12 @@ impl Build<'_> {
     ) -> Result<core::Program> {
         let (first, others) =
             modules.split_first().ok_or_else(|| refuse("there is no SPIR-V module"))?;
-        let target = target(&self.devices)?.cautious(self.context.needs_cautious_source());
+        let target = target(&self.devices)?
+            .cautious(self.context.needs_cautious_source())
+            .misplaces_addresses(self.context.misplaces_addresses())
+            .non_uniform_groups(
+                self.devices.iter().all(DeviceId::supports_non_uniform_work_groups),
+            );
         let mut lowering = others.iter().fold(Lowering::new(first), Lowering::link).target(target);
         for (&id, value) in &self.recipe.il.constants {
             lowering = lowering.spec_constant(id, value.clone());
@@ -70,12 +76,4 @@ fn target(devices: &[DeviceId]) -> core::Result<Target> {
         Ok(extensions.split_whitespace().map(String::from).chain(features).collect())
     })?;
     Ok(Target::new(versions, names))
-}
-
-fn common<T: Ord + Clone>(
-    devices: &[DeviceId],
-    offered: impl Fn(&DeviceId) -> core::Result<BTreeSet<T>>,
-) -> core::Result<BTreeSet<T>> {
-    let sets = devices.iter().map(offered).collect::<core::Result<Vec<_>>>()?;
-    Ok(sets.into_iter().reduce(|all, next| &all & &next).unwrap_or_default())
 }

@@ -2,9 +2,10 @@
 
 #[cfg(feature = "spirv-lowering")]
 mod lowered;
+mod native;
 mod signature;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -12,10 +13,9 @@ use ocl_dyn_spirv::Module;
 pub use ocl_dyn_spirv::SpecValue;
 
 use super::ProgramBuilder;
-use super::build::{Build, Unit};
+use super::build::Build;
 use super::cache::{self, Key};
-use crate::core::{self, CompilerOptions, IlRoute, Provenance, Status, UnbuiltProgram};
-use crate::ffi::Function;
+use crate::core::{self, CompilerOptions, DeviceId, IlRoute, Provenance, Status};
 use crate::{Error, ErrorKind, Result};
 
 /// What a builder has been told about SPIR-V.
@@ -48,9 +48,9 @@ impl fmt::Debug for Il {
 impl ProgramBuilder<'_> {
     /// Adds a SPIR-V module, of either byte order. Several modules are linked together.
     ///
-    /// The build checks the module before a driver sees it. Where a device cannot take it, it is
-    /// lowered to OpenCL C (with the feature `spirv-lowering`), and kernels have the same names and
-    /// signatures either way.
+    /// The build checks the module before a driver sees it. Where a device cannot take it, or
+    /// is not known to handle it, it is lowered to OpenCL C (with the feature `spirv-lowering`).
+    /// Kernels have the same names and signatures either way.
     pub fn il(&mut self, il: impl AsRef<[u8]>) -> &mut Self {
         self.recipe.il.modules.push(il.as_ref().into());
         self
@@ -110,72 +110,38 @@ impl Build<'_> {
             ..Provenance::default()
         };
 
-        let native = || self.build_native(&modules, provenance.clone());
+        let native = |words: &[Vec<u32>]| self.build_native(&modules, words, provenance.clone());
         let lowered = || self.build_lowered(&modules, provenance.clone());
-        match (il.route, self.native_obstacle(&modules)?) {
-            (Some(IlRoute::Native), Some(why)) => {
-                Err(unsupported("the native route for SPIR-V", why))
-            }
-            (Some(IlRoute::Native), None) => native(),
-            (None, Some(why)) if cfg!(not(feature = "spirv-lowering")) => {
+        if il.route == Some(IlRoute::Lowered) {
+            return lowered();
+        }
+        match (il.route, self.prepare_native(&modules)?) {
+            (Some(_), Ok(words)) => native(&words),
+            (Some(_), Err(why)) => Err(unsupported("the native route for SPIR-V", why)),
+            (None, Err(why)) if cfg!(not(feature = "spirv-lowering")) => {
                 Err(unsupported("SPIR-V", format!("{why}; turn on the feature `spirv-lowering`")))
             }
-            (Some(_), _) | (None, Some(_)) => lowered(),
-            // A driver may list a version and still lack a capability or an extension that the
-            // module uses.
-            (None, None) => native().or_else(|error| {
+            (None, Err(_)) => lowered(),
+            // A driver may list a version and still lack a capability that the module uses.
+            (None, Ok(words)) => native(&words).or_else(|error| {
                 if is_refusal(&error) { lowered().or(Err(error)) } else { Err(error) }
             }),
         }
-    }
-
-    /// Why the driver cannot be given `modules`, if it cannot.
-    fn native_obstacle(&self, modules: &[Module]) -> Result<Option<String>> {
-        for device in &self.devices {
-            let taken = device.try_spirv_versions()?;
-            let name = || device.name().unwrap_or_default();
-            let Some(newest) = taken.last() else {
-                return Ok(Some(format!("the device {:?} takes no SPIR-V", name())));
-            };
-            for version in modules.iter().map(Module::version) {
-                if !taken
-                    .iter()
-                    .any(|it| (it.major, it.minor) == (version.major.into(), version.minor.into()))
-                {
-                    let (name, major, minor) = (name(), newest.major, newest.minor);
-                    return Ok(Some(format!(
-                        "the module is SPIR-V {version}, and {name:?} takes {major}.{minor}"
-                    )));
-                }
-            }
-            if modules.len() > 1 && !device.has_linker()? {
-                return Ok(Some(format!("the device {:?} has no linker", name())));
-            }
-        }
-        let specializes = self.context.supports(Function::clSetProgramSpecializationConstant);
-        Ok((!self.recipe.il.constants.is_empty() && !specializes)
-            .then(|| "specialization constants need OpenCL 2.2".into()))
-    }
-
-    fn build_native(&self, modules: &[Module], provenance: Provenance) -> Result<core::Program> {
-        let mut units = Vec::new();
-        for module in modules {
-            // SAFETY: `Module::parse` has checked the module.
-            let mut program = unsafe { UnbuiltProgram::with_il(self.context, module.words()) }?;
-            for constant in module.spec_constants() {
-                if let Some(value) = self.recipe.il.constants.get(&constant.id) {
-                    program.set_specialization_constant(constant.id, value.as_bytes())?;
-                }
-            }
-            units.push(Unit::Uncompiled(program));
-        }
-        self.finish(units, &[], Provenance { route: Some(IlRoute::Native), ..provenance })
     }
 
     #[cfg(not(feature = "spirv-lowering"))]
     fn build_lowered(&self, _: &[Module], _: Provenance) -> Result<core::Program> {
         Err(unsupported("the lowered route for SPIR-V", "the feature `spirv-lowering` is off"))
     }
+}
+
+/// What all `devices` offer.
+fn common<T: Ord + Clone>(
+    devices: &[DeviceId],
+    offered: impl Fn(&DeviceId) -> core::Result<BTreeSet<T>>,
+) -> core::Result<BTreeSet<T>> {
+    let sets = devices.iter().map(offered).collect::<core::Result<Vec<_>>>()?;
+    Ok(sets.into_iter().reduce(|all, next| &all & &next).unwrap_or_default())
 }
 
 /// Whether `error` is the driver turning down a module, and not running out of something.

@@ -1,6 +1,5 @@
 // Generic pointers.
 // options -cl-std=CL2.0
-// needs __opencl_c_generic_address_space
 
 typedef struct { uint a; ushort b[2]; } Pair;
 NOINLINE uint add(uint *to, const uint *from) { return *to += *from; }
