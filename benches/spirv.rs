@@ -14,7 +14,7 @@ use ocl_dyn::core::DeviceType;
 use ocl_dyn::{Device, Result};
 
 /// Each kernel, with the scale of its work on a processor and on a GPU.
-const KERNELS: [(&str, usize, usize); 8] = [
+const KERNELS: [(&str, usize, usize); 10] = [
     ("sgemm", 16, 4096),
     ("reduction", 256, 16384),
     ("scan", 64, 4096),
@@ -23,6 +23,8 @@ const KERNELS: [(&str, usize, usize); 8] = [
     ("sha256", 256, 16384),
     ("nbody", 64, 65536),
     ("blur", 64, 4096),
+    ("stencil", 64, 4096),
+    ("bitonic", 16, 4096),
 ];
 const BUILDS: [(Route, &str); 3] =
     [(Route::Source, "O2"), (Route::Lowered, "O0"), (Route::Lowered, "O2")];

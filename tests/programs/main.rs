@@ -20,6 +20,7 @@ mod source;
 mod spirv;
 mod spirv_fake;
 mod types;
+mod spirv_native;
 
 use std::fs;
 use std::path::{Path, PathBuf};

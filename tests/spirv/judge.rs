@@ -8,13 +8,14 @@ use ocl_dyn::Device;
 use ocl_dyn::core::DeviceFpConfig;
 
 use crate::harness::case::{Case, Trial};
-use crate::harness::execute::{Route, lack};
+use crate::harness::execute::{Route, lack, offers};
 use crate::harness::numbers::hash;
 use crate::harness::store::{self, Outcome, TIMED_OUT};
 use crate::sets;
 use crate::worker::{CRASHED, REPORTED, Worker};
 
 const REFERENCE: &str = "intel";
+const INTERPRETER: &str = "oclgrind";
 
 /// The checked memory of a trial, then what it printed.
 type Blocks = Vec<Vec<u8>>;
@@ -58,6 +59,7 @@ pub struct Finding {
 
 pub struct Judge {
     reference: Worker,
+    interpreter: Worker,
     /// A device whose results from source stand in for those that the store lacks.
     stand_in: Option<String>,
     subject: Worker,
@@ -67,11 +69,9 @@ pub struct Judge {
 impl Judge {
     pub fn new(device: Device) -> Self {
         let stand_in = env::var("SPIRV_PROOF_REFERENCE").ok();
-        let reference = match &stand_in {
-            Some(selector) => Worker::on_device(selector),
-            None => Worker::on_driver(REFERENCE),
-        };
-        Self { reference, stand_in, subject: Worker::default(), device }
+        let [reference, interpreter] = [REFERENCE, INTERPRETER]
+            .map(|driver| stand_in.as_deref().map_or(Worker::on_driver(driver), Worker::on_device));
+        Self { reference, interpreter, stand_in, subject: Worker::default(), device }
     }
 
     /// Stores the modules and the reference results that [`Self::judge`] will want.
@@ -105,6 +105,13 @@ impl Judge {
         let mut routes = vec![("lowered", self.subject.run(&case, Route::Lowered))];
         if divisible(&routes[0].1) {
             return self.judge_parts(&case);
+        }
+        if let Some(Err(failure)) = routes[0].1.first()
+            && let Some((_, name)) = failure.split_once("the device lacks ")
+            && (name.starts_with("cl_") || name.starts_with("__opencl_c_"))
+            && !offers(self.device, name)
+        {
+            return whole(Verdict::Lacking, &format!("the device lacks {name}"));
         }
         // The built-in functions are the driver's own there, and take long to build.
         if self.device.supports_il() && !name.starts_with("builtins/") {
@@ -152,15 +159,22 @@ impl Judge {
 
     /// The module's results on the reference driver, or the source's where it refuses the module.
     fn reference(&mut self, case: &Case) -> Vec<Outcome> {
+        let (worker, driver) = match case.is_interpreted {
+            true => (&mut self.interpreter, INTERPRETER),
+            false => (&mut self.reference, REFERENCE),
+        };
         let mut results = |route| match &self.stand_in {
-            None => stored(&mut self.reference, REFERENCE, case, route),
+            None => stored(worker, driver, case, route),
             Some(device) => {
-                store::recall(key(REFERENCE, case, route)).unwrap_or_else(|| match route {
-                    Route::Source => stored(&mut self.reference, device, case, route),
+                store::recall(key(driver, case, route)).unwrap_or_else(|| match route {
+                    Route::Source => stored(worker, device, case, route),
                     _ => vec![Err("it is not in the store".into()); case.trials.len()],
                 })
             }
         };
+        if case.is_interpreted {
+            return results(Route::Source);
+        }
         let native = results(Route::Native);
         if native.iter().all(Result::is_ok) || (!case.parts.is_empty() && self.stand_in.is_none()) {
             return native;

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex};
 use std::{env, fs, io, thread};
 
 use ocl_dyn::Device;
-use ocl_dyn_spirv::{Lowering, Module};
+use ocl_dyn_spirv::{Lowering, Module, Target};
 
 use crate::harness::case::{Unit, read};
 use crate::harness::numbers::hash;
@@ -126,7 +126,9 @@ fn show(Finding { case, check, verdict, detail }: &Finding) {
             Unit::Zig(..) | Unit::Sycl(..) => {}
         }
         save("spv", &bytes).unwrap();
-        let lower = || Module::parse(&bytes).and_then(|module| Lowering::new(&module).lower());
+        let on = |target| Lowering::new(&Module::parse(&bytes)?).target(target).lower();
+        let lower =
+            || on(Target::new([(1, 2)], ["cl_khr_fp64"])).or_else(|_| on(Target::default()));
         if let Ok(Ok(lowered)) = std::panic::catch_unwind(lower) {
             save("lowered.cl", lowered.source().as_bytes()).unwrap();
         }

@@ -116,14 +116,16 @@ impl Process {
             command.arg(driver).arg(binary).env_remove("OCL_DYN_MAX_VERSION");
         }
         let (socket, theirs) = UnixStream::pair().unwrap();
-        let scale = env::var("TEST_TIME_SCALE").map_or(1, |scale| scale.parse().unwrap());
-        socket.set_read_timeout(Some(Duration::from_secs(180 * scale))).unwrap();
+        let scale = env::var("TEST_TIME_SCALE").map_or(1.0, |scale| scale.parse().unwrap());
+        socket.set_read_timeout(Some(Duration::from_secs_f64(180.0 * scale))).unwrap();
         let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new().unwrap());
         let child = command
             .args(["worker::serve", "--exact", "--ignored", "--nocapture", "--test-threads=1"])
             .env(VARIABLE, "1")
             // Intel's vectorizer takes most of its build time, and these kernels are brief.
             .env("CL_CONFIG_CPU_VECTORIZER_MODE", "1")
+            // Oclgrind's optimiser writes intrinsics that its interpreter lacks.
+            .envs(driver.map(|_| ("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable")))
             .stdin(OwnedFd::from(theirs))
             .stdout(stdout.reopen().unwrap())
             .stderr(stderr.reopen().unwrap())

@@ -5,5 +5,6 @@ pub(crate) mod flow;
 pub(crate) mod link;
 pub(crate) mod mangling;
 pub(crate) mod offsets;
+pub(crate) mod records;
 pub(crate) mod slots;
 pub(crate) mod spaces;

@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use spirv::Op;
 
 use crate::Result;
-use crate::model::{Model, Type};
+use crate::model::{Model, Ty, Type};
 use crate::read::{Code, Flow, Id, Inst, visit_ids};
 
 /// A chain with more terms than this is not continued, so that the source stays linear in size.
@@ -80,12 +80,27 @@ fn continues_a_chain(code: &Code, model: &Model, inst: Inst<'_>) -> bool {
 
 /// Whether `inst` is an access chain that is not sure to stay inside what its base points to.
 pub(crate) fn may_leave(code: &Code, model: &Model, inst: Inst<'_>) -> bool {
+    if counts_bytes(code, model, inst) {
+        return true;
+    }
     let stays = || {
         let offset = Offset::at(inst.arg(0)).after(code, model, inst)?;
         let whole = model.types.layout(model.types.pointee(model.type_of(code, offset.root))?)?;
         Some(offset.terms.is_empty() && offset.bytes < whole.size.max(1))
     };
     matches!(inst.op, Op::AccessChain | Op::PtrAccessChain) && stays() == Some(false)
+}
+
+/// Whether `inst` is a constant chain of clang 22 whose last index counts bytes. Only the type of
+/// its result tells so.
+fn counts_bytes(code: &Code, model: &Model, inst: Inst<'_>) -> bool {
+    let types = &model.types;
+    let is_byte = |ty: Option<Ty>| ty.is_some_and(|ty| types[ty] == Type::Int(8));
+    let base = types.pointee(model.type_of(code, inst.arg(0)));
+    matches!((inst.op, inst.args.len()), (Op::PtrAccessChain | Op::InBoundsPtrAccessChain, 3))
+        && code.def_of(inst.id, Op::SpecConstantOp).is_some()
+        && is_byte(types.pointee(types.of(inst.ty)))
+        && !is_byte(base.and_then(|base| types.member(base, model.constants.int(inst.arg(2)))))
 }
 
 impl Offset {
@@ -96,6 +111,10 @@ impl Offset {
     /// Adds the steps of `inst`. `None` if a type on the way has no size.
     pub fn after(mut self, code: &Code, model: &Model, inst: Inst<'_>) -> Option<Self> {
         let types = &model.types;
+        if counts_bytes(code, model, inst) {
+            self.bytes = self.bytes.wrapping_add(model.constants.signed(inst.arg(2))? as u64);
+            return Some(self);
+        }
         let mut ty = types.pointee(model.type_of(code, inst.arg(0)))?;
         let has_element = matches!(inst.op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
         for (place, &index) in inst.args_from(1).iter().enumerate() {

@@ -34,6 +34,7 @@ pub(crate) struct Spaces {
     sets: HashMap<Id, u8>,
     /// The variables that are declared in global memory and live elsewhere.
     moved: HashMap<Id, StorageClass>,
+    is_any_tested: bool,
 }
 
 impl Spaces {
@@ -54,7 +55,7 @@ impl Spaces {
                 None => (moves_constants && is_constant).then_some((inst.id, UniformConstant)),
             }
         });
-        let spaces = Self { sets: HashMap::new(), moved: moved.collect() };
+        let spaces = Self { sets: HashMap::new(), moved: moved.collect(), is_any_tested: false };
         let is_needed =
             |inst: Inst<'_>| inst.op == Op::TypePointer && inst.arg(0) == Generic as u32;
         if spaces.moved.is_empty() && !code.globals().any(is_needed) {
@@ -76,7 +77,9 @@ impl Spaces {
         for &function in functions {
             code.body(function).for_each(|inst| groups.add(inst, function.id));
         }
-        Self { sets: groups.finish(), ..spaces }
+        let mut all = functions.iter().flat_map(|&function| code.body(function));
+        let is_any_tested = all.any(|inst| tested_pointer(symbols, inst).is_some());
+        Self { sets: groups.finish(), is_any_tested, ..spaces }
     }
 
     /// Whether pointers of this class are given a space by their group.
@@ -103,6 +106,11 @@ impl Spaces {
     /// Where the variable `id` lives, which is declared with `class`.
     pub fn home(&self, class: StorageClass, id: Id) -> StorageClass {
         self.moved.get(&id).copied().unwrap_or(class)
+    }
+
+    /// Whether the program asks where a generic pointer leads. Intel's CPU driver cannot tell.
+    pub fn are_tested(&self) -> bool {
+        self.is_any_tested
     }
 
     /// Whether a generic pointer can lead to constant memory, which those of OpenCL C cannot.

@@ -6,7 +6,7 @@ use spirv::{LoopControl, Op};
 
 use super::writer::Writer;
 use crate::Result;
-use crate::analysis::flow::{Node, Plan, Selector, Statement, Tree};
+use crate::analysis::flow::{Node, Plan, Selector, Statement, Tree, Trust};
 use crate::model::{Ty, mask};
 use crate::read::{Id, Inst};
 
@@ -38,9 +38,15 @@ impl<'a> Writer<'a> {
             // An optimiser that knew the value would undo the detours.
             self.frame.head += "  volatile uint entrance = 0;\n";
         }
+        if plan.graph.uses(Selector::Region) {
+            self.frame.head += match (self.target.cautious, self.target.trust()) {
+                (true, _) => "  uint region[2];\n",
+                // PoCL's optimiser would thread the tests, and bring the old branches back.
+                (_, Trust::Simple) if plan.is_lockstep => "  volatile uint region;\n",
+                _ => "  uint region;\n",
+            };
+        }
         if plan.is_lockstep {
-            self.frame.head +=
-                if self.target.cautious { "  uint region[2];\n" } else { "  uint region;\n" };
             self.line(format_args!("{} = active ? 0 : ~0u;", self.selector(Selector::Region)));
         }
         let result = self.model.types.of(plan.function.ty);

@@ -127,8 +127,8 @@ impl<'a> Writer<'a> {
         let (layout, copy) = (self.layout(ty)?, self.temporary());
         let declaration = self.declaration(id, ty, &copy)?;
         let copy = self.object(id, ty, copy);
-        // A kernel may not take pointers inside a struct.
-        let given = match layout.has_pointer {
+        // A kernel may not take pointers inside a struct, and rusticl misreads a packed one.
+        let given = match layout.has_pointer || self.target.cautious {
             true => self.bytes_type(layout.size, layout.align),
             false => self.member_type(ty)?,
         };

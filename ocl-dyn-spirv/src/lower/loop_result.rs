@@ -10,7 +10,7 @@ use spirv::Op;
 use super::value::name;
 use super::writer::Writer;
 use crate::Result;
-use crate::analysis::flow::{Loops, Plan};
+use crate::analysis::flow::{Loops, Plan, Selector};
 use crate::model::Type;
 use crate::read::{Id, visit_ids};
 
@@ -32,8 +32,9 @@ impl Writer<'_> {
         for (rank, block) in flow.blocks.iter().enumerate() {
             for inst in block.body(code) {
                 let lane = &types[types.lane(types.of(inst.ty))];
-                let is_number = matches!(lane, Type::Bool | Type::Int(_) | Type::Float(_));
-                homes.extend(is_number.then_some((inst.id, rank)));
+                let is_small =
+                    matches!(lane, Type::Bool | Type::Int(_) | Type::Float(_) | Type::Pointer(..));
+                homes.extend(is_small.then_some((inst.id, rank)));
             }
         }
         for (rank, block) in flow.blocks.iter().enumerate() {
@@ -51,7 +52,9 @@ impl Writer<'_> {
                 })?;
             }
         }
-        if plan.is_lockstep || !(found.escaping.is_empty() && found.phis.is_empty()) {
+        if plan.graph.uses(Selector::Region)
+            || !(found.escaping.is_empty() && found.phis.is_empty())
+        {
             self.frame.head += "  uint zero = get_work_dim() / 4;\n";
         }
         self.frame.loop_results = found;
@@ -62,6 +65,7 @@ impl Writer<'_> {
     pub fn keep_loop_results(&mut self, ids: impl Iterator<Item = Id>) -> Result<()> {
         for id in ids {
             if self.frame.loop_results.escaping.contains(&id)
+                && self.pointer_slot(id).is_none()
                 && self.value(id).is_ok_and(|text| text == name(id))
             {
                 let ty = self.value_type(id, self.type_of(id))?;

@@ -28,10 +28,11 @@ use std::collections::BTreeMap;
 pub use target::Target;
 
 use self::writer::Writer;
+use crate::analysis::flow::Program;
 use crate::analysis::link::{self, Symbols};
 use crate::analysis::slots::Slots;
 use crate::analysis::spaces::Spaces;
-use crate::analysis::{call_graph, flow};
+use crate::analysis::{call_graph, flow, records};
 use crate::model::Model;
 use crate::read::IdMap;
 use crate::{Module, Result, SpecValue, check_program, read};
@@ -104,8 +105,7 @@ impl<'a> Lowering<'a> {
         let target = &self.target;
         let moves_constants = !target.has_feature("__opencl_c_program_scope_global_variables");
         let spaces = &Spaces::new((code, model), symbols, slots, &functions, moves_constants);
-        // NVIDIA's work-items wait at a barrier wherever it is, and each added one costs time.
-        let plans = flow::plan(code, model, symbols, &functions, !target.is_nvidia())?;
+        let plans = flow::plan(&Program { code, model, symbols }, &functions, target.trust())?;
         let mut writer = Writer {
             code,
             model,
@@ -113,7 +113,11 @@ impl<'a> Lowering<'a> {
             symbols,
             slots,
             spaces,
-            has_tags: !target.has_feature(ctype::GENERIC) || spaces.mix_with_constants(),
+            has_tags: !target.has_feature(ctype::GENERIC)
+                || spaces.mix_with_constants()
+                || (model.address_bits == 64 && spaces.are_tested()),
+            guards_private_memory: target.is_nvidia()
+                && records::are_in_private_memory(code, model, &functions),
             locals: IdMap::new(code.words().len()),
             inst: code.instructions().next().ok_or_else(|| code.invalid_end("it is empty"))?,
             frame: Default::default(),
@@ -137,7 +141,7 @@ impl<'a> Lowering<'a> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lowered {
     source: String,
-    options: &'static str,
+    options: String,
     kernels: Vec<(String, String)>,
 }
 
@@ -149,7 +153,7 @@ impl Lowered {
 
     /// The build options that the source needs, such as `-cl-std=CL1.2`.
     pub fn options(&self) -> &str {
-        self.options
+        &self.options
     }
 
     /// The name in the source of the kernel for `entry_point`. It is the entry point's own, unless

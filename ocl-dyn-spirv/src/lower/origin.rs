@@ -7,6 +7,7 @@ use spirv::Op;
 
 use super::writer::Writer;
 use crate::Result;
+use crate::analysis::offsets::Offset;
 use crate::model::Type;
 use crate::read::Id;
 
@@ -107,16 +108,9 @@ impl Writer<'_> {
                 }
                 IAdd => offset = offset.checked_add(constants.signed(inst.arg(1))?)?,
                 AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => {
-                    let mut ty = types.pointee(self.type_of(inst.arg(0)))?;
-                    let mut indices = inst.args_from(1).iter().map(|&id| constants.signed(id));
-                    if matches!(inst.op, PtrAccessChain | InBoundsPtrAccessChain) {
-                        let step = indices.next()??.checked_mul(types.layout(ty)?.size as i64)?;
-                        offset = offset.checked_add(step)?;
-                    }
-                    for index in indices {
-                        offset = offset.checked_add(types.offset(ty, index?)?)?;
-                        ty = types.member(ty, Some(index? as u64))?;
-                    }
+                    let step = Offset::at(id).after(self.code, self.model, inst)?;
+                    offset =
+                        offset.checked_add(step.terms.is_empty().then_some(step.bytes as i64)?)?;
                 }
                 _ => return None,
             }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::analysis::flow::Trust;
+
 /// What a device's OpenCL C compiler offers.
 ///
 /// The default stands for no particular device. It has whatever the module needs.
@@ -24,6 +26,7 @@ pub struct Target {
     pub(super) cautious: bool,
     pub(super) non_uniform_groups: bool,
     pub(super) misplaces_addresses: bool,
+    misplaces_barriers: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -64,6 +67,13 @@ impl Target {
         Self { non_uniform_groups, ..self }
     }
 
+    /// Leaves a barrier inside a branch only where the branch ends or skips a loop. PoCL needs this,
+    /// and the default target has it. Other functions with barriers take up to twice as long there.
+    #[must_use]
+    pub fn misplaces_barriers(self, misplaces_barriers: bool) -> Self {
+        Self { misplaces_barriers, ..self }
+    }
+
     /// Refuses a variable in global memory that starts with an address inside a struct or an array,
     /// or with the address of a constant. PoCL 5 and 7.1 give those a wrong value.
     #[must_use]
@@ -83,6 +93,17 @@ impl Target {
 
     pub(super) fn is_nvidia(&self) -> bool {
         self.is_known() && self.has("cl_nv_compiler_options")
+    }
+
+    pub(super) fn trust(&self) -> Trust {
+        if self.misplaces_barriers || !self.is_known() {
+            Trust::Simple
+        } else if self.is_nvidia() {
+            // Its work-items wait at a barrier wherever it is, and each added one costs time.
+            Trust::All
+        } else {
+            Trust::Regular
+        }
     }
 
     pub(super) fn has_version(&self, version: (u8, u8)) -> bool {

@@ -29,6 +29,8 @@ pub(super) struct Writer<'a> {
     pub spaces: &'a Spaces,
     /// Whether generic pointers are global ones with a tag.
     pub has_tags: bool,
+    /// Whether private structs and arrays are volatile, and the assembler is told to optimise less.
+    pub guards_private_memory: bool,
     pub locals: IdMap<Option<Local>>,
     /// The instruction being lowered, which errors name.
     pub inst: Inst<'a>,
@@ -173,7 +175,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The whole source, and its build options.
-    pub fn finish(self) -> (String, &'static str) {
+    pub fn finish(self) -> (String, String) {
         let allows_uneven_groups = self.target.non_uniform_groups && self.target.has_version_2();
         let options = match self.file.needs_version_2 || allows_uneven_groups {
             true if self.target.has_version((3, 0)) => "-cl-std=CL3.0",
@@ -181,6 +183,8 @@ impl<'a> Writer<'a> {
             false if self.target.is_before_1_2() => "",
             false => "-cl-std=CL1.2",
         };
+        let restraint = if self.guards_private_memory { " -cl-nv-opt-level=1" } else { "" };
+        let options = format!("{options}{restraint}");
         let mut source = format!("// Lowered from SPIR-V. Build options: {options}\n");
         for name in &self.file.extensions {
             source += &format!("#pragma OPENCL EXTENSION {name} : enable\n");

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use spirv::Op;
 
-use crate::read::{Code, Id, Inst, visit_ids};
+use crate::read::{Code, Id, Inst, ids};
 
 /// Room for the 255 levels of types that SPIR-V allows, and for what uses them.
 const MAX_DEPTH: usize = 300;
@@ -52,11 +52,5 @@ fn used_by(code: &Code, inst: Inst<'_>) -> Vec<Id> {
         let calls = code.body(inst).filter(|inst| inst.op == Op::FunctionCall);
         return calls.map(|call| call.arg(0)).collect();
     }
-    let mut ids = Vec::from_iter((inst.ty != 0).then_some(inst.ty));
-    // The module was read, so its instructions fit their grammar.
-    let _ = visit_ids(code, inst, &mut |index| {
-        ids.push(inst.args[index]);
-        Ok(())
-    });
-    ids
+    ids(code, inst).into_iter().chain((inst.ty != 0).then_some(inst.ty)).collect()
 }

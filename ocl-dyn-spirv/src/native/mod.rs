@@ -74,7 +74,7 @@ impl Consumer {
         let code = &module.code;
         let model =
             &Model::new(code, &Default::default()).map_err(|it| Hazard(format!("is {it}")))?;
-        let producer = code.words()[2] >> 16;
+        let producer = code.producer();
         let hazard = (!PRODUCERS.contains(&producer))
             .then(|| format!("is from the tool with the SPIR-V generator number {producer}"))
             .or_else(|| {
@@ -106,7 +106,6 @@ impl Consumer {
             Op::Source if inst.arg(0) > SourceLanguage::SYCL as u32 => {
                 format!("is from the source language {}", inst.arg(0))
             }
-            Op::ConstantNull if !inst.args.is_empty() => "has a malformed OpConstantNull".into(),
             _ if self.misplaces_barriers && model.waits_for_group(inst) => {
                 format!("has {}", inst.name())
             }

@@ -24,10 +24,9 @@ pub(super) fn hazard(code: &Code, model: &Model) -> Option<String> {
         if !kernels.insert(function.id) {
             return Some("has one function as two kernels".into());
         }
-        let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         let is_own = |&id: &u32| id == function.id || forwarded_to(code, function) == Some(id);
-        let is_clear = is_word
-            && !name.is_empty()
+        let is_clear = !name.is_empty()
+            && !name.starts_with("llvm.")
             && !name.starts_with("__spirv")
             && linked.get(&name).is_none_or(is_own)
             && model.decorations.linkage(code, function.id).is_none_or(|(other, _)| other == name);

@@ -135,6 +135,11 @@ impl Code {
         Version { major, minor }
     }
 
+    /// The registered number of the tool that wrote the module.
+    pub fn producer(&self) -> u32 {
+        self.words[2] >> 16
+    }
+
     /// The instruction that defines `id`.
     #[inline]
     pub fn def(&self, id: Id) -> Option<Inst<'_>> {

@@ -2,7 +2,7 @@
 
 use spirv::Op;
 
-use super::code::{Code, Inst};
+use super::code::{Code, Id, Inst};
 use super::table::{Kind, Operand, STANDARD, TABLE};
 use crate::Result;
 
@@ -15,9 +15,17 @@ pub(crate) fn visit_ids(
 ) -> Result<()> {
     let mut walk = Walk { code, inst, next: 0, visit };
     walk.operands(TABLE.opcode(inst.op as u32).map_or(&[], |entry| &entry.operands))?;
-    // Clang 22 may write the zero itself after an `OpConstantNull`.
-    let is_padded = inst.op == Op::ConstantNull && inst.args.iter().all(|&word| word == 0);
-    inst.ensure(walk.is_done() || is_padded, "has too many operands")
+    inst.ensure(walk.is_done(), "has too many operands")
+}
+
+/// The ids among the operands of `inst`, which has been checked.
+pub(crate) fn ids(code: &Code, inst: Inst<'_>) -> Vec<Id> {
+    let mut ids = Vec::new();
+    let _ = visit_ids(code, inst, &mut |index| {
+        ids.push(inst.args[index]);
+        Ok(())
+    });
+    ids
 }
 
 struct Walk<'a> {

@@ -10,11 +10,12 @@ mod table;
 mod typing;
 
 pub(crate) use code::{Code, Id, Inst, string};
-pub(crate) use grammar::visit_ids;
+pub(crate) use grammar::ids;
 pub(crate) use id_map::IdMap;
 #[cfg(feature = "lowering")]
 pub(crate) use {
     flow::{Flow, dominators},
+    grammar::visit_ids,
     typing::check as check_types,
 };
 

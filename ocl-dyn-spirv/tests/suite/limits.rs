@@ -1,12 +1,6 @@
 //! Modules that are built to exhaust the stack or the memory.
 
-use crate::{assert_refused, lower, text};
-
-/// `line` for each `n` from 1 to `count`, with `$n` for it and `$m` for the one before.
-fn chain(count: u32, line: &str) -> String {
-    let line = |n: u32| line.replace("$n", &n.to_string()).replace("$m", &(n - 1).to_string());
-    (1..=count).map(|n| line(n) + "\n").collect()
-}
+use crate::{assert_refused, chain, lower, text};
 
 #[test]
 fn refuses_deep_types() {
@@ -34,7 +28,7 @@ fn refuses_a_constant_that_doubles_forty_times() {
 #[test]
 fn takes_long_chains_of_blocks_calls_and_constants() {
     let blocks = chain(10_000, "OpBranch %b$n\n%b$n = OpLabel");
-    assert_eq!(lower(&text("", "", &blocks)).unwrap().source().matches("goto").count(), 10_000);
+    assert_eq!(lower(&text("", "", &blocks)).unwrap().source().matches("goto").count(), 0);
 
     let function = |name: &str, call: &str| {
         format!(

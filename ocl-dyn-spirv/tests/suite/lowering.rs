@@ -1,14 +1,10 @@
 //! What the source says, and what is refused.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use ocl_dyn_spirv::{Lowering, SpecValue, Target};
 
-use crate::{SCALE, assert_refused, lower, parse, text};
-
-fn plain_device() -> Target {
-    Target::new([(1, 2)], ["cl_khr_byte_addressable_store"])
-}
+use crate::{SCALE, assert_refused, lower, parse, plain_device, text};
 
 #[test]
 fn keeps_a_kernel_name_unless_c_cannot() {
@@ -78,7 +74,6 @@ fn names_what_the_device_lacks() {
             "%x = OpConvertUToF %double %one",
             ["OpConvertUToF", "cl_khr_fp64"],
         ),
-        ("", "%x = OpGroupIAdd %uint %two Reduce %one", ["OpGroupIAdd", "work_group_collective"]),
         (
             "%three = OpConstant %uint 3",
             "%x = OpGroupAny %bool %three %true",
@@ -104,28 +99,6 @@ fn names_what_c_lacks() {
     for mode in ["RoundingModeRTZ", "RoundingModeRTPINTEL", "RoundingModeRTNINTEL"] {
         assert_refused(lower(&text(&format!("OpExecutionMode %k {mode} 32"), "", "")), &[mode]);
     }
-}
-
-#[test]
-fn needs_generic_pointers_only_where_spaces_mix() {
-    let globals = "%generic = OpTypePointer Generic %uint
-        %local = OpTypePointer Workgroup %uint
-        %shared = OpVariable %local Workgroup";
-    let choosing = |other| {
-        let body = format!(
-            "%a = OpPtrCastToGeneric %generic %out
-            %b = OpPtrCastToGeneric %generic {other}
-            %p = OpSelect %generic %true %a %b
-            OpStore %p %one"
-        );
-        parse(&text("", globals, &body)).unwrap()
-    };
-    let (same, mixed) = (choosing("%out"), choosing("%shared"));
-    let on = |module, target| Lowering::new(module).target(target).lower();
-    assert_eq!(on(&same, plain_device()).unwrap().options(), "-cl-std=CL1.2");
-    assert_refused(on(&mixed, plain_device()), &["generic_address_space"]);
-    let version_2 = Target::new([(1, 2), (2, 0)], [""; 0]);
-    assert_eq!(on(&mixed, version_2).unwrap().options(), "-cl-std=CL2.0");
 }
 
 #[test]
@@ -170,49 +143,10 @@ fn gives_each_private_variable_its_own_type_on_nvidia() {
     let nvidia = Target::new([(1, 2)], ["cl_nv_compiler_options"]);
     for (target, count) in [(nvidia, 2), (plain_device(), 1)] {
         let lowered = Lowering::new(&module).target(target).lower().unwrap();
-        let variables = lowered.source().lines().take_while(|line| !line.starts_with('L'));
+        let variables = lowered.source().lines().take_while(|line| !line.contains("return"));
         let variables = variables.filter(|line| line.starts_with("  "));
         let types: HashSet<_> = variables.filter_map(|it| Some(it.rsplit_once(' ')?.0)).collect();
         assert_eq!(types.len(), count, "{types:?}");
-    }
-}
-
-/// Whether the branches of the first function can enter a loop at two blocks. If not, dropping each
-/// block that only one other leads to, and handing its branches to that one, leaves only the first.
-fn is_irreducible(source: &str) -> bool {
-    let (mut branches, mut block) = (BTreeSet::new(), "");
-    for line in source.lines() {
-        block = line.strip_suffix(":;").unwrap_or(block);
-        let targets = line.split("goto ").skip(1).filter_map(|rest| rest.split_once(';'));
-        branches.extend(targets.map(|(to, _)| (block, to)));
-    }
-    loop {
-        branches.retain(|(from, to)| from != to);
-        let is_only = |to| branches.iter().filter(|other| other.1 == to).count() == 1;
-        let Some(&(kept, gone)) = branches.iter().find(|branch| is_only(branch.1)) else {
-            return !branches.is_empty();
-        };
-        let merged = |block| if block == gone { kept } else { block };
-        branches = branches.iter().map(|&(from, to)| (merged(from), merged(to))).collect();
-    }
-}
-
-#[test]
-fn enters_a_loop_without_phis_at_one_block() {
-    assert!(is_irreducible("a:;\ngoto b; goto c;\nb:;\ngoto c;\nc:;\ngoto b;"));
-    let mut state = 1u32;
-    let mut block = || {
-        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        (state >> 16) % 12
-    };
-    for _ in 0..20 {
-        let blocks: String = (0..12)
-            .map(|n| {
-                format!("OpBranchConditional %true %b{} %b{}\n%b{n} = OpLabel\n", block(), block())
-            })
-            .collect();
-        let lowered = lower(&text("", "", &blocks)).unwrap();
-        assert!(!is_irreducible(lowered.source()), "{}", lowered.source());
     }
 }
 

@@ -1,11 +1,14 @@
 //! What can be tested without a driver. The workspace's `tests/spirv` runs the lowered source.
 
+mod control;
 mod limits;
 mod linking;
 mod lowering;
+mod memory;
+mod native;
 mod reading;
 
-use ocl_dyn_spirv::{Lowered, Lowering, Module, Result};
+use ocl_dyn_spirv::{Lowered, Lowering, Module, Result, Target};
 use spirv_tools::assembler::Assembler;
 
 const SCALE: &str = include_str!("../modules/scale.spvasm");
@@ -52,6 +55,20 @@ fn parse(text: &str) -> Result<Module> {
 
 fn lower(text: &str) -> Result<Lowered> {
     Lowering::new(&parse(text).unwrap()).lower()
+}
+
+fn plain_device() -> Target {
+    Target::new([(1, 2)], ["cl_khr_byte_addressable_store"])
+}
+
+fn lower_for(target: Target, text: &str) -> Result<Lowered> {
+    Lowering::new(&parse(text).unwrap()).target(target).lower()
+}
+
+/// `line` for each `n` from 1 to `count`, with `$n` for it and `$m` for the one before.
+fn chain(count: u32, line: &str) -> String {
+    let line = |n: u32| line.replace("$n", &n.to_string()).replace("$m", &(n - 1).to_string());
+    (1..=count).map(|n| line(n) + "\n").collect()
 }
 
 #[track_caller]

@@ -32,6 +32,9 @@ pub struct Case {
     pub constants: Vec<(u32, SpecValue)>,
     /// Extensions and features without which a device cannot run it.
     pub needs: Vec<String>,
+    /// Whether the reference is the source on Oclgrind, which interprets it. Intel's driver crashes
+    /// on some branches around barriers, and gets others wrong.
+    pub is_interpreted: bool,
     pub trials: Vec<Trial>,
     /// The names of smaller cases that together check the same. They isolate a crash.
     pub parts: Vec<String>,

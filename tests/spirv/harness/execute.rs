@@ -31,9 +31,13 @@ pub fn lack(device: Device, case: &Case, modules: &[Vec<u8>]) -> Option<String> 
         Module::parse(bytes).is_ok_and(|it| it.capabilities().iter().any(|name| name == "Float64"))
     };
     let doubles = modules.iter().any(has_doubles).then(|| "cl_khr_fp64".to_owned());
+    case.needs.iter().cloned().chain(doubles).find(|name| !offers(device, name))
+}
+
+/// Whether `device` has an extension or a feature.
+pub fn offers(device: Device, name: &str) -> bool {
     let features = device.opencl_c_features().unwrap_or_default();
-    let has = |name: &str| device.has_extension(name) || features.iter().any(|it| it.name == name);
-    case.needs.iter().cloned().chain(doubles).find(|name| !has(name))
+    device.has_extension(name) || features.iter().any(|it| it.name == name)
 }
 
 /// The default device, ready for work.
@@ -72,7 +76,12 @@ impl Bench {
             builder.src(case.source.as_deref().ok_or("there is none")?).cmplr_opt(options);
             return builder.build(&self.context);
         }
-        for module in case.modules()? {
+        for mut module in case.modules()? {
+            // The library lowers what clang's own back end makes. That gets some sources wrong, so
+            // the reference must be the module, which it takes under no producer's number.
+            if route == Route::Native && module[10..12] == 43u16.to_le_bytes() {
+                module[10..12].fill(0);
+            }
             builder.il(module);
         }
         for (id, value) in &case.constants {

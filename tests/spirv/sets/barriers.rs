@@ -3,6 +3,8 @@
 //! They have no race and no undefined behaviour. The group's conditions are few and come up again
 //! and again, so that optimisers thread the work-items' own branches through them.
 
+use std::ops::Range;
+
 use super::files::{PRELUDE, STANDARD_LAUNCH};
 use crate::harness::case::{Case, Trial};
 use crate::harness::numbers::Random;
@@ -21,14 +23,14 @@ uint sum(local uint *cells, uint value) {
     cells[LID] = value;
     SYNC;
     value = 0;
-    for (int i = 0; i < 16; i++) value += cells[i];
+    for (int i = 0; i < get_local_size(0); i++) value += cells[i];
     SYNC;
     return value;
 }
 #endif
 ";
 /// How many rows of local memory there are. The first is for sums.
-const ROWS: usize = 64;
+const ROWS: usize = 16;
 
 pub fn case(name: &str, seed: u64, level: &str) -> Case {
     let mut writer =
@@ -36,18 +38,23 @@ pub fn case(name: &str, seed: u64, level: &str) -> Case {
     let options = writer.random.pick(&["", "", "-cl-std=CL2.0"]);
     let inlining = writer.random.pick(&["NOINLINE", "static"]);
     let helper = writer.block(1, 2, true);
-    writer.calls = true;
-    let (body, tail) = (writer.block(3, 2, true), writer.own(2));
+    // Small programs keep their shape in the lowering, and large ones seldom do.
+    let is_large = writer.random.below(2) == 0;
+    writer.calls = is_large;
+    let first =
+        if is_large { writer.shared(2, true, 8..16) } else { writer.shared(1, true, 8..12) };
+    let (body, tail) = (first + &writer.block(usize::from(is_large), 1, true), writer.own(2));
     let ending = writer.random.pick(&["", "if (on) ", "if (!on) return; "]);
     let source = format!(
         "{PRELUDE}{HEAD}{inlining} uint helper(PARAMETERS, local uint *cells, uint given) {{\n\
          START x ^= given;\n{helper}done: return x + y + z;\n}}\n\
          kernel void program(PARAMETERS) {{\nlocal uint cells[{ROWS} * 16];\nSTART\n\
-         for (int i = 0; i < {ROWS}; i++) cells[i * 16 + me] = i;\nSYNC;\n\
+         for (int i = 0; i < {ROWS} + zero; i++) cells[i * 16 + me] = i;\nSYNC;\n\
          {body}done: {tail}{ending}OUT(0) = x + 3 * y + 5 * z;\n}}\n"
     );
     let mut case = Case::compiled(name, source, options, level);
-    case.options.clear();
+    case.is_interpreted = true;
+    case.options = "-cl-std=CL1.2".into();
     case.trials.push(Trial::of(&format!("program {STANDARD_LAUNCH} int=0 int=2 int=3")));
     case
 }
@@ -66,15 +73,17 @@ struct Writer {
 impl Writer {
     /// Statements that the whole group runs. With `may_jump`, they may skip what follows them.
     fn block(&mut self, depth: usize, length: usize, may_jump: bool) -> String {
-        (0..length).map(|_| self.shared(depth, may_jump)).collect()
+        (0..length)
+            .map(|_| self.shared(depth, may_jump, 0..if depth == 0 { 8 } else { 16 }))
+            .collect()
     }
 
-    fn shared(&mut self, depth: usize, may_jump: bool) -> String {
+    /// One of `kinds` of statement. Those from 8 on have others inside.
+    fn shared(&mut self, depth: usize, may_jump: bool, kinds: Range<usize>) -> String {
         self.names += 1;
-        let (n, test, length) = (self.names, self.uniform(), 1 + self.random.below(3));
+        let (n, test, length) = (self.names, self.uniform(), 1 + self.random.below(2));
         let body = |writer: &mut Self| writer.block(depth - 1, length, may_jump);
-        let first = if depth > 2 { 8 } else { 0 };
-        match first + self.random.below(if depth == 0 { 8 } else { 16 - first }) {
+        match kinds.start + self.random.below(kinds.len()) {
             0 | 1 if may_jump => {
                 let jumps = ["goto done", "break", "break", "continue"];
                 let jump = self.random.pick(&jumps[..if self.counters.is_empty() { 1 } else { 4 }]);
@@ -143,7 +152,7 @@ impl Writer {
             _ => format!("if ({}) ", self.divergent()),
         });
         let between =
-            if self.random.below(2) == 0 { self.shared(0, may_jump) } else { String::new() };
+            if self.random.below(2) == 0 { self.block(0, 1, may_jump) } else { String::new() };
         format!(
             "{writes}cells[{start} + me] = x + y;\nSYNC;\n{between}\
              {reads}x = x * 3 + cells[{start} + (me + {shift}) % 16];\nSYNC;\n"

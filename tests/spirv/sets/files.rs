@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `launch ...` | A trial, in the notation of [`crate::harness::launch`]. |
 //! | `needs NAME` | An extension or feature that the device must have. |
+//! | `reference oclgrind` | The source on Oclgrind is the reference. |
 //! | `constant ID TYPE=VALUE` | Sets a specialization constant. |
 //! | `options ...` | Options for clang, and for the driver that builds the source. |
 //! | `module` | What follows is compiled on its own, and linked. |
@@ -39,13 +40,12 @@ pub fn language(name: &str, set: &str, stem: &str, level: &str) -> Case {
     let options = text.lines().find_map(|line| line.strip_prefix("// options ")).unwrap_or("");
     let options = &options.replace("$DEBIAN", installed("kernels").to_str().unwrap());
     let mut case = Case::compiled(name, format!("{PRELUDE}#line 1\n{text}"), options, level);
-    if is_cpp(stem) {
-        case.source = twin(stem);
+    if let Some(twin) = twin(stem) {
+        (case.source, case.options) = (Some(twin), String::new());
     }
     if text.contains("\n// module\n") {
         let unit = |part| Unit::compiled(format!("{PRELUDE}{part}"), options, level);
         case.units = text.split("\n// module\n").map(unit).collect();
-        case.source = twin(stem);
     }
     for line in text.lines() {
         if let Some((kernel, _)) = line.strip_prefix("CASE(").and_then(|it| it.split_once(')')) {
@@ -96,6 +96,7 @@ fn twin(stem: &str) -> Option<String> {
 pub fn direct(case: &mut Case, comment: &str) {
     match comment.split_once(' ').unwrap_or_default() {
         ("launch", launch) => case.trials.push(Trial::of(launch)),
+        ("reference", "oclgrind") => case.is_interpreted = true,
         ("needs", ability) => case.needs.push(ability.into()),
         ("constant", setting) => {
             let [id, name, value] = setting.split([' ', '=']).collect::<Vec<_>>()[..] else {

@@ -21,7 +21,8 @@ pub const NAMES: [&str; 10] = [
 ];
 
 /// The programs that NVIDIA's compiler once got wrong.
-const REGRESSIONS: [&str; 6] = ["19/O0", "29/O0", "80/O0", "176/O0", "120/O2", "132/O2"];
+const REGRESSIONS: [&str; 8] =
+    ["279/O0", "288/O3", "19/O0", "29/O0", "80/O0", "176/O0", "120/O2", "132/O2"];
 
 pub fn case(name: &str) -> Case {
     let (set, rest) = name.split_once('/').unwrap();
@@ -71,10 +72,13 @@ pub fn all(set: &str, seed: u64) -> Vec<String> {
 /// `SPIRV_PROOF_PROGRAMS` random programs, each at one level.
 fn programs(set: &str, seed: u64) -> Vec<String> {
     let count = env::var("SPIRV_PROOF_PROGRAMS").map_or(60, |count| count.parse().unwrap());
-    let levels = match set {
-        "random" => ["O0", "O2", "O0", "O1", "c-O0", "O0", "O2-g", "O0-g", "O3", "c-O2"],
+    let mut levels = match set {
+        "random" => ["O0", "O2", "O0", "O1", "c-O0", "O0", "O0-g", "O0", "O3", "c-O2"],
         _ => ["O2", "O0", "O2", "O1", "c-O2", "O3", "O2", "Os", "c-O0", "c-O2"],
     };
+    if !translate::has_clang() {
+        levels = levels.map(|level| level.trim_start_matches("c-"));
+    }
     let fresh =
         (0..count).map(|at| format!("{}/{}", seed * 100_000 + at, levels[at as usize % 10]));
     let known = REGRESSIONS.iter().filter(|_| set == "random").map(|&it| it.to_owned());

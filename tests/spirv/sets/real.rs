@@ -47,6 +47,14 @@ fn launches(stem: &str, scale: usize) -> Vec<String> {
             let (n, bodies) = (128 * root, format!("float4[{}]:positive", 128 * root));
             vec![format!("nbody {n}/64 {bodies}:within=1e-3 {bodies} float=0.5 local[1024]")]
         }
+        "stencil" => {
+            let (width, items) = (48 * root, 64 * root);
+            let cells = format!("float[{}]:unit", width * width);
+            vec![format!(
+                "stencil {items}x{items}/16x16 {cells}:within=1e-4 {cells} int={width} int=2"
+            )]
+        }
+        "bitonic" => vec![format!("bitonic {}/128 uint[{n}] uint[{n}] local[1024]", n / 2)],
         "blur" => {
             let size = format!("{0}x{0}", 32 * root);
             let image = format!("image2d[{size}]:float");

@@ -5,23 +5,29 @@
 
 mod entrances;
 mod graph;
+mod joins;
 mod lockstep;
 mod loops;
 mod regions;
 mod tree;
+mod uniform;
 mod waits;
 
 use std::collections::{HashMap, HashSet};
+
+use spirv::Op;
 
 pub(crate) use graph::{Graph, Node, Selector};
 pub(crate) use loops::Loops;
 pub(crate) use tree::{Statement, Tree};
 
 use self::regions::Regions;
+use self::uniform::Uniformity;
 use self::waits::Waits;
 use super::link::Symbols;
 use crate::model::Model;
 use crate::read::{Code, Flow, Id, Inst};
+use crate::summary::forwarded_to;
 use crate::{Error, Result};
 
 /// How one function is written.
@@ -33,32 +39,49 @@ pub(crate) struct Plan<'a> {
     pub is_lockstep: bool,
 }
 
-/// Plans `functions`, of which each comes after those that it calls. Without `shapes_barriers`,
-/// barriers stay where the module has them.
+/// What the analysis looks up.
+pub(crate) struct Program<'a> {
+    pub code: &'a Code,
+    pub model: &'a Model,
+    pub symbols: &'a Symbols,
+}
+
+/// Which functions with barriers are left in the module's own shape. The others run in lockstep.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Trust {
+    All,
+    Regular,
+    Simple,
+}
+
+/// How often [`joins`] is tried on one function.
+const MAX_JOINS: usize = 4;
+
+/// Plans `functions`, of which each comes after those that it calls.
 pub(crate) fn plan<'a>(
-    code: &'a Code,
-    model: &Model,
-    symbols: &Symbols,
+    program: &Program<'a>,
     functions: &[Inst<'a>],
-    shapes_barriers: bool,
+    trust: Trust,
 ) -> Result<Vec<Plan<'a>>> {
-    let mut waits = Waits::new(model, symbols);
+    let code = program.code;
+    let (mut waits, kernels) = (Waits::new(program), kernel_bodies(program, functions));
     let (mut plans, mut irregular) = (Vec::new(), Vec::new());
     let mut neighbours = HashMap::<Id, Vec<Id>>::new();
     for &function in functions {
         let flow = Flow::new(code, function);
-        let graph = Graph::new(code, &flow, |inst| waits.of(inst).filter(|_| shapes_barriers));
+        let graph = Graph::new(code, &flow, |inst| waits.of(inst).filter(|_| trust != Trust::All));
         let graph = entrances::one_for_each_loop(graph);
-        if graph.has_waits() {
-            let regions = Regions::between_decisions(&graph, &loops_of(&graph)?);
-            waits.add(function.id, regions::may_skip_barriers(&graph));
-            irregular.extend((!regions.are_regular(&graph)).then_some(function.id));
+        let (plan, mut shaped) = (Plan { function, flow, graph, is_lockstep: false }, None);
+        if plan.graph.has_waits() {
+            waits.add(function.id, regions::may_skip_barriers(&plan.graph));
+            shaped = regular(program, &plan, kernels.contains(&function.id), trust)?;
+            irregular.extend(shaped.is_none().then_some(function.id));
             for callee in code.body(function).filter_map(|inst| waits.callee(inst)) {
                 neighbours.entry(function.id).or_default().push(callee);
                 neighbours.entry(callee).or_default().push(function.id);
             }
         }
-        plans.push(Plan { function, flow, graph, is_lockstep: false });
+        plans.push((plan, shaped));
     }
 
     // A function in lockstep is called by all work-items, and all of them make its calls.
@@ -67,15 +90,54 @@ pub(crate) fn plan<'a>(
         in_lockstep.insert(id);
         irregular.extend(neighbours.remove(&id).unwrap_or_default());
     }
-    for plan in plans.iter_mut().filter(|plan| plan.graph.has_waits()) {
-        let loops = loops_of(&plan.graph)?;
-        plan.is_lockstep = in_lockstep.contains(&plan.function.id);
-        plan.graph = match plan.is_lockstep {
-            true => lockstep::rearrange(&plan.graph, &loops),
-            false => Regions::between_decisions(&plan.graph, &loops).fence_off(&plan.graph),
+    let finish = |(plan, shaped): (Plan<'a>, Option<Graph>)| {
+        if !in_lockstep.contains(&plan.function.id) {
+            return Ok(Plan { graph: shaped.unwrap_or(plan.graph), ..plan });
+        }
+        let graph = lockstep::rearrange(&plan.graph, &loops_of(&plan.graph)?);
+        Ok(Plan { graph, is_lockstep: true, ..plan })
+    };
+    plans.into_iter().map(finish).collect()
+}
+
+/// The function in a shape that the driver is trusted with, if it can be given one.
+fn regular(
+    program: &Program<'_>,
+    plan: &Plan<'_>,
+    is_kernel: bool,
+    trust: Trust,
+) -> Result<Option<Graph>> {
+    let mut graph = plan.graph.clone();
+    for _ in 0..=MAX_JOINS {
+        let loops = loops_of(&graph)?;
+        let (regions, doubtful) = Regions::between_decisions(&graph, &loops);
+        let Some(targets) = regions.parting(&graph) else {
+            let uniformity = || Uniformity::new(program, &graph, &loops, &regions, is_kernel);
+            let is_trusted = (trust == Trust::Regular || regions.are_simple(&graph, &loops))
+                && (doubtful.is_empty() || uniformity().agree_at(&graph, &plan.flow, &doubtful));
+            return Ok(is_trusted.then(|| regions.fence_off(&graph)));
         };
+        let Some(joined) = joins::before(&targets, &graph, &loops, &regions) else { break };
+        graph = joined;
     }
-    Ok(plans)
+    Ok(None)
+}
+
+/// The functions whose arguments are always those of a kernel.
+fn kernel_bodies(program: &Program<'_>, functions: &[Inst<'_>]) -> HashSet<Id> {
+    let Program { code, symbols, .. } = *program;
+    let entry_points = code.globals().filter(|inst| inst.op == Op::EntryPoint);
+    let kernels: HashSet<_> = entry_points.map(|inst| symbols.resolve(inst.arg(1))).collect();
+    let mut callers = HashMap::<Id, usize>::new();
+    let all = functions.iter().flat_map(|&function| code.body(function));
+    for call in all.filter(|inst| inst.op == Op::FunctionCall) {
+        *callers.entry(symbols.resolve(call.arg(0))).or_default() += 1;
+    }
+    let uncalled =
+        functions.iter().filter(|it| kernels.contains(&it.id) && !callers.contains_key(&it.id));
+    let body =
+        |kernel: &Inst<'_>| forwarded_to(code, *kernel).filter(|id| callers.get(id) == Some(&1));
+    uncalled.map(|kernel| body(kernel).unwrap_or(kernel.id)).collect()
 }
 
 fn loops_of(graph: &Graph) -> Result<Loops> {

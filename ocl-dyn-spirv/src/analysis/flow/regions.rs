@@ -5,7 +5,7 @@
 //! to it. So it drops the other work-items' paths, unless they meet again before the group makes
 //! its next choice. A function in which they do is *regular*.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::waits::Wait;
 use super::{Graph, Loops, Node};
@@ -40,11 +40,16 @@ pub(super) fn may_skip_barriers(graph: &Graph) -> bool {
     next_barriers(graph)[0] & END != 0
 }
 
+fn waiting_loops(graph: &Graph, loops: &Loops) -> HashSet<usize> {
+    let waits = (0..graph.nodes.len()).filter(|&node| graph.is_wait(node));
+    waits.flat_map(|node| loops.around(node)).collect()
+}
+
 /// A region is a part of the graph with no barrier, which is entered only at its first node.
 pub(super) struct Regions {
     /// The first node of each node's region. A node that is a stop has a region to itself.
     pub firsts: Vec<usize>,
-    is_stop: Vec<bool>,
+    pub is_stop: Vec<bool>,
     /// The heads of the loops that have a barrier.
     pub waiting_loops: HashSet<usize>,
 }
@@ -55,24 +60,28 @@ impl Regions {
         Self::new(graph, loops, (0..graph.nodes.len()).map(is_stop).collect())
     }
 
-    /// Also stops at the group's decisions: the branches whose ways lead to different barriers. All
-    /// work-items must reach the same barrier, so they all go the same way.
-    pub fn between_decisions(graph: &Graph, loops: &Loops) -> Self {
-        let sets = next_barriers(graph);
-        let decides = |node| {
-            let targets = graph.targets(node);
-            let add = |all: u64, &to: &usize| {
-                (sets[to] != 0 && all & sets[to] == 0).then_some(all | sets[to])
-            };
-            targets.len() > 1 && targets.iter().try_fold(0, add).is_some()
-        };
-        let is_stop = |node| graph.is_wait(node) || decides(node);
-        Self::new(graph, loops, (0..graph.nodes.len()).map(is_stop).collect())
+    /// Also stops at the group's decisions: the branches whose ways lead to different barriers.
+    ///
+    /// All work-items must reach the same barrier, so they all go the same way where the ways have
+    /// none in common. The other decisions are returned, and must be proved.
+    pub fn between_decisions(graph: &Graph, loops: &Loops) -> (Self, Vec<usize>) {
+        let (sets, mut doubtful) = (next_barriers(graph), Vec::new());
+        let mut is_stop: Vec<_> = (0..graph.nodes.len()).map(|node| graph.is_wait(node)).collect();
+        let waiting_loops = waiting_loops(graph, loops);
+        for (node, is_stop) in is_stop.iter_mut().enumerate() {
+            let ways: Vec<_> = graph.targets(node).iter().map(|&to| sets[to]).collect();
+            let is_shared = loops.around(node).next().is_none_or(|it| waiting_loops.contains(&it));
+            if is_shared && ways.windows(2).any(|pair| pair[0] != pair[1]) {
+                *is_stop = true;
+                let add = |all: u64, &way: &u64| (way != 0 && all & way == 0).then_some(all | way);
+                doubtful.extend(ways.iter().try_fold(0, add).is_none().then_some(node));
+            }
+        }
+        (Self::new(graph, loops, is_stop), doubtful)
     }
 
     fn new(graph: &Graph, loops: &Loops, is_stop: Vec<bool>) -> Self {
-        let waits = (0..graph.nodes.len()).filter(|&node| graph.is_wait(node));
-        let waiting_loops = waits.flat_map(|node| loops.around(node)).collect();
+        let waiting_loops = waiting_loops(graph, loops);
         let mut regions = Self { firsts: Vec::new(), is_stop, waiting_loops };
         for (node, predecessors) in graph.predecessors().iter().enumerate() {
             let earlier = predecessors.iter().filter(|&&from| from < node);
@@ -97,13 +106,56 @@ impl Regions {
         self.firsts[from] != self.firsts[to] || self.waiting_loops.contains(&to)
     }
 
-    /// Whether each region has one place to go.
-    pub fn are_regular(&self, graph: &Graph) -> bool {
-        let mut goals = HashMap::new();
-        (0..graph.nodes.len()).filter(|&from| !self.is_stop[from]).all(|from| {
-            let mut exits = graph.successors[from].iter().filter(|&&to| self.is_exit(from, to));
-            exits.all(|&to| *goals.entry(self.firsts[from]).or_insert(to) == to)
+    /// Where each region ends, by its first node.
+    fn exits(&self, graph: &Graph) -> BTreeMap<usize, BTreeSet<usize>> {
+        let mut exits = BTreeMap::<_, BTreeSet<_>>::new();
+        for (from, &first) in self.firsts.iter().enumerate() {
+            let targets = graph.successors[from].iter().filter(|&&to| self.is_exit(from, to));
+            exits.entry(first).or_default().extend(targets);
+        }
+        exits
+    }
+
+    /// The places that the first irregular region ends in.
+    pub fn parting(&self, graph: &Graph) -> Option<Vec<usize>> {
+        let mut exits = self.exits(graph).into_iter();
+        let (_, targets) =
+            exits.find(|(first, targets)| !self.is_stop[*first] && targets.len() > 1)?;
+        Some(targets.into_iter().collect())
+    }
+
+    /// Whether each decision ends the loop that it is in, or skips one. PoCL crashes on some
+    /// regular functions that have others.
+    pub fn are_simple(&self, graph: &Graph, loops: &Loops) -> bool {
+        let exits = self.exits(graph);
+        let is_loop = |node: &usize| self.waiting_loops.contains(node);
+        let mut decisions = exits.iter().filter(|(_, targets)| targets.len() > 1);
+        decisions.all(|(&node, targets)| {
+            let starts_loop = |to: &usize| {
+                let next = exits[to].first().filter(|_| !self.is_stop[*to]);
+                [Some(to), next].into_iter().flatten().any(|head| is_loop(head) && *head > node)
+            };
+            targets.len() == 2
+                && match targets.iter().find_map(|&to| loops.left(node, to)) {
+                    Some(head) => loops.around(node).next() == Some(head),
+                    None => targets.iter().filter(|to| starts_loop(to)).count() == 1,
+                }
         })
+    }
+
+    /// For each node, whether every work-item runs it once on its way through the region.
+    pub fn run_by_all(&self, graph: &Graph, loops: &Loops) -> Vec<bool> {
+        // For each region, the furthest node that a branch so far leads to.
+        let mut furthest = vec![0; graph.nodes.len()];
+        let nodes = self.firsts.iter().enumerate().map(|(node, &first)| {
+            let is_passed = furthest[first] <= node;
+            for &to in &graph.successors[node] {
+                let to = if self.is_exit(node, to) { usize::MAX } else { to };
+                furthest[first] = furthest[first].max(to);
+            }
+            is_passed && loops.around(node).next() == self.level(loops, node)
+        });
+        nodes.collect()
     }
 
     /// Ends with a barrier each regular region in which work-items may part. Without it, the
@@ -114,7 +166,7 @@ impl Regions {
             match graph.nodes[node] {
                 Node::Wait { kind: Wait::Call { .. }, .. } => has_branches[successors[0]] = true,
                 _ if self.is_stop[node] => {}
-                _ => has_branches[self.firsts[node]] |= successors.len() > 1,
+                _ => has_branches[self.firsts[node]] |= graph.targets(node).len() > 1,
             }
         }
         let (mut fenced, mut barriers) = (graph.clone(), HashMap::new());

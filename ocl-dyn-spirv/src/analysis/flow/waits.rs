@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use spirv::Op;
 
+use super::Program;
 use crate::analysis::link::Symbols;
 use crate::analysis::mangling::Mangled;
 use crate::model::Model;
@@ -25,7 +26,7 @@ pub(super) struct Waits<'a> {
 }
 
 impl<'a> Waits<'a> {
-    pub fn new(model: &'a Model, symbols: &'a Symbols) -> Self {
+    pub fn new(&Program { model, symbols, .. }: &Program<'a>) -> Self {
         Self { model, symbols, functions: HashMap::new() }
     }
 

@@ -64,12 +64,22 @@ impl<'a> Writer<'a> {
         let declaration = self.declaration(parameter, ty, &name)?;
         let mut source = self.address(pointer, &[])?;
         source.align = source.align.or(self.declared_alignment(parameter));
-        let value = self.read(&source, ty)?;
         let name = self.object(parameter, ty, name);
+        let guard = self.frame.guard.clone().unwrap_or_else(|| "true".into());
+        // Rusticl garbles a struct that holds a packed one when it is assigned whole.
+        if self.copies_words(&[&source]) || self.target.cautious {
+            let (layout, mut copy) = (self.layout(ty)?, self.address(pointer, &[])?);
+            let align = source.align.unwrap_or(layout.align).min(layout.align);
+            copy.pointer.text = format!("&{name}");
+            self.line(format_args!("{declaration};"));
+            self.open(format_args!("if ({guard})"));
+            self.copy_words(&copy, Some(&source), layout.size, align);
+            self.close();
+            return Ok(copy.pointer.text);
+        }
+        let value = self.read(&source, ty)?;
         let member = if self.is_pointer(ty) { ".p" } else { "" };
-        let guard =
-            self.frame.guard.as_ref().map_or(String::new(), |guard| format!("if ({guard}) "));
-        self.line(format_args!("{declaration}; {guard}{name}{member} = {value};"));
+        self.line(format_args!("{declaration}; if ({guard}) {name}{member} = {value};"));
         Ok(format!("&{name}"))
     }
 }

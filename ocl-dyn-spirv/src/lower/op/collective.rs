@@ -106,7 +106,7 @@ impl Writer<'_> {
         ];
         let text = words.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
         self.frame.kernel_variables.insert(SCRATCH);
-        self.helper(format!("spv_{op:?}_{ty}"), ty, text)
+        self.helper(format!("spv_{op:?}_{ty}").to_lowercase(), ty, text)
     }
 
     /// Whether `condition` holds for any work-item of the group.

@@ -7,6 +7,7 @@ use spirv::{Op, StorageClass};
 use super::memory::{Address, memory_operand_words};
 use super::work_item;
 use crate::Result;
+use crate::lower::number::Num;
 use crate::lower::writer::Writer;
 use crate::read::{Id, Inst};
 
@@ -31,6 +32,9 @@ impl Writer<'_> {
             (self.target.cautious && align < 4) || (!is_zero && self.copies_in_loops(&from));
         match size {
             Some(0) => {}
+            Some(size) if self.copies_words(&[&to, &from]) => {
+                self.copy_words(&to, Some(&from).filter(|_| !is_zero), size, align);
+            }
             Some(size @ ..0x1000_0000) if !in_loop => {
                 let natural = 1 << (size | align | 16).trailing_zeros();
                 let bytes = self.bytes_type(size, align);
@@ -48,6 +52,33 @@ impl Writer<'_> {
             }
         }
         Ok(())
+    }
+
+    /// NVIDIA's optimiser loses stores around a block that is copied to or from private memory.
+    pub(super) fn copies_words(&self, sides: &[&Address]) -> bool {
+        self.target.is_nvidia() && sides.iter().any(|side| side.pointer.space == "private")
+    }
+
+    /// Copies `size` bytes, or clears them, a word at a time.
+    pub(super) fn copy_words(
+        &mut self,
+        to: &Address,
+        from: Option<&Address>,
+        size: u64,
+        align: u64,
+    ) {
+        let widest = if self.guards_private_memory { 4 } else { 16 };
+        let unit = Num::aligned_to(1 << (size | align | widest).trailing_zeros());
+        let (name, count) = (self.alias(&unit.to_string(), None), size / unit.size());
+        let word = |at: &Address| {
+            let volatile = if at.volatile { "volatile " } else { "" };
+            format!("(({volatile}{} {name}*){})[i]", at.pointer.space, at.pointer.text)
+        };
+        if count <= 256 {
+            self.line("#pragma unroll");
+        }
+        let value = from.map_or("0".into(), word);
+        self.line(format_args!("for (size_t i = 0; i < {count}; i++) {} = {value};", word(to)));
     }
 
     pub(super) fn copies_in_loops(&self, from: &Address) -> bool {

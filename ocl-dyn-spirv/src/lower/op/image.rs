@@ -162,10 +162,21 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// Clang 22 takes the result of `OpImageQueryFormat` for OpenCL C's number, where other
+    /// producers add the difference.
+    fn keeps_format(&self, query: Inst<'_>) -> bool {
+        const CLANG: u32 = 43;
+        let adds = |next: Inst<'_>| {
+            next.op == Op::IAdd && self.model.constants.int(next.arg(1)) == Some(0x10d0)
+        };
+        self.code.producer() == CLANG && !self.code.at(query.end).is_some_and(adds)
+    }
+
     pub(super) fn image_query(&mut self, inst: Inst<'_>) -> Result<Val> {
         let (num, (image, handle)) = (self.result_num()?, self.image(inst.arg(0))?);
         // SPIR-V counts formats and orders from 0.
         let (queries, base) = match inst.op {
+            Op::ImageQueryFormat if self.keeps_format(inst) => (vec!["channel_data_type"], ""),
             Op::ImageQueryFormat => (vec!["channel_data_type"], " - CLK_SNORM_INT8"),
             Op::ImageQueryOrder => (vec!["channel_order"], " - CLK_R"),
             Op::ImageQuerySamples => (vec!["num_samples"], ""),

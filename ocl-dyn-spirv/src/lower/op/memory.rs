@@ -74,10 +74,14 @@ impl Writer<'_> {
             _ => self.declared_alignment(id).or(hints.unaligned.then_some(1)),
         };
         let is_variable = self.def(id)?.op == Op::Variable;
+        let pointer = self.pointer(id)?;
+        let is_guarded = self.guards_private_memory
+            && pointer.space == "private"
+            && (!is_variable || self.is_aggregate(pointer.pointee));
         Ok(Address {
-            pointer: self.pointer(id)?,
+            pointer,
             align: align.filter(|_| !is_variable),
-            volatile: hints.volatile || access.contains(MemoryAccess::VOLATILE),
+            volatile: is_guarded || hints.volatile || access.contains(MemoryAccess::VOLATILE),
             is_variable,
         })
     }

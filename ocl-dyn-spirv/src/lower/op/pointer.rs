@@ -126,13 +126,15 @@ impl Writer<'_> {
         };
         // A constant is in no function, so nothing is known of its uses.
         let found = match self.frame.offsets.get(inst.id) {
-            Some((offset, is_observed)) => {
-                Some((offset.clone(), is_observed && is_inside() != Some(true)))
+            Some((offset, is_observed)) => Some((offset.clone(), is_observed)),
+
+            None if may_leave(code, model, inst) => {
+                Offset::at(inst.arg(0)).after(code, model, inst).map(|offset| (offset, true))
             }
-            None if !may_leave(code, model, inst) || is_inside() == Some(true) => None,
-            None => Offset::at(inst.arg(0)).after(code, model, inst).map(|offset| (offset, true)),
+            None => None,
         };
         let Some((Offset { root, bytes, terms }, is_observed)) = found else { return Ok(None) };
+        let is_observed = is_observed && is_inside() != Some(true);
         let mut sum = Vec::new();
         for (index, step) in terms {
             sum.push(format!("(size_t){} * {step}u", self.index(index)?));

@@ -20,6 +20,7 @@ impl Build<'_> {
             modules.split_first().ok_or_else(|| refuse("there is no SPIR-V module"))?;
         let target = target(&self.devices)?
             .cautious(self.context.needs_cautious_source())
+            .misplaces_barriers(self.context.misplaces_barriers())
             .misplaces_addresses(self.context.misplaces_addresses())
             .non_uniform_groups(
                 self.devices.iter().all(DeviceId::supports_non_uniform_work_groups),

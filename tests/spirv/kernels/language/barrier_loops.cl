@@ -1,4 +1,5 @@
 // Loops around barriers whose optimized form lets work-items part on their way to a shared block.
+// reference oclgrind
 
 // The loop's zero-trip guard leads to the same block as the last test of `inside`.
 // launch diffuse 64/16 uint[64] uint[64] int=3

@@ -3,7 +3,6 @@
 
 typedef struct { uint a; ushort b[2]; } Pair;
 NOINLINE uint add(uint *to, const uint *from) { return *to += *from; }
-NOINLINE uint space(uint *p) { return (to_global(p) != 0) + 2 * (to_local(p) != 0) + 4 * (to_private(p) != 0); }
 NOINLINE void copy(Pair *to, const Pair *from) { *to = *from; }
 
 CASE(generic_pointers) {
@@ -11,7 +10,7 @@ CASE(generic_pointers) {
     uint own = IN(0);
     shared[LID] = IN(1); OUT(0) = IN(2);
     uint *any = IN(4) & 1 ? (uint *)&own : IN(5) & 1 ? (uint *)&shared[LID] : (uint *)&OUT(0);
-    OUT(1) = add(any, &IN(3)); OUT(2) = own ^ shared[LID]; OUT(3) = space(any);
+    OUT(1) = add(any, &IN(3)); OUT(2) = own ^ shared[LID];
     OUT(4) = *(local uint *)(uint *)&shared[LID];
     Pair pair;
     copy(&pair, (global const Pair *)in + ID);

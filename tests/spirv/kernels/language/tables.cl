@@ -2,7 +2,7 @@
 
 CASE(switch_table) {
     uint value;
-    switch (IN(0) % 9) {
+    switch (IN(0)) {
     case 0: value = 17; break;
     case 1: value = 4; break;
     case 2: value = 99; break;
