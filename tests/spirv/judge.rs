@@ -7,7 +7,7 @@ use std::env;
 use ocl_dyn::Device;
 use ocl_dyn::core::DeviceFpConfig;
 
-use crate::harness::case::{Case, Trial};
+use crate::harness::case::{Case, Reference, Trial};
 use crate::harness::execute::{Route, lack, offers};
 use crate::harness::numbers::hash;
 use crate::harness::store::{self, Outcome, TIMED_OUT};
@@ -159,7 +159,7 @@ impl Judge {
 
     /// The module's results on the reference driver, or the source's where it refuses the module.
     fn reference(&mut self, case: &Case) -> Vec<Outcome> {
-        let (worker, driver) = match case.is_interpreted {
+        let (worker, driver) = match case.reference == Reference::Interpreted {
             true => (&mut self.interpreter, INTERPRETER),
             false => (&mut self.reference, REFERENCE),
         };
@@ -172,7 +172,7 @@ impl Judge {
                 })
             }
         };
-        if case.is_interpreted {
+        if case.reference != Reference::Module {
             return results(Route::Source);
         }
         let native = results(Route::Native);

@@ -132,7 +132,14 @@ impl<'a> Writer<'a> {
             true => self.bytes_type(layout.size, layout.align),
             false => self.member_type(ty)?,
         };
-        self.line(format_args!("{declaration}; *(private {given}*)&{copy} = {name};"));
+        if self.target.cautious && layout.align == 1 && layout.size <= 4096 {
+            self.line(format_args!("{declaration};"));
+            for index in 0..layout.size {
+                self.line(format_args!("((private uchar*)&{copy})[{index}] = {name}.e[{index}];"));
+            }
+        } else {
+            self.line(format_args!("{declaration}; *(private {given}*)&{copy} = {name};"));
+        }
         Ok((given, format!("{take}{copy}")))
     }
 }

@@ -32,12 +32,23 @@ pub struct Case {
     pub constants: Vec<(u32, SpecValue)>,
     /// Extensions and features without which a device cannot run it.
     pub needs: Vec<String>,
-    /// Whether the reference is the source on Oclgrind, which interprets it. Intel's driver crashes
-    /// on some branches around barriers, and gets others wrong.
-    pub is_interpreted: bool,
+    pub reference: Reference,
     pub trials: Vec<Trial>,
     /// The names of smaller cases that together check the same. They isolate a crash.
     pub parts: Vec<String>,
+}
+
+/// What gives a case's right results.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Reference {
+    /// The module on Intel's driver, or else the source.
+    #[default]
+    Module,
+    /// The source on Intel's driver, which misreads some of the modules.
+    Source,
+    /// The source on Oclgrind, which interprets it. Intel's driver crashes on some branches around
+    /// barriers, and gets others wrong.
+    Interpreted,
 }
 
 #[derive(Hash)]

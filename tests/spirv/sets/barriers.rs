@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::files::{PRELUDE, STANDARD_LAUNCH};
-use crate::harness::case::{Case, Trial};
+use crate::harness::case::{Case, Reference, Trial};
 use crate::harness::numbers::Random;
 
 /// The source has no work-group functions, since few drivers do. The module has them if it is
@@ -53,7 +53,7 @@ pub fn case(name: &str, seed: u64, level: &str) -> Case {
          {body}done: {tail}{ending}OUT(0) = x + 3 * y + 5 * z;\n}}\n"
     );
     let mut case = Case::compiled(name, source, options, level);
-    case.is_interpreted = true;
+    case.reference = Reference::Interpreted;
     case.options = "-cl-std=CL1.2".into();
     case.trials.push(Trial::of(&format!("program {STANDARD_LAUNCH} int=0 int=2 int=3")));
     case

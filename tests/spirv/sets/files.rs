@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `launch ...` | A trial, in the notation of [`crate::harness::launch`]. |
 //! | `needs NAME` | An extension or feature that the device must have. |
-//! | `reference oclgrind` | The source on Oclgrind is the reference. |
+//! | `reference source`, `reference oclgrind` | Chooses the [`Reference`]. |
 //! | `constant ID TYPE=VALUE` | Sets a specialization constant. |
 //! | `options ...` | Options for clang, and for the driver that builds the source. |
 //! | `module` | What follows is compiled on its own, and linked. |
@@ -15,7 +15,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::harness::case::{Case, Trial, Unit, path, read};
+use crate::harness::case::{Case, Reference, Trial, Unit, path, read};
 use crate::harness::launch::literal;
 use crate::harness::numbers::{Kind, Type};
 use crate::harness::translate::installed;
@@ -96,7 +96,8 @@ fn twin(stem: &str) -> Option<String> {
 pub fn direct(case: &mut Case, comment: &str) {
     match comment.split_once(' ').unwrap_or_default() {
         ("launch", launch) => case.trials.push(Trial::of(launch)),
-        ("reference", "oclgrind") => case.is_interpreted = true,
+        ("reference", "oclgrind") => case.reference = Reference::Interpreted,
+        ("reference", "source") => case.reference = Reference::Source,
         ("needs", ability) => case.needs.push(ability.into()),
         ("constant", setting) => {
             let [id, name, value] = setting.split([' ', '=']).collect::<Vec<_>>()[..] else {

@@ -1,4 +1,5 @@
 // Program-scope constants that hold addresses.
+// reference source
 
 constant uint primes[4] = {2, 3, 5, 7};
 constant uint lone = 11;
