@@ -79,6 +79,9 @@ install_test_tools() {
         fi
     done
     choose_llvm
+    # Clang's own SPIR-V back end is tested where the distribution has it.
+    have clang-22 || { apt_update && ! apt-get -s install clang-22 >/dev/null 2>&1; } ||
+        packages+=(clang-22)
     apt_install "${packages[@]}" "clang-$llvm" "llvm-spirv-$llvm"
     [ -z "$intel" ] || wait "$intel"
     for driver; do (use_driver "$driver"); done

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use crate::harness::case::read;
-use crate::judge::{Fault, Finding, Verdict};
+use crate::verdict::{Fault, Finding, Verdict};
 
 static TABLE: LazyLock<String> = LazyLock::new(|| read("declared.txt"));
 

@@ -12,6 +12,7 @@ mod once;
 mod report;
 mod sets;
 mod snapshots;
+mod verdict;
 mod worker;
 
 use std::env;

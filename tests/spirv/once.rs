@@ -6,8 +6,8 @@ use crate::harness::case::Trial;
 use crate::harness::compare::{Rule, Tolerance};
 use crate::harness::numbers::Type;
 use crate::harness::store::Outcome;
-use crate::judge::Fault::{Crash, Refused, Wrong};
-use crate::judge::{Finding, Verdict, assess};
+use crate::verdict::Fault::{Crash, Refused, Wrong};
+use crate::verdict::{Finding, Verdict, assess};
 use crate::{declared, sets};
 
 #[test]

@@ -11,7 +11,8 @@ use ocl_dyn_spirv::{Lowering, Module, Target};
 use crate::harness::case::{Unit, read};
 use crate::harness::numbers::hash;
 use crate::harness::store;
-use crate::judge::{Finding, Judge, Verdict};
+use crate::judge::Judge;
+use crate::verdict::{Finding, Verdict};
 use crate::{declared, seed, sets, worker};
 
 const COLUMNS: [&str; 7] =

@@ -8,3 +8,14 @@ pub(crate) mod offsets;
 pub(crate) mod records;
 pub(crate) mod slots;
 pub(crate) mod spaces;
+
+use self::link::Symbols;
+use crate::model::Model;
+use crate::read::Code;
+
+/// What the analysis looks up.
+pub(crate) struct Program<'a> {
+    pub code: &'a Code,
+    pub model: &'a Model,
+    pub symbols: &'a Symbols,
+}

@@ -7,12 +7,12 @@ use spirv::{LoopControl, Op};
 use super::writer::Writer;
 use crate::Result;
 use crate::analysis::flow::{Node, Plan, Selector, Statement, Tree, Trust};
-use crate::model::{Ty, mask};
+use crate::model::Ty;
 use crate::read::{Id, Inst};
 
 /// What the writer looks up while it writes one function.
-struct Body<'a, 'p> {
-    plan: &'p Plan<'a>,
+pub(super) struct Body<'a, 'p> {
+    pub plan: &'p Plan<'a>,
     has_label: Vec<bool>,
     /// For each block, the phis that it leads to, each with the value that it gives.
     moves: Vec<Vec<(Inst<'a>, Id)>>,
@@ -59,7 +59,7 @@ impl<'a> Writer<'a> {
         self.statements(&Body { plan, has_label, moves }, &statements)
     }
 
-    fn selector(&self, selector: Selector) -> &'static str {
+    pub fn selector(&self, selector: Selector) -> &'static str {
         match selector {
             Selector::Entrance => "entrance",
             Selector::Region if self.target.cautious => "region[zero]",
@@ -92,7 +92,7 @@ impl<'a> Writer<'a> {
         self.check_size(0)
     }
 
-    fn nested(
+    pub fn nested(
         &mut self,
         body: &Body<'a, '_>,
         head: impl Display,
@@ -158,63 +158,6 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn branch(
-        &mut self,
-        body: &Body<'a, '_>,
-        node: usize,
-        arms: &[(usize, Vec<Statement>)],
-    ) -> Result<()> {
-        let graph = &body.plan.graph;
-        self.inst = terminator(body.plan, node).unwrap_or(self.inst);
-        let (yes, no) = match graph.nodes[node] {
-            Node::Test(selector, value) => {
-                let selector = self.selector(selector);
-                (format!("{selector} == {value}"), format!("{selector} != {value}"))
-            }
-            Node::Vote(region) => {
-                let vote =
-                    self.vote(format_args!("{} == {region}", self.selector(Selector::Region)));
-                (vote.clone(), format!("!{vote}"))
-            }
-            _ if self.inst.op == Op::Switch => return self.switch(body, node, arms),
-            _ => self.value(self.inst.arg(0)).map(|value| (value.clone(), format!("!{value}")))?,
-        };
-        for (place, (to, arm)) in arms.iter().filter(|(_, arm)| !arm.is_empty()).enumerate() {
-            let condition = if *to == graph.successors[node][0] { &yes } else { &no };
-            match (place, &arm[..]) {
-                (0, [Statement::Break]) => self.line(format_args!("if ({condition}) break;")),
-                (0, _) => self.nested(body, format_args!("if ({condition})"), arm)?,
-                _ => self.nested(body, "else", arm)?,
-            }
-        }
-        Ok(())
-    }
-
-    fn switch(
-        &mut self,
-        body: &Body<'a, '_>,
-        node: usize,
-        arms: &[(usize, Vec<Statement>)],
-    ) -> Result<()> {
-        let (inst, selector) = (self.inst, self.operand(0)?);
-        let words = self.code.case_words(inst.arg(0));
-        let cases = inst.args_from(2).chunks_exact(words + 1).map(|case| {
-            let bits = case[..words].iter().rfold(0, |all, &it| all << 32 | u64::from(it));
-            format!("case {}: ", selector.num.literal(bits & mask(selector.num.bits)))
-        });
-        let mut labels = vec![String::new(); arms.len()];
-        let targets = &body.plan.graph.successors[node];
-        for (label, to) in std::iter::once("default: ".into()).chain(cases).zip(targets) {
-            labels[arms.partition_point(|arm| arm.0 < *to)] += &label;
-        }
-        self.open(format_args!("switch ({selector})"));
-        for (label, (_, arm)) in labels.iter().zip(arms) {
-            self.nested(body, label.trim_end(), arm)?;
-        }
-        self.close();
-        Ok(())
-    }
-
     pub fn phi(&mut self, inst: Inst<'_>) -> Result<String> {
         let ty = self.model.types.of(inst.ty);
         let (name, variable) = (self.value_type(inst.id, ty)?, self.phi_variable(inst.id, "2"));
@@ -233,7 +176,7 @@ impl<'a> Writer<'a> {
 }
 
 /// The branch or the return that `node` ends with, if it ends a block.
-fn terminator<'a>(plan: &Plan<'a>, node: usize) -> Option<Inst<'a>> {
+pub(super) fn terminator<'a>(plan: &Plan<'a>, node: usize) -> Option<Inst<'a>> {
     let Node::Code { block, end, .. } = plan.graph.nodes[node] else { return None };
     Some(plan.flow.blocks[block].terminator).filter(|inst| inst.at == end)
 }

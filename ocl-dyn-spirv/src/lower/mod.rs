@@ -5,6 +5,7 @@
 //! the rest.
 
 mod block;
+mod branch;
 mod ctype;
 mod declaration;
 mod function;
@@ -28,11 +29,10 @@ use std::collections::BTreeMap;
 pub use target::Target;
 
 use self::writer::Writer;
-use crate::analysis::flow::Program;
 use crate::analysis::link::{self, Symbols};
 use crate::analysis::slots::Slots;
 use crate::analysis::spaces::Spaces;
-use crate::analysis::{call_graph, flow, records};
+use crate::analysis::{Program, call_graph, flow, records};
 use crate::model::Model;
 use crate::read::IdMap;
 use crate::{Module, Result, SpecValue, check_program, read};
@@ -102,10 +102,10 @@ impl<'a> Lowering<'a> {
         let symbols = &Symbols::new(code, model)?;
         let functions = call_graph::callees_first(code, symbols)?;
         let slots = &Slots::new(code, model)?;
-        let target = &self.target;
+        let (program, target) = (&Program { code, model, symbols }, &self.target);
         let moves_constants = !target.has_feature("__opencl_c_program_scope_global_variables");
-        let spaces = &Spaces::new((code, model), symbols, slots, &functions, moves_constants);
-        let plans = flow::plan(&Program { code, model, symbols }, &functions, target.trust())?;
+        let spaces = &Spaces::new(program, slots, &functions, moves_constants);
+        let plans = flow::plan(program, &functions, target.trust())?;
         let mut writer = Writer {
             code,
             model,

@@ -24,9 +24,8 @@ pub(crate) use tree::{Statement, Tree};
 use self::regions::Regions;
 use self::uniform::Uniformity;
 use self::waits::Waits;
-use super::link::Symbols;
-use crate::model::Model;
-use crate::read::{Code, Flow, Id, Inst};
+use super::Program;
+use crate::read::{Flow, Id, Inst};
 use crate::summary::forwarded_to;
 use crate::{Error, Result};
 
@@ -37,13 +36,6 @@ pub(crate) struct Plan<'a> {
     pub graph: Graph,
     /// Whether all work-items go through the function together, as [`lockstep`] describes.
     pub is_lockstep: bool,
-}
-
-/// What the analysis looks up.
-pub(crate) struct Program<'a> {
-    pub code: &'a Code,
-    pub model: &'a Model,
-    pub symbols: &'a Symbols,
 }
 
 /// Which functions with barriers are left in the module's own shape. The others run in lockstep.

@@ -158,6 +158,13 @@ impl Regions {
         nodes.collect()
     }
 
+    /// The region from which `node` is reached, if there is only one.
+    fn only_way_to(&self, graph: &Graph, node: usize) -> Option<usize> {
+        let mut firsts =
+            graph.predecessors().swap_remove(node).into_iter().map(|it| self.firsts[it]);
+        firsts.next().filter(|&first| firsts.all(|other| other == first))
+    }
+
     /// Ends with a barrier each regular region in which work-items may part. Without it, the
     /// driver's optimiser could merge their branches with the group's next decision.
     pub fn fence_off(&self, graph: &Graph) -> Graph {
@@ -168,6 +175,11 @@ impl Regions {
                 _ if self.is_stop[node] => {}
                 _ => has_branches[self.firsts[node]] |= graph.targets(node).len() > 1,
             }
+        }
+        // A caller counts the rest of a call as having branches, so one way to the end needs none.
+        let end = graph.nodes.iter().position(|&node| node == Node::End);
+        if let Some(last) = end.and_then(|end| self.only_way_to(graph, end)) {
+            has_branches[last] = false;
         }
         let (mut fenced, mut barriers) = (graph.clone(), HashMap::new());
         for (from, &first) in self.firsts.iter().enumerate() {

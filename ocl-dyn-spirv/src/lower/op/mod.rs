@@ -4,6 +4,7 @@ mod atomic;
 mod barrier;
 mod bitcast;
 mod call;
+mod cast;
 mod collective;
 mod compare;
 mod composite;

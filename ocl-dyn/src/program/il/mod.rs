@@ -82,8 +82,9 @@ impl Build<'_> {
         let options = CompilerOptions::parse(&self.recipe.compiler_options())?.for_il();
 
         // An entry shows that the same bytes passed every check, so a hit needs no parsing.
+        // The number rises when what earlier entries hold is found to be wrong.
         let key = |mut key: Key| {
-            key.add("il").add(&options).add(format!("{il:?} {}", cfg!(feature = "spirv-lowering")));
+            key.add("il 2").add(&options).add(format!("{il:?} {}", cfg!(feature = "spirv-lowering")));
             for module in &il.modules {
                 key.add(module);
             }
