@@ -40,6 +40,7 @@ expose! {
         fn detached(&self) -> Context;
         fn needs_cautious_source(&self) -> bool;
         fn misplaces_barriers(&self) -> bool;
+        fn mishandles_breaks(&self) -> bool;
         fn misplaces_addresses(&self) -> bool;
         fn unlisted_spirv_extensions(&self) -> &'static [&'static str];
         fn builds_on_calling_thread(&self) -> bool;

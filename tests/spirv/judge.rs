@@ -10,9 +10,9 @@ use crate::harness::case::{Case, Reference};
 use crate::harness::execute::{Route, lack, offers};
 use crate::harness::numbers::hash;
 use crate::harness::store::{self, Outcome};
-use crate::sets;
 use crate::verdict::{Finding, Verdict, assess, findings, names};
 use crate::worker::Worker;
+use crate::{declared, sets};
 
 const REFERENCE: &str = "intel";
 const INTERPRETER: &str = "oclgrind";
@@ -23,6 +23,7 @@ pub struct Judge {
     /// A device whose results from source stand in for those that the store lacks.
     stand_in: Option<String>,
     subject: Worker,
+    declared: Vec<declared::Entry<'static>>,
     device: Device,
 }
 
@@ -31,7 +32,14 @@ impl Judge {
         let stand_in = env::var("SPIRV_PROOF_REFERENCE").ok();
         let [reference, interpreter] = [REFERENCE, INTERPRETER]
             .map(|driver| stand_in.as_deref().map_or(Worker::on_driver(driver), Worker::on_device));
-        Self { reference, interpreter, stand_in, subject: Worker::default(), device }
+        Self {
+            reference,
+            interpreter,
+            stand_in,
+            subject: Worker::default(),
+            declared: declared::entries(),
+            device,
+        }
     }
 
     /// Stores the modules and the reference results that [`Self::judge`] will want.
@@ -105,7 +113,8 @@ impl Judge {
                 verdicts.extend(found.into_iter().map(named));
             }
         }
-        let found = findings(&case, verdicts.into_iter());
+        let mut found = findings(&case, verdicts.into_iter());
+        found.iter_mut().for_each(|finding| declared::excuse(&self.declared, finding));
         // One call that the driver cannot build hides what the source gives for the others.
         if found.iter().any(|it| matches!(it.verdict, Verdict::Fails(_))) && divisible(&original) {
             return self.judge_parts(&case);

@@ -60,8 +60,7 @@ pub fn prove(names: &[String]) {
     let (entries, fails) =
         (declared::entries(), |it: &&Finding| matches!(it.verdict, Verdict::Fails(_)));
     let findings = each(names, |judge, name| {
-        let mut findings = judge.judge(name);
-        findings.iter_mut().for_each(|finding| declared::excuse(&entries, finding));
+        let findings = judge.judge(name);
         for Finding { case, check, verdict, detail } in &findings {
             let detail: String = detail.escape_debug().take(2000).collect();
             writeln!(log.lock().unwrap(), "{verdict:?}\t{case}\t{check}\t{detail}").unwrap();

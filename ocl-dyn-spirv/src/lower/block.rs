@@ -42,7 +42,9 @@ impl<'a> Writer<'a> {
             self.frame.head += match (self.target.cautious, self.target.trust()) {
                 (true, _) => "  uint region[2];\n",
                 // PoCL's optimiser would thread the tests, and bring the old branches back.
-                (_, Trust::Simple) if plan.is_lockstep => "  volatile uint region;\n",
+                (_, Trust::Simple | Trust::Simplest) if plan.is_lockstep => {
+                    "  volatile uint region;\n"
+                }
                 _ => "  uint region;\n",
             };
         }

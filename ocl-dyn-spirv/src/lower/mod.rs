@@ -116,7 +116,7 @@ impl<'a> Lowering<'a> {
             has_tags: !target.has_feature(ctype::GENERIC)
                 || spaces.mix_with_constants()
                 || (model.address_bits == 64 && spaces.are_tested()),
-            guards_private_memory: target.is_nvidia()
+            is_unoptimised: target.is_nvidia()
                 && records::are_in_private_memory(code, model, &functions),
             locals: IdMap::new(code.words().len()),
             inst: code.instructions().next().ok_or_else(|| code.invalid_end("it is empty"))?,

@@ -27,6 +27,7 @@ pub struct Target {
     pub(super) non_uniform_groups: bool,
     pub(super) misplaces_addresses: bool,
     misplaces_barriers: bool,
+    mishandles_breaks: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -74,6 +75,13 @@ impl Target {
         Self { misplaces_barriers, ..self }
     }
 
+    /// As [`misplaces_barriers`](Self::misplaces_barriers), and leaves a barrier only in a loop that
+    /// has one way out. PoCL 5 aborts on some others.
+    #[must_use]
+    pub fn mishandles_breaks(self, mishandles_breaks: bool) -> Self {
+        Self { mishandles_breaks, ..self }
+    }
+
     /// Refuses a variable in global memory that starts with an address inside a struct or an array,
     /// or with the address of a constant. PoCL 5 and 7.1 give those a wrong value.
     #[must_use]
@@ -96,7 +104,9 @@ impl Target {
     }
 
     pub(super) fn trust(&self) -> Trust {
-        if self.misplaces_barriers || !self.is_known() {
+        if self.mishandles_breaks {
+            Trust::Simplest
+        } else if self.misplaces_barriers || !self.is_known() {
             Trust::Simple
         } else if self.is_nvidia() {
             // Its work-items wait at a barrier wherever it is, and each added one costs time.

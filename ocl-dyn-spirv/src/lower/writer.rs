@@ -29,8 +29,8 @@ pub(super) struct Writer<'a> {
     pub spaces: &'a Spaces,
     /// Whether generic pointers are global ones with a tag.
     pub has_tags: bool,
-    /// Whether private structs and arrays are volatile, and the assembler is told to optimise less.
-    pub guards_private_memory: bool,
+    /// Whether the driver's optimiser cannot be trusted with this program.
+    pub is_unoptimised: bool,
     pub locals: IdMap<Option<Local>>,
     /// The instruction being lowered, which errors name.
     pub inst: Inst<'a>,
@@ -183,7 +183,7 @@ impl<'a> Writer<'a> {
             false if self.target.is_before_1_2() => "",
             false => "-cl-std=CL1.2",
         };
-        let restraint = if self.guards_private_memory { " -cl-nv-opt-level=1" } else { "" };
+        let restraint = if self.is_unoptimised { " -cl-opt-disable" } else { "" };
         let options = format!("{options}{restraint}");
         let mut source = format!("// Lowered from SPIR-V. Build options: {options}\n");
         for name in &self.file.extensions {

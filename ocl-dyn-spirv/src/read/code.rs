@@ -10,6 +10,10 @@ use crate::{Error, Result, Version};
 
 pub(crate) const HEADER_WORDS: usize = 5;
 
+/// The [producer](Code::producer) that is clang's own back end.
+#[cfg(feature = "lowering")]
+pub(crate) const CLANG: u32 = 43;
+
 /// A SPIR-V id. No instruction defines 0.
 pub(crate) type Id = u32;
 

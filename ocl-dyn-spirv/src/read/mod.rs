@@ -14,6 +14,7 @@ pub(crate) use grammar::ids;
 pub(crate) use id_map::IdMap;
 #[cfg(feature = "lowering")]
 pub(crate) use {
+    code::CLANG,
     flow::{Flow, dominators},
     grammar::visit_ids,
     typing::check as check_types,

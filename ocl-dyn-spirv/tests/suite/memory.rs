@@ -181,7 +181,6 @@ fn restrains_nvidias_compiler_only_for_a_packed_or_nested_struct_that_is_indexed
         );
         let nvidia = Target::new([(1, 2)], ["cl_nv_compiler_options"]);
         let lowered = lower_for(nvidia, &text(head, globals, &body)).unwrap();
-        assert_eq!(lowered.options().contains("-cl-nv-opt-level=1"), is_restrained);
-        assert_eq!(lowered.source().contains("volatile"), is_restrained);
+        assert_eq!(lowered.options().contains("-cl-opt-disable"), is_restrained);
     }
 }

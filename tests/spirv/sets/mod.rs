@@ -21,8 +21,20 @@ pub const NAMES: [&str; 10] = [
 ];
 
 /// The programs that NVIDIA's compiler once got wrong.
-const REGRESSIONS: [&str; 8] =
-    ["279/O0", "288/O3", "19/O0", "29/O0", "80/O0", "176/O0", "120/O2", "132/O2"];
+const REGRESSIONS: [&str; 12] = [
+    "19/O0",
+    "29/O0",
+    "80/O0",
+    "176/O0",
+    "120/O2",
+    "132/O2",
+    "279/O0",
+    "288/O3",
+    "700000/O0",
+    "700051/O2",
+    "700059/O2",
+    "700173/O1",
+];
 
 pub fn case(name: &str) -> Case {
     let (set, rest) = name.split_once('/').unwrap();

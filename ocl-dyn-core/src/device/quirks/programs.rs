@@ -125,6 +125,12 @@ impl crate::device::Context {
         self.driver() == Driver::Pocl
     }
 
+    /// Whether the compiler aborts on some loops that have a barrier and several ways out. PoCL 5
+    /// does, 3.1 and 7.1 do not, and those between are untried.
+    pub(crate) fn mishandles_breaks(&self) -> bool {
+        self.driver() == Driver::Pocl && (4..7).contains(&self.driver_release()[0])
+    }
+
     /// Whether a variable in global memory may get a wrong value if it starts with an address, as in
     /// PoCL 5 and 7.1.
     pub(crate) fn misplaces_addresses(&self) -> bool {

@@ -44,6 +44,8 @@ pub(crate) enum Trust {
     All,
     Regular,
     Simple,
+    /// The simple ones whose loops have one way out.
+    Simplest,
 }
 
 /// How often [`joins`] is tried on one function.
@@ -105,7 +107,8 @@ fn regular(
         let (regions, doubtful) = Regions::between_decisions(&graph, &loops);
         let Some(targets) = regions.parting(&graph) else {
             let uniformity = || Uniformity::new(program, &graph, &loops, &regions, is_kernel);
-            let is_trusted = (trust == Trust::Regular || regions.are_simple(&graph, &loops))
+            let is_trusted = (trust == Trust::Regular
+                || regions.are_simple(&graph, &loops, trust == Trust::Simple))
                 && (doubtful.is_empty() || uniformity().agree_at(&graph, &plan.flow, &doubtful));
             return Ok(is_trusted.then(|| regions.fence_off(&graph)));
         };

@@ -125,9 +125,9 @@ impl Regions {
     }
 
     /// Whether each decision ends the loop that it is in, or skips one. PoCL crashes on some
-    /// regular functions that have others.
-    pub fn are_simple(&self, graph: &Graph, loops: &Loops) -> bool {
-        let exits = self.exits(graph);
+    /// regular functions that have others. Without `allows_breaks`, one decision ends each loop.
+    pub fn are_simple(&self, graph: &Graph, loops: &Loops, allows_breaks: bool) -> bool {
+        let (exits, mut ended) = (self.exits(graph), HashSet::new());
         let is_loop = |node: &usize| self.waiting_loops.contains(node);
         let mut decisions = exits.iter().filter(|(_, targets)| targets.len() > 1);
         decisions.all(|(&node, targets)| {
@@ -137,7 +137,10 @@ impl Regions {
             };
             targets.len() == 2
                 && match targets.iter().find_map(|&to| loops.left(node, to)) {
-                    Some(head) => loops.around(node).next() == Some(head),
+                    Some(head) => {
+                        loops.around(node).next() == Some(head)
+                            && (ended.insert(head) || allows_breaks)
+                    }
                     None => targets.iter().filter(|to| starts_loop(to)).count() == 1,
                 }
         })

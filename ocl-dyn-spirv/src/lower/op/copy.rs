@@ -5,11 +5,13 @@ use std::fmt::Display;
 use spirv::{Op, StorageClass};
 
 use super::memory::{Address, memory_operand_words};
+use super::pointer::Pointer;
 use super::work_item;
 use crate::Result;
 use crate::lower::number::Num;
 use crate::lower::writer::Writer;
-use crate::read::{Id, Inst};
+use crate::model::Ty;
+use crate::read::{CLANG, Id, Inst};
 
 impl Writer<'_> {
     pub(super) fn copy_memory(&mut self, inst: Inst<'_>) -> Result<()> {
@@ -28,30 +30,61 @@ impl Writer<'_> {
         };
         let is_zero = self.is_zeros(inst.arg(1)) && !from.volatile;
         let align = to.align.min(if is_zero { to.align } else { from.align }).unwrap_or(1);
-        let in_loop =
-            (self.target.cautious && align < 4) || (!is_zero && self.copies_in_loops(&from));
+        let variable = |id| self.constant_address(id).map(|(variable, _)| variable);
+        // Clang writes `memmove` as a copy too.
+        let may_overlap = self.code.producer() == CLANG
+            && to.pointer.space == from.pointer.space
+            && variable(inst.arg(0)).zip(variable(inst.arg(1))).is_none_or(|(a, b)| a == b);
         match size {
             Some(0) => {}
-            Some(size) if self.copies_words(&[&to, &from]) => {
-                self.copy_words(&to, Some(&from).filter(|_| !is_zero), size, align);
+            Some(size @ ..=1024) if may_overlap => {
+                let (bytes, name) = (self.bytes_type(size, align), self.temporary());
+                self.line(format_args!("{bytes} {name};"));
+                let text = format!("(&{name})");
+                let pointer =
+                    Pointer { text, space: "private", pointee: Ty::VOID, is_generic: false };
+                let between =
+                    Address { pointer, align: Some(align), volatile: false, is_variable: false };
+                self.copy_block(&between, Some(&from), size, align);
+                self.copy_block(&to, Some(&between), size, align);
             }
-            Some(size @ ..0x1000_0000) if !in_loop => {
-                let natural = 1 << (size | align | 16).trailing_zeros();
-                let bytes = self.bytes_type(size, align);
-                let target = self.place(&to, 0, &bytes, natural);
-                let source = match is_zero {
-                    true => format!("({bytes}){{}}"),
-                    false => self.place(&from, 0, &bytes, natural),
-                };
-                self.line(format_args!("{target} = {source};"));
+            Some(size @ ..0x1000_0000) if !may_overlap => {
+                self.copy_block(&to, Some(&from).filter(|_| !is_zero), size, align);
             }
-            Some(size) => self.copy_bytes(&to.bytes(), &from, size),
-            None => {
-                let size = self.value(inst.arg(2))?;
-                self.copy_bytes(&to.bytes(), &from, size);
+            _ => {
+                let size =
+                    size.map_or_else(|| self.value(inst.arg(2)), |size| Ok(size.to_string()))?;
+                let (start, source) = (to.bytes(), from.bytes());
+                if may_overlap {
+                    let step = format!("({start})[i] = ({source})[i];");
+                    self.open(format_args!("if ({start} > {source})"));
+                    self.line(format_args!("for (size_t i = {size}; i--;) {step}"));
+                    self.close();
+                    self.line("else");
+                }
+                self.copy_bytes(&start, &from, size);
             }
         }
         Ok(())
+    }
+
+    /// Copies `size` bytes, or clears them.
+    fn copy_block(&mut self, to: &Address, from: Option<&Address>, size: u64, align: u64) {
+        let is_doubtful = self.target.cautious && align < 4;
+        if self.copies_words(&[to, from.unwrap_or(to)]) || (is_doubtful && from.is_none()) {
+            return self.copy_words(to, from, size, align);
+        }
+        if let Some(from) = from.filter(|from| is_doubtful || self.copies_in_loops(from)) {
+            return self.copy_bytes(&to.bytes(), from, size);
+        }
+        let natural = 1 << (size | align | 16).trailing_zeros();
+        let bytes = self.bytes_type(size, align);
+        let target = self.place(to, 0, &bytes, natural);
+        let source = match from {
+            Some(from) => self.place(from, 0, &bytes, natural),
+            None => format!("({bytes}){{}}"),
+        };
+        self.line(format_args!("{target} = {source};"));
     }
 
     /// NVIDIA's optimiser loses stores around a block that is copied to or from private memory.
@@ -67,18 +100,22 @@ impl Writer<'_> {
         size: u64,
         align: u64,
     ) {
-        let widest = if self.guards_private_memory { 4 } else { 16 };
-        let unit = Num::aligned_to(1 << (size | align | widest).trailing_zeros());
+        let unit = Num::aligned_to(1 << (size | align | 16).trailing_zeros());
         let (name, count) = (self.alias(&unit.to_string(), None), size / unit.size());
-        let word = |at: &Address| {
+        let word = |at: &Address, index: &str| {
             let volatile = if at.volatile { "volatile " } else { "" };
-            format!("(({volatile}{} {name}*){})[i]", at.pointer.space, at.pointer.text)
+            format!("(({volatile}{} {name}*){})[{index}]", at.pointer.space, at.pointer.text)
         };
+        let step = |i: &str| {
+            format!("{} = {};", word(to, i), from.map_or("0".into(), |from| word(from, i)))
+        };
+        if count <= 8 {
+            return (0..count).for_each(|index| self.line(step(&index.to_string())));
+        }
         if count <= 256 {
             self.line("#pragma unroll");
         }
-        let value = from.map_or("0".into(), word);
-        self.line(format_args!("for (size_t i = 0; i < {count}; i++) {} = {value};", word(to)));
+        self.line(format_args!("for (size_t i = 0; i < {count}; i++) {}", step("i")));
     }
 
     pub(super) fn copies_in_loops(&self, from: &Address) -> bool {

@@ -7,7 +7,7 @@ use crate::lower::number::{Num, Val};
 use crate::lower::origin::Choice;
 use crate::lower::writer::Writer;
 use crate::model::{Image, Type};
-use crate::read::{Id, Inst};
+use crate::read::{CLANG, Id, Inst};
 
 /// An image operand, and the arguments of a read or a write that follow it and the sampler.
 struct Access {
@@ -165,7 +165,6 @@ impl Writer<'_> {
     /// Clang 22 takes the result of `OpImageQueryFormat` for OpenCL C's number, where other
     /// producers add the difference.
     fn keeps_format(&self, query: Inst<'_>) -> bool {
-        const CLANG: u32 = 43;
         let adds = |next: Inst<'_>| {
             next.op == Op::IAdd && self.model.constants.int(next.arg(1)) == Some(0x10d0)
         };

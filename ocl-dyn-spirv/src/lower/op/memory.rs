@@ -74,14 +74,10 @@ impl Writer<'_> {
             _ => self.declared_alignment(id).or(hints.unaligned.then_some(1)),
         };
         let is_variable = self.def(id)?.op == Op::Variable;
-        let pointer = self.pointer(id)?;
-        let is_guarded = self.guards_private_memory
-            && pointer.space == "private"
-            && (!is_variable || self.is_aggregate(pointer.pointee));
         Ok(Address {
-            pointer,
+            pointer: self.pointer(id)?,
             align: align.filter(|_| !is_variable),
-            volatile: is_guarded || hints.volatile || access.contains(MemoryAccess::VOLATILE),
+            volatile: hints.volatile || access.contains(MemoryAccess::VOLATILE),
             is_variable,
         })
     }

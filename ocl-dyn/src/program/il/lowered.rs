@@ -21,6 +21,7 @@ impl Build<'_> {
         let target = target(&self.devices)?
             .cautious(self.context.needs_cautious_source())
             .misplaces_barriers(self.context.misplaces_barriers())
+            .mishandles_breaks(self.context.mishandles_breaks())
             .misplaces_addresses(self.context.misplaces_addresses())
             .non_uniform_groups(
                 self.devices.iter().all(DeviceId::supports_non_uniform_work_groups),

@@ -84,7 +84,9 @@ impl Build<'_> {
         // An entry shows that the same bytes passed every check, so a hit needs no parsing.
         // The number rises when what earlier entries hold is found to be wrong.
         let key = |mut key: Key| {
-            key.add("il 2").add(&options).add(format!("{il:?} {}", cfg!(feature = "spirv-lowering")));
+            key.add("il 2")
+                .add(&options)
+                .add(format!("{il:?} {}", cfg!(feature = "spirv-lowering")));
             for module in &il.modules {
                 key.add(module);
             }

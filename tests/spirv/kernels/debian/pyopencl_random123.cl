@@ -1,4 +1,4 @@
-// options -I $DEBIAN/usr/lib/python3/dist-packages/pyopencl/cl
+// options -I $DEBIAN/usr/lib/python3/dist-packages/pyopencl/cl -Xclang -fgnu89-inline
 #include "pyopencl-random123/philox.cl"
 #include "pyopencl-random123/threefry.cl"
 
