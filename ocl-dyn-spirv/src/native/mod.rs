@@ -9,11 +9,11 @@ mod names;
 
 use std::collections::BTreeSet;
 
-use spirv::{Op, SourceLanguage, StorageClass};
+use spirv::{Decoration, Op, SourceLanguage, StorageClass};
 
 use crate::Module;
 use crate::model::Model;
-use crate::read::{Code, Inst, string};
+use crate::read::{Inst, string};
 
 /// The tools that drivers are tested with, by their registered numbers: none, Khronos's LLVM
 /// translator, and the assembler and the linker of SPIRV-Tools.
@@ -78,7 +78,7 @@ impl Consumer {
         let hazard = (!PRODUCERS.contains(&producer))
             .then(|| format!("is from the tool with the SPIR-V generator number {producer}"))
             .or_else(|| {
-                code.instructions().find_map(|inst| self.instruction_hazard(code, model, inst))
+                code.instructions().find_map(|inst| self.instruction_hazard(module, model, inst))
             })
             .or_else(|| names::hazard(code, model))
             .or_else(|| depth::hazard(code));
@@ -92,7 +92,8 @@ impl Consumer {
         Ok(code.words()[..5].iter().chain(words).copied().collect())
     }
 
-    fn instruction_hazard(&self, code: &Code, model: &Model, inst: Inst<'_>) -> Option<String> {
+    fn instruction_hazard(&self, module: &Module, model: &Model, inst: Inst<'_>) -> Option<String> {
+        let (code, is_library) = (&module.code, module.entry_points().is_empty());
         let name = || string(inst.args);
         let holds_an_address = |start| {
             code.def_of(start, Op::ConstantNull).is_none()
@@ -105,6 +106,21 @@ impl Consumer {
             }
             Op::Source if inst.arg(0) > SourceLanguage::SYCL as u32 => {
                 format!("is from the source language {}", inst.arg(0))
+            }
+            // Intel's CPU driver crashes on the first two, and gets the others wrong.
+            Op::CopyLogical => "has OpCopyLogical".into(),
+            Op::CompositeConstruct
+                if model.types.lanes(model.types.of(inst.ty)) == 1
+                    && !inst
+                        .args
+                        .iter()
+                        .all(|&id| code.def(id).is_some_and(|it| it.op.is_constant())) =>
+            {
+                "constructs a struct or an array at run time".into()
+            }
+            Op::GenericCastToPtrExplicit => "asks where a generic pointer leads".into(),
+            Op::Variable if is_library && model.decorations.has(inst.id, Decoration::BuiltIn) => {
+                "has no kernel and uses a built-in variable".into()
             }
             _ if self.misplaces_barriers && model.waits_for_group(inst) => {
                 format!("has {}", inst.name())
