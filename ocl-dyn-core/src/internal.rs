@@ -39,6 +39,7 @@ expose! {
         fn slot[T: Any + Default + Send + Sync](&self) -> &T;
         fn detached(&self) -> Context;
         fn needs_cautious_source(&self) -> bool;
+        fn needs_cautious_modules(&self) -> bool;
         fn misplaces_barriers(&self) -> bool;
         fn mishandles_breaks(&self) -> bool;
         fn misplaces_addresses(&self) -> bool;

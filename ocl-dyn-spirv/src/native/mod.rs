@@ -12,8 +12,8 @@ use std::collections::BTreeSet;
 use spirv::{Decoration, Op, SourceLanguage, StorageClass};
 
 use crate::Module;
-use crate::model::Model;
-use crate::read::{Inst, string};
+use crate::model::{Model, Type};
+use crate::read::{Code, Inst, string};
 
 /// The tools that drivers are tested with, by their registered numbers: none, Khronos's LLVM
 /// translator, and the assembler and the linker of SPIRV-Tools.
@@ -37,8 +37,8 @@ const INSTRUCTION_SETS: [&str; 3] = ["OpenCL.std", "OpenCL.DebugInfo.100", "SPIR
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Consumer {
     extensions: BTreeSet<String>,
-    misplaces_barriers: bool,
-    misplaces_addresses: bool,
+    cautious: bool,
+    non_uniform_groups: bool,
 }
 
 /// Why a module must not be handed to a driver. It can still be lowered.
@@ -52,17 +52,19 @@ impl Consumer {
         Self { extensions: extensions.into_iter().map(Into::into).collect(), ..Self::default() }
     }
 
-    /// Says that the driver miscompiles some branches around barriers, as PoCL does.
+    /// Also keeps from the driver what PoCL gets wrong: barriers, variables in global memory that
+    /// start with an address, narrow specialization constants, and names that are no identifiers.
     #[must_use]
-    pub fn misplaces_barriers(self, misplaces_barriers: bool) -> Self {
-        Self { misplaces_barriers, ..self }
+    pub fn cautious(self, cautious: bool) -> Self {
+        Self { cautious, ..self }
     }
 
-    /// Says that the driver gives wrong addresses to the variables in global memory that start with
-    /// one, as PoCL does.
+    /// Says that the device runs work-groups that do not divide the global size. The copy then
+    /// claims to be from OpenCL C 2.0, unless it names a later language. Otherwise Intel's CPU
+    /// driver rounds the last group up, and so runs work-items that were not asked for.
     #[must_use]
-    pub fn misplaces_addresses(self, misplaces_addresses: bool) -> Self {
-        Self { misplaces_addresses, ..self }
+    pub fn non_uniform_groups(self, non_uniform_groups: bool) -> Self {
+        Self { non_uniform_groups, ..self }
     }
 
     /// The words to hand to the driver: the module without the names of its functions.
@@ -85,11 +87,31 @@ impl Consumer {
         if let Some(hazard) = hazard {
             return Err(Hazard(hazard));
         }
-        let is_dropped =
-            |it: &Inst<'_>| it.op == Op::Name && code.def_of(it.arg(0), Op::Function).is_some();
-        let kept = code.instructions().filter(|inst| !is_dropped(inst));
-        let words = kept.flat_map(|inst| &code.words()[inst.at..inst.end]);
-        Ok(code.words()[..5].iter().chain(words).copied().collect())
+        Ok(self.cleaned(code))
+    }
+
+    fn cleaned(&self, code: &Code) -> Vec<u32> {
+        use Op::*;
+        let names_later_language = |inst: Inst<'_>| match SourceLanguage::from_u32(inst.arg(0)) {
+            Some(SourceLanguage::OpenCL_C) => inst.arg(1) >= 200_000,
+            language => language == Some(SourceLanguage::OpenCL_CPP),
+        };
+        let raises = self.non_uniform_groups
+            && !code.globals().any(|inst| inst.op == Source && names_later_language(inst));
+        let mut source =
+            raises.then_some([3 << 16 | Source as u32, SourceLanguage::OpenCL_C as u32, 200_000]);
+        let mut words = code.words()[..5].to_vec();
+        for inst in code.instructions() {
+            match inst.op {
+                Capability | Extension | ExtInstImport | MemoryModel | EntryPoint
+                | ExecutionMode | ExecutionModeId => {}
+                Source | SourceContinued if raises => continue,
+                Name if code.def_of(inst.arg(0), Function).is_some() => continue,
+                _ => words.extend(source.take().into_iter().flatten()),
+            }
+            words.extend(&code.words()[inst.at..inst.end]);
+        }
+        words
     }
 
     fn instruction_hazard(&self, module: &Module, model: &Model, inst: Inst<'_>) -> Option<String> {
@@ -122,11 +144,28 @@ impl Consumer {
             Op::Variable if is_library && model.decorations.has(inst.id, Decoration::BuiltIn) => {
                 "has no kernel and uses a built-in variable".into()
             }
-            _ if self.misplaces_barriers && model.waits_for_group(inst) => {
+            Op::SpecConstant
+                if self.cautious
+                    && matches!(
+                        model.types[model.types.of(inst.ty)],
+                        Type::Int(..32) | Type::Float(16)
+                    ) =>
+            {
+                "has a specialization constant of under 32 bits".into()
+            }
+            Op::EntryPoint
+                if self.cautious
+                    && !string(inst.args_from(2))
+                        .bytes()
+                        .all(|it| it.is_ascii_alphanumeric() || it == b'_') =>
+            {
+                "has a kernel whose name is no identifier".into()
+            }
+            _ if self.cautious && model.waits_for_group(inst) => {
                 format!("has {}", inst.name())
             }
             Op::Variable
-                if self.misplaces_addresses
+                if self.cautious
                     && inst.arg(0) == StorageClass::CrossWorkgroup as u32
                     && holds_an_address(inst.arg(1)) =>
             {

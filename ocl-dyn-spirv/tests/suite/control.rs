@@ -84,7 +84,7 @@ fn leaves_a_barrier_in_its_branch_where_the_driver_is_trusted_with_that() {
     let module = blocks(&[(1, 2), (2, 2), (3, 3)], |n| n > 0);
     let nvidia = Target::new([(1, 2)], ["cl_nv_compiler_options"]);
     let pocl = plain_device().misplaces_barriers(true);
-    for (target, expected) in [(nvidia, [1, 0]), (plain_device(), [1, 0]), (pocl, [0, 0])] {
+    for (target, expected) in [(nvidia, &[1, 0][..]), (plain_device(), &[1, 0]), (pocl, &[0; 4])] {
         let lowered = lower_for(target, &module).unwrap();
         assert_eq!(conditions_around_barriers(lowered.source()), expected);
     }

@@ -119,8 +119,13 @@ impl crate::device::Context {
         matches!(self.driver(), Driver::Oclgrind | Driver::Rusticl | Driver::Clover)
     }
 
-    /// Whether the compiler drops work-items' paths between some barriers, so that SPIR-V with
-    /// barriers must be lowered. PoCL does, up to 7.1 at least.
+    /// Whether the driver takes SPIR-V and runs some of it wrongly, which `Consumer::cautious` lists.
+    pub(crate) fn needs_cautious_modules(&self) -> bool {
+        self.driver() == Driver::Pocl
+    }
+
+    /// Whether the compiler drops work-items' paths between some barriers. PoCL does, up to 7.1 at
+    /// least.
     pub(crate) fn misplaces_barriers(&self) -> bool {
         self.driver() == Driver::Pocl
     }

@@ -34,7 +34,10 @@ pub(super) fn rearrange(old: &Graph, loops: &Loops) -> Graph {
     let mut builder =
         Builder { old, new: old.clone(), loops, regions, rows, members, predecessors, dominators };
     let end = builder.new.add(Node::End, []);
-    let entry = builder.row(None, end, None);
+    // PoCL 7.1 mixes up the work-items' values if a region runs on across a call or a return.
+    let last = builder.new.add(Node::Barrier, [end]);
+    let first = builder.row(None, last, None);
+    let entry = builder.new.add(Node::Barrier, [first]);
     builder.new.sorted(entry)
 }
 

@@ -47,8 +47,10 @@ impl Build<'_> {
         let mut extensions = common(&self.devices, listed_extensions)?;
         extensions.extend(self.context.unlisted_spirv_extensions().iter().map(|&name| name.into()));
         let consumer = Consumer::new(extensions)
-            .misplaces_barriers(self.context.misplaces_barriers())
-            .misplaces_addresses(self.context.misplaces_addresses());
+            .cautious(self.context.needs_cautious_modules())
+            .non_uniform_groups(
+                self.devices.iter().all(DeviceId::supports_non_uniform_work_groups),
+            );
         Ok(modules.iter().map(|it| consumer.prepare(it).map_err(|why| why.to_string())).collect())
     }
 
