@@ -68,8 +68,8 @@ impl Target {
         Self { non_uniform_groups, ..self }
     }
 
-    /// Leaves a barrier inside a branch only where the branch ends or skips a loop. PoCL needs this,
-    /// and the default target has it. Other functions with barriers take up to twice as long there.
+    /// Leaves a barrier inside a branch only where the branch ends or skips a loop. PoCL and Intel's
+    /// CPU driver need this, and the default target has it. Other functions with barriers are slower.
     #[must_use]
     pub fn misplaces_barriers(self, misplaces_barriers: bool) -> Self {
         Self { misplaces_barriers, ..self }

@@ -38,6 +38,7 @@ const INSTRUCTION_SETS: [&str; 3] = ["OpenCL.std", "OpenCL.DebugInfo.100", "SPIR
 pub struct Consumer {
     extensions: BTreeSet<String>,
     cautious: bool,
+    misplaces_barriers: bool,
     non_uniform_groups: bool,
 }
 
@@ -52,11 +53,18 @@ impl Consumer {
         Self { extensions: extensions.into_iter().map(Into::into).collect(), ..Self::default() }
     }
 
-    /// Also keeps from the driver what PoCL gets wrong: barriers, variables in global memory that
-    /// start with an address, narrow specialization constants, and names that are no identifiers.
+    /// Also keeps from the driver what PoCL gets wrong: variables in global memory that start
+    /// with an address, narrow specialization constants, and names that are no identifiers.
     #[must_use]
     pub fn cautious(self, cautious: bool) -> Self {
         Self { cautious, ..self }
+    }
+
+    /// Keeps modules with barriers from the driver. PoCL and Intel's CPU driver miscompile some
+    /// branches around them.
+    #[must_use]
+    pub fn misplaces_barriers(self, misplaces_barriers: bool) -> Self {
+        Self { misplaces_barriers, ..self }
     }
 
     /// Says that the device runs work-groups that do not divide the global size. The copy then
@@ -161,7 +169,7 @@ impl Consumer {
             {
                 "has a kernel whose name is no identifier".into()
             }
-            _ if self.cautious && model.waits_for_group(inst) => {
+            _ if self.misplaces_barriers && model.waits_for_group(inst) => {
                 format!("has {}", inst.name())
             }
             Op::Variable

@@ -68,5 +68,8 @@ fn takes_no_deep_types_constants_or_calls() {
 fn keeps_barriers_from_a_driver_that_misplaces_them() {
     let module = parse(&text("", "", "OpControlBarrier %two %two %zero")).unwrap();
     Consumer::default().prepare(&module).unwrap();
-    assert_hazard(Consumer::default().cautious(true).prepare(&module), "OpControlBarrier");
+    assert_hazard(
+        Consumer::default().misplaces_barriers(true).prepare(&module),
+        "OpControlBarrier",
+    );
 }

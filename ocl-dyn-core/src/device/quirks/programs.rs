@@ -125,9 +125,9 @@ impl crate::device::Context {
     }
 
     /// Whether the compiler drops work-items' paths between some barriers. PoCL does, up to 7.1 at
-    /// least.
+    /// least, and so does Intel's CPU driver 2026.2.
     pub(crate) fn misplaces_barriers(&self) -> bool {
-        self.driver() == Driver::Pocl
+        matches!(self.driver(), Driver::Pocl | Driver::IntelCpu)
     }
 
     /// Whether the compiler aborts on some loops that have a barrier and several ways out. PoCL 5

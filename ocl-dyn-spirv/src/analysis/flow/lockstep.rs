@@ -109,7 +109,11 @@ impl Builder<'_> {
         // The barrier keeps an optimiser from merging the way out with the tests after it.
         let (top, out) = (self.new.add(Node::Join, []), self.new.add(Node::Barrier, [next]));
         let start = match self.barrier_of_every_round(head) {
-            Some(barrier) => self.row(Some(head), top, Some((barrier, out))),
+            Some(barrier) => {
+                // With several ways back, PoCL would send all work-items the way of the first.
+                let back = self.new.add(Node::Barrier, [top]);
+                self.row(Some(head), back, Some((barrier, out)))
+            }
             None => {
                 let vote = self.new.add(Node::Vote(head), [top, out]);
                 self.row(Some(head), vote, None)

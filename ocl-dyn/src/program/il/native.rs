@@ -46,7 +46,10 @@ impl Build<'_> {
         }
         let mut extensions = common(&self.devices, listed_extensions)?;
         extensions.extend(self.context.unlisted_spirv_extensions().iter().map(|&name| name.into()));
+        // Most modules with barriers run right, so they go through when no other route may be taken.
+        let may_lower = cfg!(feature = "spirv-lowering") && self.recipe.il.route.is_none();
         let consumer = Consumer::new(extensions)
+            .misplaces_barriers(may_lower && self.context.misplaces_barriers())
             .cautious(self.context.needs_cautious_modules())
             .non_uniform_groups(
                 self.devices.iter().all(DeviceId::supports_non_uniform_work_groups),
