@@ -19,8 +19,8 @@ mod signatures;
 mod source;
 mod spirv;
 mod spirv_fake;
-mod types;
 mod spirv_native;
+mod types;
 
 use std::fs;
 use std::path::{Path, PathBuf};
