@@ -1,11 +1,14 @@
 //! Modules that crash or mislead a driver that takes SPIR-V itself, and launches that only it took.
 
-use ocl_dyn::IlRoute::Lowered;
+use ocl_dyn::ErrorKind::Unsupported;
+use ocl_dyn::IlRoute::{Lowered, Native};
 use ocl_dyn::{Buffer, Kernel, MemFlags, Program, Queue};
-use testkit::{assemble, compile_to_spirv, compile_to_spirv_with, require};
+use testkit::{
+    Driver, assemble, compile_to_spirv, compile_to_spirv_with, driver, held_version, require,
+};
 
 use crate::spirv::{CHOOSE, routes};
-use crate::{context, run};
+use crate::{assert_error, context, run};
 
 /// `CHOOSE` with `globals` before its kernel, which stores `%c`.
 fn storing(globals: &str) -> Vec<u8> {
@@ -60,10 +63,31 @@ fn a_module_runs_whatever_extension_it_declares() {
 #[test]
 fn a_module_from_another_producer_is_lowered() {
     let mut module = assemble(CHOOSE);
-    // Zig's number.
-    module[10] = 41;
-    let program = build(&module);
-    assert_eq!((program.il_route(), run(&program, "float")), (Some(Lowered), 42));
+    // The numbers of Zig, of Clang, and of the linker that Clang runs.
+    for producer in [41, 43, 17] {
+        module[10] = producer;
+        let program = build(&module);
+        assert_eq!((program.il_route(), run(&program, "float")), (Some(Lowered), 42));
+    }
+}
+
+#[test]
+fn a_module_that_fits_neither_route_gets_both_reasons_and_the_way_out() {
+    if driver() != Driver::Intel || held_version().is_some() {
+        testkit::skip!("only Intel's CPU driver has pipes and takes SPIR-V");
+    }
+    let source = "kernel void k(write_only pipe int out, local int *in) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        write_pipe(out, in);
+    }";
+    let mut builder = Program::builder();
+    builder.il(compile_to_spirv_with(source, &["-cl-std=CL2.0"], &[]));
+    assert_error(
+        builder.build(context()),
+        Unsupported,
+        &["Pipe", "OpControlBarrier", "IlRoute::Native"],
+    );
+    builder.il_route(Native).build(context()).unwrap();
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::harness::case::{Case, Reference};
 use crate::harness::execute::{Route, lack, offers};
 use crate::harness::numbers::hash;
 use crate::harness::store::{self, Outcome};
-use crate::verdict::{Finding, Verdict, assess, findings, names};
+use crate::verdict::{Fault, Finding, Verdict, assess, findings, names};
 use crate::worker::Worker;
 use crate::{declared, sets};
 
@@ -107,6 +107,12 @@ impl Judge {
                 };
                 if always && is_right(&actual[at]) && !is_right(&original[at]) {
                     found.iter_mut().for_each(|it| it.1 = Verdict::BeatsSource);
+                }
+                // The library must steer round a driver's faults with barriers, and not share them.
+                for (_, verdict, _) in found.iter_mut().filter(|_| name.starts_with("barriers/")) {
+                    if *verdict == Verdict::AsSource {
+                        *verdict = Verdict::Fails(Fault::Wrong);
+                    }
                 }
                 let named =
                     |(check, verdict, detail)| (check, verdict, format!("{route}: {detail}"));

@@ -5,7 +5,7 @@ use spirv::Op;
 use super::block::{Body, terminator};
 use super::writer::Writer;
 use crate::Result;
-use crate::analysis::flow::{Node, Selector, Statement};
+use crate::analysis::flow::{DONE, Node, Selector, Statement};
 use crate::model::mask;
 
 impl<'a> Writer<'a> {
@@ -23,8 +23,8 @@ impl<'a> Writer<'a> {
                 (format!("{selector} == {value}"), format!("{selector} != {value}"))
             }
             Node::Vote(region) => {
-                let vote =
-                    self.vote(format_args!("{} == {region}", self.selector(Selector::Region)));
+                let test = region.map_or(format!("!= {DONE}"), |region| format!("== {region}"));
+                let vote = self.vote(format_args!("{} {test}", self.selector(Selector::Region)));
                 (vote.clone(), format!("!{vote}"))
             }
             _ if self.inst.op == Op::Switch => return self.switch(body, node, arms),

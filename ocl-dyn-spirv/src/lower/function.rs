@@ -32,6 +32,8 @@ pub(super) struct Frame {
     pub scopes: Scopes,
     /// In lockstep, the condition under which the current instruction counts.
     pub guard: Option<String>,
+    /// Whether every value must outlive the round of the loop that computes it.
+    pub is_stepped: bool,
     /// The generic pointers whose space the current statement has tested.
     pub known_spaces: Vec<(Id, StorageClass)>,
 }
@@ -47,9 +49,9 @@ pub(super) struct Written {
 
 impl<'a> Writer<'a> {
     pub fn function(&mut self, plan: &Plan<'a>) -> Result<()> {
-        let Plan { function, is_lockstep, .. } = *plan;
+        let Plan { function, is_lockstep, is_stepped, .. } = *plan;
         let offsets = Offsets::new(self.code, self.model, &plan.flow)?;
-        self.frame = Frame { start: function.at, offsets, ..Frame::default() };
+        self.frame = Frame { start: function.at, offsets, is_stepped, ..Frame::default() };
         self.inst = function;
         self.blocks(plan)?;
         let body = self.take_body()?;

@@ -15,10 +15,10 @@ impl Writer<'_> {
     /// pointer is a union around `p`, since some devices have short local pointers.
     pub fn record(&mut self, ty: Ty) -> Result<String> {
         let (model, layout, name) = (self.model, self.layout(ty)?, format!("spv_t{}", ty.0));
-        let mut facts = vec![format!(
-            "sizeof({name}) == {} && __alignof__({name}) == {}",
-            layout.size, layout.align
-        )];
+        let mut facts = vec![
+            format!("sizeof({name}) == {}", layout.size),
+            format!("__alignof__({name}) == {}", layout.align),
+        ];
         let (keyword, members) = match model.types[ty] {
             Type::Pointer(class, _) => {
                 let space = self.space(self.spaces.resolve(class, MEMORY))?;

@@ -29,13 +29,16 @@ use std::collections::BTreeMap;
 pub use target::Target;
 
 use self::writer::Writer;
+use crate::analysis::flow::Trust;
 use crate::analysis::link::{self, Symbols};
 use crate::analysis::slots::Slots;
 use crate::analysis::spaces::Spaces;
 use crate::analysis::{Program, call_graph, flow, records};
 use crate::model::Model;
 use crate::read::IdMap;
+use crate::read::Inst;
 use crate::{Module, Result, SpecValue, check_program, read};
+use spirv::{Op, StorageClass};
 
 /// Turns one module, or several that link together, into OpenCL C.
 ///
@@ -106,6 +109,9 @@ impl<'a> Lowering<'a> {
         let moves_constants = !target.has_feature("__opencl_c_program_scope_global_variables");
         let spaces = &Spaces::new(program, slots, &functions, moves_constants);
         let plans = flow::plan(program, &functions, target.trust())?;
+        let is_local = |inst: Inst<'_>| {
+            inst.op == Op::Variable && inst.arg(0) == StorageClass::Workgroup as u32
+        };
         let mut writer = Writer {
             code,
             model,
@@ -118,6 +124,9 @@ impl<'a> Lowering<'a> {
                 || (model.address_bits == 64 && spaces.are_tested()),
             is_unoptimised: target.is_nvidia()
                 && records::are_in_private_memory(code, model, &functions),
+            exposes_functions: matches!(target.trust(), Trust::Simple | Trust::Simplest)
+                && (plans.iter().any(|plan| plan.graph.has_waits())
+                    || code.globals().any(is_local)),
             locals: IdMap::new(code.words().len()),
             inst: code.instructions().next().ok_or_else(|| code.invalid_end("it is empty"))?,
             frame: Default::default(),

@@ -61,6 +61,11 @@ impl Writer<'_> {
             self.line(format_args!("if ({guard}) {name} = {all};"));
             return Ok(());
         }
+        if self.frame.is_stepped {
+            let name = self.declare_early(inst.id)?;
+            self.line(format_args!("{name} = {value};"));
+            return Ok(());
+        }
         self.indent();
         let (start, open) = (self.frame.body.len(), &self.frame.scopes.open);
         if let Some(&scope) = open.last() {

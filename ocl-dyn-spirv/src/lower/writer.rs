@@ -31,6 +31,8 @@ pub(super) struct Writer<'a> {
     pub has_tags: bool,
     /// Whether the driver's optimiser cannot be trusted with this program.
     pub is_unoptimised: bool,
+    /// Whether no function may be [`static`](Self::function_storage).
+    pub exposes_functions: bool,
     pub locals: IdMap<Option<Local>>,
     /// The instruction being lowered, which errors name.
     pub inst: Inst<'a>,
@@ -141,9 +143,10 @@ impl<'a> Writer<'a> {
         self.declare(name, |name| format!("{storage}{result} {name}{rest}"))
     }
 
-    /// OpenCL C 1.1 has no `static`.
+    /// OpenCL C 1.1 has no `static`. And an optimiser may put a kernel's local variable into a `static`
+    /// function in place of a parameter, after which PoCL 3.1 lets all work-groups share it.
     pub fn function_storage(&self) -> &'static str {
-        if self.target.is_before_1_2() { "" } else { "static " }
+        if self.target.is_before_1_2() || self.exposes_functions { "" } else { "static " }
     }
 
     /// Adds a line to the current function.

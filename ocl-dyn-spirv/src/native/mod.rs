@@ -16,8 +16,9 @@ use crate::model::{Model, Type};
 use crate::read::{Code, Inst, string};
 
 /// The tools that drivers are tested with, by their registered numbers: none, Khronos's LLVM
-/// translator, and the assembler and the linker of SPIRV-Tools.
-const PRODUCERS: [u32; 4] = [0, 6, 7, 17];
+/// translator, and the assembler of SPIRV-Tools. Its linker is not among them, since it hides the
+/// tools whose modules it joins, and Clang runs it unless it is given `-c`.
+const PRODUCERS: [u32; 3] = [0, 6, 7];
 
 const INSTRUCTION_SETS: [&str; 3] = ["OpenCL.std", "OpenCL.DebugInfo.100", "SPIRV.debug"];
 

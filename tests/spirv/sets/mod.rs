@@ -52,6 +52,9 @@ pub fn case(name: &str) -> Case {
     }
 }
 
+/// Programs with barriers that PoCL 3.1 has run wrongly.
+const BARRIER_REGRESSIONS: [&str; 3] = ["1000065/O3", "1000088/c-O0", "1000176/O2"];
+
 pub fn every(seed: u64) -> Vec<String> {
     NAMES.iter().flat_map(|set| all(set, seed)).collect()
 }
@@ -93,7 +96,8 @@ fn programs(set: &str, seed: u64) -> Vec<String> {
     }
     let fresh =
         (0..count).map(|at| format!("{}/{}", seed * 100_000 + at, levels[at as usize % 10]));
-    let known = REGRESSIONS.iter().filter(|_| set == "random").map(|&it| it.to_owned());
+    let known = if set == "random" { &REGRESSIONS[..] } else { &BARRIER_REGRESSIONS };
+    let known = known.iter().map(|&it| it.to_owned());
     let names: std::collections::BTreeSet<_> = fresh.chain(known).collect();
     names.iter().map(|name| format!("{set}/{name}")).collect()
 }
@@ -101,9 +105,13 @@ fn programs(set: &str, seed: u64) -> Vec<String> {
 /// A few cases of each set whose tools `scripts/test` installs.
 pub fn share(seed: u64) -> Vec<String> {
     let mut random = Random(seed);
-    let mut names = vec!["language/barrier_loops/O2".into()];
+    let mut names =
+        Vec::from(["language/barrier_loops/O2", "language/barrier_rounds/O0"].map(String::from));
     if translate::has_clang() {
-        names.extend(["real/histogram/c-O2", "language/classes/cpp-O0"].map(String::from));
+        names.extend(
+            ["real/histogram/c-O2", "language/classes/cpp-O0", "language/barrier_rounds/c-O2"]
+                .map(String::from),
+        );
     } else {
         testkit::log_skip("the modules of clang 22: it is not installed");
     }

@@ -30,8 +30,9 @@ pub(crate) enum Node {
     Set(Selector, usize),
     /// Goes to the first successor if the selector has this value, and else to the second.
     Test(Selector, usize),
-    /// All work-items go to the first successor if any of them runs this region next.
-    Vote(usize),
+    /// All work-items go to the first successor if any of them runs this region next, or with `None`
+    /// any region.
+    Vote(Option<usize>),
     /// A barrier that the module does not have.
     Barrier,
     /// Does nothing.
@@ -136,7 +137,7 @@ impl Graph {
         matches!(self.nodes[node], Node::Wait { .. })
     }
 
-    pub(super) fn has_waits(&self) -> bool {
+    pub fn has_waits(&self) -> bool {
         (0..self.nodes.len()).any(|node| self.is_wait(node))
     }
 

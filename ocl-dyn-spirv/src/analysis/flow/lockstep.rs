@@ -115,7 +115,7 @@ impl Builder<'_> {
                 self.row(Some(head), back, Some((barrier, out)))
             }
             None => {
-                let vote = self.new.add(Node::Vote(head), [top, out]);
+                let vote = self.new.add(Node::Vote(Some(head)), [top, out]);
                 self.row(Some(head), vote, None)
             }
         };

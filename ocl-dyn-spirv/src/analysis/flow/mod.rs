@@ -9,6 +9,8 @@ mod joins;
 mod lockstep;
 mod loops;
 mod regions;
+mod rounds;
+mod steps;
 mod tree;
 mod uniform;
 mod waits;
@@ -19,11 +21,12 @@ use spirv::Op;
 
 pub(crate) use graph::{Graph, Node, Selector};
 pub(crate) use loops::Loops;
+pub(crate) use steps::DONE;
 pub(crate) use tree::{Statement, Tree};
 
 use self::regions::Regions;
 use self::uniform::Uniformity;
-use self::waits::Waits;
+use self::waits::{Wait, Waits};
 use super::Program;
 use crate::read::{Flow, Id, Inst};
 use crate::summary::forwarded_to;
@@ -36,6 +39,8 @@ pub(crate) struct Plan<'a> {
     pub graph: Graph,
     /// Whether all work-items go through the function together, as [`lockstep`] describes.
     pub is_lockstep: bool,
+    /// Whether they do so in [`steps`], so that a value may be used in a later round of a loop.
+    pub is_stepped: bool,
 }
 
 /// Which functions with barriers are left in the module's own shape. The others run in lockstep.
@@ -64,8 +69,9 @@ pub(crate) fn plan<'a>(
     for &function in functions {
         let flow = Flow::new(code, function);
         let graph = Graph::new(code, &flow, |inst| waits.of(inst).filter(|_| trust != Trust::All));
-        let graph = entrances::one_for_each_loop(graph);
-        let (plan, mut shaped) = (Plan { function, flow, graph, is_lockstep: false }, None);
+        let graph = rounds::split_heads(entrances::one_for_each_loop(graph));
+        let plan = Plan { function, flow, graph, is_lockstep: false, is_stepped: false };
+        let mut shaped = None;
         if plan.graph.has_waits() {
             waits.add(function.id, regions::may_skip_barriers(&plan.graph));
             shaped = regular(program, &plan, kernels.contains(&function.id), trust)?;
@@ -88,8 +94,16 @@ pub(crate) fn plan<'a>(
         if !in_lockstep.contains(&plan.function.id) {
             return Ok(Plan { graph: shaped.unwrap_or(plan.graph), ..plan });
         }
-        let graph = lockstep::rearrange(&plan.graph, &loops_of(&plan.graph)?);
-        Ok(Plan { graph, is_lockstep: true, ..plan })
+        let loops = loops_of(&plan.graph)?;
+        let may_skip =
+            |node: &Node| matches!(node, Node::Wait { kind: Wait::Call { may_skip: true }, .. });
+        let is_stepped =
+            !plan.graph.nodes.iter().any(may_skip) && rounds::may_differ(&plan.graph, &loops);
+        let graph = match is_stepped {
+            true => steps::rearrange(code, &Graph::new(code, &plan.flow, |inst| waits.of(inst))),
+            false => lockstep::rearrange(&plan.graph, &loops),
+        };
+        Ok(Plan { graph, is_lockstep: true, is_stepped, ..plan })
     };
     plans.into_iter().map(finish).collect()
 }
@@ -110,7 +124,7 @@ fn regular(
             let is_trusted = (trust == Trust::Regular
                 || regions.are_simple(&graph, &loops, trust == Trust::Simple))
                 && (doubtful.is_empty() || uniformity().agree_at(&graph, &plan.flow, &doubtful));
-            return Ok(is_trusted.then(|| regions.fence_off(&graph)));
+            return Ok(is_trusted.then(|| regions.fence_off(&graph, &loops)));
         };
         let Some(joined) = joins::before(&targets, &graph, &loops, &regions) else { break };
         graph = joined;

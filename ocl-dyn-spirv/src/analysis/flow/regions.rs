@@ -40,7 +40,7 @@ pub(super) fn may_skip_barriers(graph: &Graph) -> bool {
     next_barriers(graph)[0] & END != 0
 }
 
-fn waiting_loops(graph: &Graph, loops: &Loops) -> HashSet<usize> {
+pub(super) fn waiting_loops(graph: &Graph, loops: &Loops) -> HashSet<usize> {
     let waits = (0..graph.nodes.len()).filter(|&node| graph.is_wait(node));
     waits.flat_map(|node| loops.around(node)).collect()
 }
@@ -125,9 +125,19 @@ impl Regions {
     }
 
     /// Whether each decision ends the loop that it is in, or skips one. PoCL crashes on some
-    /// regular functions that have others. Without `allows_breaks`, one decision ends each loop.
+    /// regular functions that have others. Without `allows_breaks`, one decision ends each loop;
+    /// with it, all that do must lead straight to one place.
     pub fn are_simple(&self, graph: &Graph, loops: &Loops, allows_breaks: bool) -> bool {
-        let (exits, mut ended) = (self.exits(graph), HashSet::new());
+        let (exits, mut ended) = (self.exits(graph), HashMap::new());
+        let predecessors = graph.predecessors();
+        let destination = |start: usize| {
+            let is_passed = |node: usize| !graph.is_wait(node) && predecessors[node].len() == 1;
+            let next = |&node: &usize| match graph.successors[node][..] {
+                [next] if is_passed(node) => Some(next),
+                _ => None,
+            };
+            std::iter::successors(Some(start), next).last()
+        };
         let is_loop = |node: &usize| self.waiting_loops.contains(node);
         let mut decisions = exits.iter().filter(|(_, targets)| targets.len() > 1);
         decisions.all(|(&node, targets)| {
@@ -136,10 +146,15 @@ impl Regions {
                 [Some(to), next].into_iter().flatten().any(|head| is_loop(head) && *head > node)
             };
             targets.len() == 2
-                && match targets.iter().find_map(|&to| loops.left(node, to)) {
-                    Some(head) => {
+                && match targets
+                    .iter()
+                    .find_map(|&to| Some((loops.left(node, to)?, destination(to))))
+                {
+                    Some((head, to)) => {
                         loops.around(node).next() == Some(head)
-                            && (ended.insert(head) || allows_breaks)
+                            && ended
+                                .insert(head, to)
+                                .is_none_or(|other| allows_breaks && other == to)
                     }
                     None => targets.iter().filter(|to| starts_loop(to)).count() == 1,
                 }
@@ -170,7 +185,7 @@ impl Regions {
 
     /// Ends with a barrier each regular region in which work-items may part. Without it, the
     /// driver's optimiser could merge their branches with the group's next decision.
-    pub fn fence_off(&self, graph: &Graph) -> Graph {
+    pub fn fence_off(&self, graph: &Graph, loops: &Loops) -> Graph {
         let mut has_branches = vec![false; graph.nodes.len()];
         for (node, successors) in graph.successors.iter().enumerate() {
             match graph.nodes[node] {
@@ -198,6 +213,18 @@ impl Regions {
                     fenced.successors[from][index] = barrier;
                 }
             }
+        }
+        // It could also give a work-item's loop and the group's loop around it one start.
+        let own_loops = (0..graph.nodes.len())
+            .filter(|&node| loops.is_head(node) && !self.waiting_loops.contains(&node));
+        let firsts = own_loops.map(|node| self.firsts[node]);
+        let heads: BTreeSet<_> =
+            firsts.filter(|first| self.waiting_loops.contains(first)).collect();
+        let count = fenced.nodes.len();
+        let tops: HashMap<_, _> =
+            heads.into_iter().map(|head| (head, fenced.add(Node::Barrier, [head]))).collect();
+        for to in fenced.successors[..count].iter_mut().flatten() {
+            *to = tops.get(to).copied().unwrap_or(*to);
         }
         fenced.sorted(0)
     }

@@ -118,13 +118,28 @@ impl Build<'_> {
         if il.route == Some(IlRoute::Lowered) {
             return lowered();
         }
-        match (il.route, self.prepare_native(&modules)?) {
+        let may_lower = cfg!(feature = "spirv-lowering") && il.route.is_none();
+        match (il.route, self.prepare_native(&modules, may_lower)?) {
             (Some(_), Ok(words)) => native(&words),
             (Some(_), Err(why)) => Err(unsupported("the native route for SPIR-V", why)),
             (None, Err(why)) if cfg!(not(feature = "spirv-lowering")) => {
                 Err(unsupported("SPIR-V", format!("{why}; turn on the feature `spirv-lowering`")))
             }
-            (None, Err(_)) => lowered(),
+            (None, Err(why)) => match lowered() {
+                Err(error)
+                    if error.kind() == ErrorKind::Unsupported
+                        && self.devices.iter().all(DeviceId::supports_il) =>
+                {
+                    let remedy = match self.prepare_native(&modules, false)? {
+                        Ok(_) => {
+                            "; `il_route(IlRoute::Native)` gives it to the driver all the same"
+                        }
+                        Err(_) => "",
+                    };
+                    Err(unsupported("this SPIR-V module", format!("{error}, and {why}{remedy}")))
+                }
+                result => result,
+            },
             // A driver may list a version and still lack a capability that the module uses.
             (None, Ok(words)) => native(&words).or_else(|error| {
                 if is_refusal(&error) { lowered().or(Err(error)) } else { Err(error) }

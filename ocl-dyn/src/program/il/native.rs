@@ -34,7 +34,8 @@ const IMPLIED: [(&str, &str); 13] = [
 pub(super) type Prepared = std::result::Result<Vec<Vec<u32>>, String>;
 
 impl Build<'_> {
-    pub(super) fn prepare_native(&self, modules: &[Module]) -> Result<Prepared> {
+    /// Most modules with barriers run right, so they go through unless the caller `may_lower` them.
+    pub(super) fn prepare_native(&self, modules: &[Module], may_lower: bool) -> Result<Prepared> {
         for device in &self.devices {
             if let Some(lack) = lack(device, modules)? {
                 return Ok(Err(lack));
@@ -46,8 +47,6 @@ impl Build<'_> {
         }
         let mut extensions = common(&self.devices, listed_extensions)?;
         extensions.extend(self.context.unlisted_spirv_extensions().iter().map(|&name| name.into()));
-        // Most modules with barriers run right, so they go through when no other route may be taken.
-        let may_lower = cfg!(feature = "spirv-lowering") && self.recipe.il.route.is_none();
         let consumer = Consumer::new(extensions)
             .misplaces_barriers(may_lower && self.context.misplaces_barriers())
             .cautious(self.context.needs_cautious_modules())
