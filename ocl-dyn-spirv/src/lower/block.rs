@@ -79,12 +79,18 @@ impl<'a> Writer<'a> {
                 Statement::Node(node) => self.node(body, *node)?,
                 Statement::Branch(node, arms) => self.branch(body, *node, arms)?,
                 Statement::Loop(head, inside) => {
+                    let mut pragma = None;
                     if let Node::Code { block, .. } = body.plan.graph.nodes[*head] {
                         let mut all = body.plan.flow.blocks[block].body(self.code);
-                        let hint = all.find(|inst| inst.op == Op::LoopMerge);
-                        hint.and_then(unroll_pragma).inspect(|pragma| self.line(pragma));
+                        pragma = all.find(|inst| inst.op == Op::LoopMerge).and_then(unroll_pragma);
                     }
-                    self.nested(body, "for (;;)", inside)?;
+                    pragma.iter().for_each(|pragma| self.line(pragma));
+                    self.open("for (;;)");
+                    // Clang loses the pragma of a loop whose variables end at a `break`. After a
+                    // label, it no longer marks where they end.
+                    pragma.inspect(|_| self.line(format_args!("H{head}:;")));
+                    self.statements(body, inside)?;
+                    self.close();
                 }
                 Statement::Break => self.line("break;"),
                 Statement::Continue => self.line("continue;"),

@@ -107,3 +107,13 @@ fn the_source_stays_linear_however_deep_branches_nest() {
     });
     assert!(depths.max().unwrap() < 100);
 }
+
+#[test]
+fn a_loop_with_an_unrolling_hint_starts_with_a_label() {
+    let module = blocks(&[(0, 1)], |_| false)
+        .replace("OpBranchConditional", "OpLoopMerge %b1 %b0 Unroll\nOpBranchConditional");
+    let lowered = lower(&module).unwrap();
+    let lines: Vec<_> = lowered.source().lines().map(str::trim).collect();
+    let at = lines.iter().position(|line| *line == "#pragma unroll").unwrap();
+    assert!(lines[at + 1] == "for (;;) {" && lines[at + 2].ends_with(":;"), "{lines:?}");
+}
