@@ -52,8 +52,8 @@ pub fn case(name: &str) -> Case {
     }
 }
 
-/// Programs with barriers that PoCL 3.1 has run wrongly.
-const BARRIER_REGRESSIONS: [&str; 3] = ["1000065/O3", "1000088/c-O0", "1000176/O2"];
+/// Programs with barriers that PoCL 3.1 or 7.1 has run wrongly.
+const BARRIER_REGRESSIONS: [&str; 4] = ["1000065/O3", "1000088/c-O0", "1000176/O2", "3100005/O3"];
 
 pub fn every(seed: u64) -> Vec<String> {
     NAMES.iter().flat_map(|set| all(set, seed)).collect()
@@ -106,10 +106,10 @@ fn programs(set: &str, seed: u64) -> Vec<String> {
 pub fn share(seed: u64) -> Vec<String> {
     let mut random = Random(seed);
     let mut names =
-        Vec::from(["language/barrier_loops/O2", "language/barrier_rounds/O0"].map(String::from));
+        Vec::from(["language/barrier_loops/O2", "language/work_rounds/O0"].map(String::from));
     if translate::has_clang() {
         names.extend(
-            ["real/histogram/c-O2", "language/classes/cpp-O0", "language/barrier_rounds/c-O2"]
+            ["real/histogram/c-O2", "language/classes/cpp-O0", "language/work_rounds/c-O2"]
                 .map(String::from),
         );
     } else {

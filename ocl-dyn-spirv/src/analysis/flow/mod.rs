@@ -124,7 +124,7 @@ fn regular(
             let is_trusted = (trust == Trust::Regular
                 || regions.are_simple(&graph, &loops, trust == Trust::Simple))
                 && (doubtful.is_empty() || uniformity().agree_at(&graph, &plan.flow, &doubtful));
-            return Ok(is_trusted.then(|| regions.fence_off(&graph, &loops)));
+            return Ok(is_trusted.then(|| regions.fence_off(&graph, &loops, trust)));
         };
         let Some(joined) = joins::before(&targets, &graph, &loops, &regions) else { break };
         graph = joined;

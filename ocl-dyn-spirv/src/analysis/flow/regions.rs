@@ -8,7 +8,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::waits::Wait;
-use super::{Graph, Loops, Node};
+use super::{Graph, Loops, Node, Trust};
 
 /// In a set of barriers, the function's end. The other bits are shared out among the barriers.
 const END: u64 = 1 << 63;
@@ -185,7 +185,7 @@ impl Regions {
 
     /// Ends with a barrier each regular region in which work-items may part. Without it, the
     /// driver's optimiser could merge their branches with the group's next decision.
-    pub fn fence_off(&self, graph: &Graph, loops: &Loops) -> Graph {
+    pub fn fence_off(&self, graph: &Graph, loops: &Loops, trust: Trust) -> Graph {
         let mut has_branches = vec![false; graph.nodes.len()];
         for (node, successors) in graph.successors.iter().enumerate() {
             match graph.nodes[node] {
@@ -218,8 +218,11 @@ impl Regions {
         let own_loops = (0..graph.nodes.len())
             .filter(|&node| loops.is_head(node) && !self.waiting_loops.contains(&node));
         let firsts = own_loops.map(|node| self.firsts[node]);
-        let heads: BTreeSet<_> =
+        let mut heads: BTreeSet<_> =
             firsts.filter(|first| self.waiting_loops.contains(first)).collect();
+        // PoCL 7.1 mixes up the values of a loop that begins with another loop around a barrier.
+        let outer = self.waiting_loops.iter().filter_map(|&head| loops.around(head).nth(1));
+        heads.extend(outer.filter(|_| trust != Trust::Regular));
         let count = fenced.nodes.len();
         let tops: HashMap<_, _> =
             heads.into_iter().map(|head| (head, fenced.add(Node::Barrier, [head]))).collect();
