@@ -21,7 +21,7 @@ pub use ocl_dyn_core::{
 pub use crate::compat::core_paths::*;
 
 // The commands, which only this crate's builders call.
-#[cfg(all(feature = "opencl_version_2_1", feature = "spirv-lowering"))]
+#[cfg(feature = "opencl_version_2_1")]
 pub(crate) use ocl_dyn_core::internal::if_offered;
 pub(crate) use ocl_dyn_core::internal::{
     ContextInternals, DeclaredKernel, ProgramInternals, Provenance, device_info_rows,
