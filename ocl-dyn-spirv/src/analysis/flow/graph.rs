@@ -137,6 +137,11 @@ impl Graph {
         matches!(self.nodes[node], Node::Wait { .. })
     }
 
+    /// Whether `node` waits, and is no call to a function that may skip its barriers.
+    pub(super) fn always_waits(&self, node: usize) -> bool {
+        matches!(self.nodes[node], Node::Wait { kind, .. } if kind != Wait::Call { may_skip: true })
+    }
+
     pub fn has_waits(&self) -> bool {
         (0..self.nodes.len()).any(|node| self.is_wait(node))
     }

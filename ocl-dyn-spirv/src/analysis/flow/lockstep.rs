@@ -136,8 +136,7 @@ impl Builder<'_> {
         let passed =
             std::iter::successors(Some(last), |&node| (node != head).then(|| parents[node]));
         let is_own_barrier = |&node: &usize| {
-            matches!(self.old.nodes[node], Node::Wait { kind, .. } if kind != Wait::Call { may_skip: true })
-                && self.loops.around(node).next() == Some(head)
+            self.old.always_waits(node) && self.loops.around(node).next() == Some(head)
         };
         passed.filter(is_own_barrier).last()
     }

@@ -26,7 +26,7 @@ pub(crate) use tree::{Statement, Tree};
 
 use self::regions::Regions;
 use self::uniform::Uniformity;
-use self::waits::{Wait, Waits};
+use self::waits::Waits;
 use super::Program;
 use crate::read::{Flow, Id, Inst};
 use crate::summary::forwarded_to;
@@ -95,10 +95,9 @@ pub(crate) fn plan<'a>(
             return Ok(Plan { graph: shaped.unwrap_or(plan.graph), ..plan });
         }
         let loops = loops_of(&plan.graph)?;
-        let may_skip =
-            |node: &Node| matches!(node, Node::Wait { kind: Wait::Call { may_skip: true }, .. });
+        let may_skip = |node| plan.graph.is_wait(node) && !plan.graph.always_waits(node);
         let is_stepped =
-            !plan.graph.nodes.iter().any(may_skip) && rounds::may_differ(&plan.graph, &loops);
+            !(0..plan.graph.nodes.len()).any(may_skip) && rounds::may_differ(&plan.graph, &loops);
         let graph = match is_stepped {
             true => steps::rearrange(code, &Graph::new(code, &plan.flow, |inst| waits.of(inst))),
             false => lockstep::rearrange(&plan.graph, &loops),

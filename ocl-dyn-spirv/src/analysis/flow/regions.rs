@@ -25,9 +25,7 @@ fn next_barriers(graph: &Graph) -> Vec<u64> {
     }
     while let Some(node) = changed.pop() {
         for &from in &predecessors[node] {
-            let stops = matches!(graph.nodes[from],
-                Node::Wait { kind, .. } if kind != Wait::Call { may_skip: true });
-            if !stops && sets[node] & !sets[from] != 0 {
+            if !graph.always_waits(from) && sets[node] & !sets[from] != 0 {
                 sets[from] |= sets[node];
                 changed.push(from);
             }
