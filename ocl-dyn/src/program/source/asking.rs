@@ -105,11 +105,14 @@ pub(super) fn hides_has_include(operand: &str, macros: &Macros) -> bool {
     if words.windows(3).any(|it| is_test(it[0]) && it[1] == "(" && lexer::is_identifier(it[2])) {
         return true;
     }
+    if !macros.may_test_for_files() {
+        return false;
+    }
     let is_tested = |at| matches!(words[..at], [.., "defined"] | [.., "defined", "("]);
     let mut pending: Vec<_> =
         (0..words.len()).filter(|&at| !is_tested(at)).map(|at| words[at]).collect();
     let mut seen = HashSet::new();
-    while let Some(name) = pending.pop().filter(|_| macros.may_test_for_files()) {
+    while let Some(name) = pending.pop() {
         for definition in macros.definitions(name).filter(|it| seen.insert(*it)) {
             if definition.contains("__has_include") {
                 return true;

@@ -185,11 +185,13 @@ impl<'a> Writer<'a> {
         let (name, mut edits) = (directive.name.as_str(), self.edits);
         let site = visit.site.inner(directive.range.start);
         let is_condition = matches!(name, "if" | "elif");
-        let is_hidden = is_condition && hides_has_include(&directive.operand, &self.macros);
         let told = self.answers.get(site).filter(|_| is_condition);
         let operand = told.unwrap_or(&directive.operand);
-        let answered = is_condition.then(|| self.search.answer_has_include(visit.file, operand));
-        let answered = answered.flatten().filter(|_| !is_hidden || told.is_some());
+        let must_ask = is_condition && told.is_none() && hides_has_include(operand, &self.macros);
+        let answered = match is_condition && !must_ask {
+            true => self.search.answer_has_include(visit.file, operand),
+            false => None,
+        };
         let operand = answered.as_deref().unwrap_or(operand);
         let is_reached = self.branches.reached() != Reached::Never;
 
@@ -199,7 +201,7 @@ impl<'a> Writer<'a> {
                 self.define(once, Some(""));
                 self.line(format_args!("#define {once}"));
             }
-            _ if is_hidden && told.is_none() => {
+            _ if must_ask => {
                 self.line(format_args!("#{name} 1\n{}", site.ask_for_expansion(operand)));
             }
             _ if operand != directive.operand => self.line(format_args!("#{name} {operand}")),
