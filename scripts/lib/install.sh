@@ -53,6 +53,15 @@ apt_install() {
         die "apt could not install: ${missing[*]}"
 }
 
+# unpack_sources DIR PACKAGE...: puts the packages' C and OpenCL C into DIR, and installs nothing.
+unpack_sources() (
+    apt_update
+    mkdir -p "$1" && cd "$1" && apt-get -qq download "${@:2}" || exit
+    for package in *.deb; do
+        dpkg-deb --fsys-tarfile "$package" | tar -x --wildcards '*.[ch]*' && rm "$package" || exit
+    done
+)
+
 # Sets `llvm` to a version for which the distribution has both clang and llvm-spirv: 15 if it can.
 choose_llvm() {
     local versions=({15..25} 14)
