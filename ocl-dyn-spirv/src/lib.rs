@@ -15,6 +15,8 @@
 
 #[cfg(feature = "lowering")]
 mod analysis;
+#[cfg(feature = "lowering")]
+mod edit;
 mod error;
 #[cfg(feature = "lowering")]
 mod lower;

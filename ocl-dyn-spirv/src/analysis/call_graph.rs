@@ -8,14 +8,16 @@ use super::link::Symbols;
 use crate::read::{Code, Id, Inst};
 use crate::{Error, Result};
 
-/// The functions that the kernels need, each after those it calls. Without kernels, the exported
-/// functions take their place.
-pub(crate) fn callees_first<'a>(code: &'a Code, symbols: &Symbols) -> Result<Vec<Inst<'a>>> {
+/// The kernels' functions. Without kernels, the exported functions take their place.
+pub(crate) fn roots(code: &Code, symbols: &Symbols) -> Vec<Id> {
     let entry_points = code.globals().filter(|inst| inst.op == Op::EntryPoint);
-    let mut roots: Vec<_> = entry_points.map(|inst| inst.arg(1)).collect();
-    if roots.is_empty() {
-        roots.clone_from(&symbols.exports);
-    }
+    let kernels: Vec<_> = entry_points.map(|inst| symbols.resolve(inst.arg(1))).collect();
+    if kernels.is_empty() { symbols.exports.clone() } else { kernels }
+}
+
+/// The functions that the [`roots`] need, each after those it calls.
+pub(crate) fn callees_first<'a>(code: &'a Code, symbols: &Symbols) -> Result<Vec<Inst<'a>>> {
+    let mut roots = roots(code, symbols);
     roots.reverse();
     let mut is_done = HashMap::<Id, bool>::new();
     let mut path: Vec<(Option<Inst<'a>>, Vec<Id>)> = vec![(None, roots)];

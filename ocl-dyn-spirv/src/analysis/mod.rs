@@ -14,6 +14,7 @@ use crate::model::Model;
 use crate::read::Code;
 
 /// What the analysis looks up.
+#[derive(Clone, Copy)]
 pub(crate) struct Program<'a> {
     pub code: &'a Code,
     pub model: &'a Model,

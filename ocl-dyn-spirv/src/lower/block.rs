@@ -42,14 +42,14 @@ impl<'a> Writer<'a> {
             self.frame.head += match (self.target.cautious, self.target.trust()) {
                 (true, _) => "  uint region[2];\n",
                 // PoCL's optimiser would thread the tests, and bring the old branches back.
-                (_, Trust::Simple | Trust::Simplest) if plan.is_lockstep => {
+                (_, Trust::Simple | Trust::Simplest) if plan.is_stepped => {
                     "  volatile uint region;\n"
                 }
                 _ => "  uint region;\n",
             };
         }
-        if plan.is_lockstep {
-            self.line(format_args!("{} = active ? 0 : ~0u;", self.selector(Selector::Region)));
+        if plan.is_stepped {
+            self.line(format_args!("{} = 0;", self.selector(Selector::Region)));
         }
         let result = self.model.types.of(plan.function.ty);
         if result != Ty::VOID && plan.graph.nodes.contains(&Node::End) {
@@ -136,7 +136,7 @@ impl<'a> Writer<'a> {
             Node::Barrier => self.line("barrier(CLK_LOCAL_MEM_FENCE);"),
             Node::End if self.model.types.of(plan.function.ty) == Ty::VOID => self.line("return;"),
             Node::End => self.line("return result;"),
-            Node::Test(..) | Node::Vote(_) | Node::Join => {}
+            Node::Test(..) | Node::Vote | Node::Join => {}
         }
         Ok(())
     }

@@ -22,9 +22,8 @@ impl<'a> Writer<'a> {
                 let selector = self.selector(selector);
                 (format!("{selector} == {value}"), format!("{selector} != {value}"))
             }
-            Node::Vote(region) => {
-                let test = region.map_or(format!("!= {DONE}"), |region| format!("== {region}"));
-                let vote = self.vote(format_args!("{} {test}", self.selector(Selector::Region)));
+            Node::Vote => {
+                let vote = self.vote(format_args!("{} != {DONE}", self.selector(Selector::Region)));
                 (vote.clone(), format!("!{vote}"))
             }
             _ if self.inst.op == Op::Switch => return self.switch(body, node, arms),

@@ -30,7 +30,7 @@ pub(super) struct Frame {
     pub loop_results: LoopResults,
     pub offsets: Offsets,
     pub scopes: Scopes,
-    /// In lockstep, the condition under which the current instruction counts.
+    /// In steps, the condition under which the current instruction's result counts.
     pub guard: Option<String>,
     /// Whether every value must outlive the round of the loop that computes it.
     pub is_stepped: bool,
@@ -43,13 +43,11 @@ pub(super) struct Written {
     pub parameters: Vec<Id>,
     /// Their addresses follow the function's own parameters.
     pub kernel_variables: BTreeSet<Id>,
-    /// Whether a last parameter says if the work-item has work in the function.
-    pub is_lockstep: bool,
 }
 
 impl<'a> Writer<'a> {
     pub fn function(&mut self, plan: &Plan<'a>) -> Result<()> {
-        let Plan { function, is_lockstep, is_stepped, .. } = *plan;
+        let Plan { function, is_stepped, .. } = *plan;
         let offsets = Offsets::new(self.code, self.model, &plan.flow)?;
         self.frame = Frame { start: function.at, offsets, is_stepped, ..Frame::default() };
         self.inst = function;
@@ -70,13 +68,12 @@ impl<'a> Writer<'a> {
             };
             list.push(format!("{name}{} v{id}", self.restrict(id)));
         }
-        list.extend(is_lockstep.then(|| "bool active".into()));
         let result = self.value_type(function.id, self.model.types.of(function.ty))?;
         let (storage, list) = (self.function_storage(), list.join(", "));
         let signature = format!("\n{storage}{result} spv_f{}({list}) {{\n", function.id);
         let Frame { head, body: constants, .. } = std::mem::take(&mut self.frame);
         self.file.functions.extend([&signature, &head, &constants, &body, "}\n"]);
-        self.written.insert(function.id, Written { parameters, kernel_variables, is_lockstep });
+        self.written.insert(function.id, Written { parameters, kernel_variables });
         self.check_size(0)
     }
 

@@ -71,7 +71,6 @@ impl<'a> Writer<'a> {
         let function = self.symbols.resolve(entry.arg(1));
         let written = self.written.get(&function).ok_or_else(|| self.refuse("it is imported"))?;
         let (own, variables) = (written.parameters.clone(), written.kernel_variables.clone());
-        let is_active = written.is_lockstep.then(|| "true".into());
         let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
         for (index, &id) in own.iter().enumerate() {
             let (ty, argument) = self.kernel_parameter(id, format!("a{index}"))?;
@@ -86,7 +85,6 @@ impl<'a> Writer<'a> {
                 arguments.push(self.kernel_variable(id)?);
             }
         }
-        arguments.extend(is_active);
         self.line(format_args!("spv_f{function}({});", arguments.join(", ")));
         // A driver's headers may have a macro of any name.
         let (parameters, body) = (parameters.join(", "), std::mem::take(&mut self.frame.body));

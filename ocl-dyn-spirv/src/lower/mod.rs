@@ -29,14 +29,14 @@ use std::collections::BTreeMap;
 pub use target::Target;
 
 use self::writer::Writer;
-use crate::analysis::flow::Trust;
+use crate::analysis::flow::{Planned, Trust};
 use crate::analysis::link::{self, Symbols};
 use crate::analysis::slots::Slots;
 use crate::analysis::spaces::Spaces;
 use crate::analysis::{Program, call_graph, flow, records};
+use crate::edit::inline::inline;
 use crate::model::Model;
-use crate::read::IdMap;
-use crate::read::Inst;
+use crate::read::{Code, IdMap, Inst};
 use crate::{Module, Result, SpecValue, check_program, read};
 use spirv::{Op, StorageClass};
 
@@ -97,18 +97,28 @@ impl<'a> Lowering<'a> {
     pub fn lower(&self) -> Result<Lowered> {
         let code = &*link::merge(&self.modules)?;
         check_program(&self.modules, &self.values)?;
-        let bits = self.values.iter().map(|(&id, value)| (id, value.bits())).collect();
-        let model = &Model::new(code, &bits)?;
         if !self.values.is_empty() {
-            read::check_types(code, model)?;
+            read::check_types(code, &self.model(code)?)?;
         }
+        self.write(code)
+    }
+
+    fn model(&self, code: &Code) -> Result<Model> {
+        Model::new(code, &self.values.iter().map(|(&id, value)| (id, value.bits())).collect())
+    }
+
+    fn write(&self, code: &Code) -> Result<Lowered> {
+        let model = &self.model(code)?;
         let symbols = &Symbols::new(code, model)?;
         let functions = call_graph::callees_first(code, symbols)?;
-        let slots = &Slots::new(code, model)?;
         let (program, target) = (&Program { code, model, symbols }, &self.target);
+        let plans = match flow::plan(program, &functions, target.trust())? {
+            Planned::Ready(plans) => plans,
+            Planned::Inline(chosen) => return self.write(&inline(*program, &functions, &chosen)?),
+        };
+        let slots = &Slots::new(code, model)?;
         let moves_constants = !target.has_feature("__opencl_c_program_scope_global_variables");
         let spaces = &Spaces::new(program, slots, &functions, moves_constants);
-        let plans = flow::plan(program, &functions, target.trust())?;
         let is_local = |inst: Inst<'_>| {
             inst.op == Op::Variable && inst.arg(0) == StorageClass::Workgroup as u32
         };

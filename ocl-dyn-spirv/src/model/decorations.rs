@@ -89,6 +89,12 @@ impl Decorations {
         literals.iter().find(|&&(kind, _)| kind == decoration).map(|&(_, literal)| literal)
     }
 
+    /// Each decoration on `id` that is kept, with its first operand.
+    #[cfg(feature = "lowering")]
+    pub fn literals(&self, id: Id) -> &[(Decoration, u32)] {
+        self.0.get(id).map_or(&[], |found| &found.literals)
+    }
+
     pub fn has(&self, id: Id, decoration: Decoration) -> bool {
         self.literal(id, decoration).is_some()
     }

@@ -57,7 +57,7 @@ fn any_branches_become_loops_with_one_entrance_and_barriers_under_no_condition()
         state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         (state >> 16) % limit
     };
-    let mut in_lockstep = 0;
+    let mut in_steps = 0;
     for _ in 0..40 {
         let branches: Vec<_> = (0..12).map(|n| (n + 1, below(13))).collect();
         let lowered = lower(&blocks(&branches, |n| n % 4 == 1)).unwrap();
@@ -71,12 +71,12 @@ fn any_branches_become_loops_with_one_entrance_and_barriers_under_no_condition()
             let (before, after) = source.split_once(&label).unwrap();
             assert!(before.len() > at || after.trim_start().starts_with("for (;;)"), "{source}");
         }
-        if source.contains("bool active") {
-            in_lockstep += 1;
+        if source.contains("volatile uint region") {
+            in_steps += 1;
             assert!(conditions_around_barriers(source).iter().all(|&it| it == 0), "{source}");
         }
     }
-    assert!(in_lockstep > 30, "{in_lockstep}");
+    assert!(in_steps > 30, "{in_steps}");
 }
 
 #[test]

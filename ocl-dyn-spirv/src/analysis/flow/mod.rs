@@ -6,7 +6,6 @@
 mod entrances;
 mod graph;
 mod joins;
-mod lockstep;
 mod loops;
 mod regions;
 mod rounds;
@@ -37,13 +36,11 @@ pub(crate) struct Plan<'a> {
     pub function: Inst<'a>,
     pub flow: Flow<'a>,
     pub graph: Graph,
-    /// Whether all work-items go through the function together, as [`lockstep`] describes.
-    pub is_lockstep: bool,
-    /// Whether they do so in [`steps`], so that a value may be used in a later round of a loop.
+    /// Whether the work-items go through it in [`steps`], so that a value may be used in a later round of a loop.
     pub is_stepped: bool,
 }
 
-/// Which functions with barriers are left in the module's own shape. The others run in lockstep.
+/// Which functions with barriers are left in the module's own shape. The others run in steps.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Trust {
     All,
@@ -51,6 +48,13 @@ pub(crate) enum Trust {
     Simple,
     /// The simple ones whose loops have one way out.
     Simplest,
+}
+
+/// The outcome of [`plan`].
+pub(crate) enum Planned<'a> {
+    Ready(Vec<Plan<'a>>),
+    /// These functions call each other, and one must run in steps. The calls must be inlined first.
+    Inline(HashSet<Id>),
 }
 
 /// How often [`joins`] is tried on one function.
@@ -61,7 +65,7 @@ pub(crate) fn plan<'a>(
     program: &Program<'a>,
     functions: &[Inst<'a>],
     trust: Trust,
-) -> Result<Vec<Plan<'a>>> {
+) -> Result<Planned<'a>> {
     let code = program.code;
     let (mut waits, kernels) = (Waits::new(program), kernel_bodies(program, functions));
     let (mut plans, mut irregular) = (Vec::new(), Vec::new());
@@ -70,7 +74,7 @@ pub(crate) fn plan<'a>(
         let flow = Flow::new(code, function);
         let graph = Graph::new(code, &flow, |inst| waits.of(inst).filter(|_| trust != Trust::All));
         let graph = rounds::split_heads(entrances::one_for_each_loop(graph));
-        let plan = Plan { function, flow, graph, is_lockstep: false, is_stepped: false };
+        let plan = Plan { function, flow, graph, is_stepped: false };
         let mut shaped = None;
         if plan.graph.has_waits() {
             waits.add(function.id, regions::may_skip_barriers(&plan.graph));
@@ -84,27 +88,23 @@ pub(crate) fn plan<'a>(
         plans.push((plan, shaped));
     }
 
-    // A function in lockstep is called by all work-items, and all of them make its calls.
-    let mut in_lockstep = HashSet::new();
+    let mut calling = HashSet::new();
     while let Some(id) = irregular.pop() {
-        in_lockstep.insert(id);
-        irregular.extend(neighbours.remove(&id).unwrap_or_default());
+        let others = neighbours.remove(&id).unwrap_or_default();
+        calling.extend(&others);
+        irregular.extend(others);
     }
-    let finish = |(plan, shaped): (Plan<'a>, Option<Graph>)| {
-        if !in_lockstep.contains(&plan.function.id) {
-            return Ok(Plan { graph: shaped.unwrap_or(plan.graph), ..plan });
+    if !calling.is_empty() {
+        return Ok(Planned::Inline(calling));
+    }
+    let finish = |(plan, shaped): (Plan<'a>, Option<Graph>)| match shaped {
+        None if plan.graph.has_waits() => {
+            let graph = steps::rearrange(code, &Graph::new(code, &plan.flow, |it| waits.of(it)));
+            Plan { graph, is_stepped: true, ..plan }
         }
-        let loops = loops_of(&plan.graph)?;
-        let may_skip = |node| plan.graph.is_wait(node) && !plan.graph.always_waits(node);
-        let is_stepped =
-            !(0..plan.graph.nodes.len()).any(may_skip) && rounds::may_differ(&plan.graph, &loops);
-        let graph = match is_stepped {
-            true => steps::rearrange(code, &Graph::new(code, &plan.flow, |inst| waits.of(inst))),
-            false => lockstep::rearrange(&plan.graph, &loops),
-        };
-        Ok(Plan { graph, is_lockstep: true, is_stepped, ..plan })
+        _ => Plan { graph: shaped.unwrap_or(plan.graph), ..plan },
     };
-    plans.into_iter().map(finish).collect()
+    Ok(Planned::Ready(plans.into_iter().map(finish).collect()))
 }
 
 /// The function in a shape that the driver is trusted with, if it can be given one.

@@ -12,9 +12,7 @@ use crate::read::{Id, Inst};
 impl<'a> Writer<'a> {
     pub(super) fn call(&mut self, inst: Inst<'a>) -> Result<String> {
         let callee = self.symbols.resolve(inst.arg(0));
-        let Some(&Written { ref parameters, ref kernel_variables, is_lockstep }) =
-            self.written.get(&callee)
-        else {
+        let Some(Written { parameters, kernel_variables }) = self.written.get(&callee) else {
             return self.imported_call(callee);
         };
         let (parameters, kernel_variables) = (parameters.clone(), kernel_variables.clone());
@@ -34,7 +32,6 @@ impl<'a> Writer<'a> {
             });
         }
         arguments.extend(kernel_variables.iter().map(|id| only(format!("v{id}"))));
-        arguments.extend(self.frame.guard.clone().filter(|_| is_lockstep).map(only));
         self.frame.kernel_variables.extend(kernel_variables);
         let call = self.choose(&arguments, |all| format!("spv_f{callee}({})", all.join(", ")))?;
         match self.model.types.of(inst.ty) {
@@ -65,21 +62,18 @@ impl<'a> Writer<'a> {
         let mut source = self.address(pointer, &[])?;
         source.align = source.align.or(self.declared_alignment(parameter));
         let name = self.object(parameter, ty, name);
-        let guard = self.frame.guard.clone().unwrap_or_else(|| "true".into());
         // Rusticl garbles a struct that holds a packed one when it is assigned whole.
         if self.copies_words(&[&source]) || self.target.cautious {
             let (layout, mut copy) = (self.layout(ty)?, self.address(pointer, &[])?);
             let align = source.align.unwrap_or(layout.align).min(layout.align);
             copy.pointer.text = format!("&{name}");
             self.line(format_args!("{declaration};"));
-            self.open(format_args!("if ({guard})"));
             self.copy_words(&copy, Some(&source), layout.size, align);
-            self.close();
             return Ok(copy.pointer.text);
         }
         let value = self.read(&source, ty)?;
         let member = if self.is_pointer(ty) { ".p" } else { "" };
-        self.line(format_args!("{declaration}; if ({guard}) {name}{member} = {value};"));
+        self.line(format_args!("{declaration}; {name}{member} = {value};"));
         Ok(format!("&{name}"))
     }
 }

@@ -62,7 +62,7 @@ const ANY: &str = "($T x, local void* memory) {
   local $M* cell = memory;
   if ($LOCAL_INDEX == 0) *cell = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (x) atomic_or(cell, 1u);
+  if (x) *cell = 1;
   barrier(CLK_LOCAL_MEM_FENCE);
   x = *cell;
   barrier(CLK_LOCAL_MEM_FENCE);

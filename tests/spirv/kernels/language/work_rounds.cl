@@ -54,3 +54,17 @@ kernel void groups(global uint *out, global const uint *in, int rounds) {
     START;
     out[ID] = mixed(cells, mixed(cells, x, rounds) ^ me, rounds + 1);
 }
+
+// The shared way back of `one_end`, around a call that may skip its barriers.
+// launch calls 64/16 uint[64] uint[64] int=3 int=2
+kernel void calls(global uint *out, global const uint *in, int rounds, int inner) {
+    START;
+    while (rounds) {
+        if (!(x & 3)) {
+            x = mixed(cells, x, inner);
+            rounds--;
+        }
+        x = x * 5 + 1;
+    }
+    out[ID] = x;
+}
