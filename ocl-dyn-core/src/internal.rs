@@ -46,6 +46,7 @@ expose! {
         fn unlisted_spirv_extensions(&self) -> &'static [&'static str];
         fn builds_on_calling_thread(&self) -> bool;
         fn lowered_source_options(&self) -> &'static str;
+        fn missing_functions(&self, source: &str) -> String;
     }
 }
 

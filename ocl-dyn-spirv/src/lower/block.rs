@@ -6,7 +6,7 @@ use spirv::{LoopControl, Op};
 
 use super::writer::Writer;
 use crate::Result;
-use crate::analysis::flow::{Node, Plan, Selector, Statement, Tree, Trust};
+use crate::analysis::flow::{Form, Node, Plan, Selector, Statement, Tree, Trust};
 use crate::model::Ty;
 use crate::read::{Id, Inst};
 
@@ -42,13 +42,13 @@ impl<'a> Writer<'a> {
             self.frame.head += match (self.target.cautious, self.target.trust()) {
                 (true, _) => "  uint region[2];\n",
                 // PoCL's optimiser would thread the tests, and bring the old branches back.
-                (_, Trust::Simple | Trust::Simplest) if plan.is_stepped => {
+                (_, Trust::Simple | Trust::Simplest) if plan.form != Form::Own => {
                     "  volatile uint region;\n"
                 }
                 _ => "  uint region;\n",
             };
         }
-        if plan.is_stepped {
+        if plan.form != Form::Own {
             self.line(format_args!("{} = 0;", self.selector(Selector::Region)));
         }
         let result = self.model.types.of(plan.function.ty);
@@ -136,7 +136,7 @@ impl<'a> Writer<'a> {
             Node::Barrier => self.line("barrier(CLK_LOCAL_MEM_FENCE);"),
             Node::End if self.model.types.of(plan.function.ty) == Ty::VOID => self.line("return;"),
             Node::End => self.line("return result;"),
-            Node::Test(..) | Node::Vote | Node::Join => {}
+            Node::Test(..) | Node::Vote(_) | Node::Join => {}
         }
         Ok(())
     }

@@ -8,6 +8,10 @@ use crate::Result;
 use crate::analysis::flow::{DONE, Node, Selector, Statement};
 use crate::model::mask;
 
+/// A zero that the compiler cannot work out. It keeps the compiler from finding that a switch's
+/// default is never taken, which would make that a dead end.
+const HIDDEN_ZERO: &str = "get_work_dim() / 4";
+
 impl<'a> Writer<'a> {
     pub fn branch(
         &mut self,
@@ -22,12 +26,19 @@ impl<'a> Writer<'a> {
                 let selector = self.selector(selector);
                 (format!("{selector} == {value}"), format!("{selector} != {value}"))
             }
-            Node::Vote => {
-                let vote = self.vote(format_args!("{} != {DONE}", self.selector(Selector::Region)));
+            Node::Vote(region) => {
+                let test = region.map_or(format!("!= {DONE}"), |region| format!("== {region}"));
+                let vote = self.vote(format_args!("{} {test}", self.selector(Selector::Region)));
                 (vote.clone(), format!("!{vote}"))
             }
             _ if self.inst.op == Op::Switch => return self.switch(body, node, arms),
-            _ => self.value(self.inst.arg(0)).map(|value| (value.clone(), format!("!{value}")))?,
+            _ => {
+                let is_of_loop = |(to, arm): &(usize, Vec<Statement>)| {
+                    *to <= node || matches!(arm.last(), Some(Statement::Break))
+                };
+                let value = self.condition(arms.iter().any(is_of_loop))?;
+                (value.clone(), format!("!{value}"))
+            }
         };
         for (place, (to, arm)) in arms.iter().filter(|(_, arm)| !arm.is_empty()).enumerate() {
             let condition = if *to == graph.successors[node][0] { &yes } else { &no };
@@ -40,13 +51,31 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// The condition of the current branch. An optimiser makes a switch of several comparisons with
+    /// constants, so these are hidden too, unless they count the rounds of a loop.
+    fn condition(&mut self, is_of_loop: bool) -> Result<String> {
+        let id = self.inst.arg(0);
+        let test = self.def(id)?;
+        let is_case = matches!(test.op, Op::IEqual | Op::INotEqual)
+            && test.args.iter().any(|&id| self.model.constants.int(id).is_some_and(|it| it != 0));
+        if !(self.avoids_dead_ends && is_case) || is_of_loop {
+            return self.value(id);
+        }
+        let (a, b) = (self.number(test.arg(0))?, self.number(test.arg(1))?);
+        let sign = if test.op == Op::IEqual { "==" } else { "!=" };
+        Ok(format!("(({a} ^ {b}) {sign} {HIDDEN_ZERO})"))
+    }
+
     fn switch(
         &mut self,
         body: &Body<'a, '_>,
         node: usize,
         arms: &[(usize, Vec<Statement>)],
     ) -> Result<()> {
-        let (inst, selector) = (self.inst, self.operand(0)?);
+        let (inst, mut selector) = (self.inst, self.operand(0)?);
+        if self.avoids_dead_ends {
+            selector = selector.num.wrap(format_args!("{selector} ^ {HIDDEN_ZERO}"));
+        }
         let words = self.code.case_words(inst.arg(0));
         let cases = inst.args_from(2).chunks_exact(words + 1).map(|case| {
             let bits = case[..words].iter().rfold(0, |all, &it| all << 32 | u64::from(it));

@@ -9,7 +9,7 @@ use super::op::{Hints, SCRATCH};
 use super::scope::Scopes;
 use super::writer::Writer;
 use crate::Result;
-use crate::analysis::flow::Plan;
+use crate::analysis::flow::{Form, Plan};
 use crate::analysis::offsets::Offsets;
 use crate::read::Id;
 
@@ -30,7 +30,7 @@ pub(super) struct Frame {
     pub loop_results: LoopResults,
     pub offsets: Offsets,
     pub scopes: Scopes,
-    /// In steps, the condition under which the current instruction's result counts.
+    /// In lockstep, the condition under which the current instruction's result counts.
     pub guard: Option<String>,
     /// Whether every value must outlive the round of the loop that computes it.
     pub is_stepped: bool,
@@ -47,7 +47,7 @@ pub(super) struct Written {
 
 impl<'a> Writer<'a> {
     pub fn function(&mut self, plan: &Plan<'a>) -> Result<()> {
-        let Plan { function, is_stepped, .. } = *plan;
+        let (function, is_stepped) = (plan.function, plan.form == Form::Steps);
         let offsets = Offsets::new(self.code, self.model, &plan.flow)?;
         self.frame = Frame { start: function.at, offsets, is_stepped, ..Frame::default() };
         self.inst = function;

@@ -122,6 +122,8 @@ impl<'a> Lowering<'a> {
         let is_local = |inst: Inst<'_>| {
             inst.op == Op::Variable && inst.arg(0) == StorageClass::Workgroup as u32
         };
+        let is_cpu = matches!(target.trust(), Trust::Simple | Trust::Simplest);
+        let has_waits = plans.iter().any(|plan| plan.graph.has_waits());
         let mut writer = Writer {
             code,
             model,
@@ -134,9 +136,8 @@ impl<'a> Lowering<'a> {
                 || (model.address_bits == 64 && spaces.are_tested()),
             is_unoptimised: target.is_nvidia()
                 && records::are_in_private_memory(code, model, &functions),
-            exposes_functions: matches!(target.trust(), Trust::Simple | Trust::Simplest)
-                && (plans.iter().any(|plan| plan.graph.has_waits())
-                    || code.globals().any(is_local)),
+            exposes_functions: is_cpu && (has_waits || code.globals().any(is_local)),
+            avoids_dead_ends: is_cpu && has_waits,
             locals: IdMap::new(code.words().len()),
             inst: code.instructions().next().ok_or_else(|| code.invalid_end("it is empty"))?,
             frame: Default::default(),

@@ -37,7 +37,12 @@ impl Scopes {
 impl Writer<'_> {
     /// Writes `head` and an opening brace.
     pub fn open(&mut self, head: impl Display) {
-        self.line(format_args!("{head} {{"));
+        // Clang leaves the scopes of variables through a switch whose default is a dead end. After a
+        // label it does not track them.
+        match self.avoids_dead_ends.then(|| self.temporary()) {
+            Some(label) => self.line(format_args!("{head} {{ {label}:;")),
+            None => self.line(format_args!("{head} {{")),
+        }
         self.frame.scopes.open.push(self.frame.body.len());
     }
 

@@ -25,7 +25,7 @@ fn blocks(branches: &[(u32, u32)], with_barrier: impl Fn(u32) -> bool) -> String
 fn conditions_around_barriers(source: &str) -> Vec<usize> {
     let (mut open, mut found) = (Vec::new(), Vec::new());
     for line in source.lines().map(str::trim) {
-        if line.ends_with('{') {
+        if line.ends_with('{') || line.contains("{ t") {
             open.push(!line.starts_with("for (;;)") && !open.is_empty());
         } else if line == "}" {
             open.pop();

@@ -166,6 +166,22 @@ impl crate::device::Context {
         self.driver() == Driver::Oclgrind
     }
 
+    /// Built-in functions that the driver declares and does not define, for the end of `source`.
+    ///
+    /// PoCL before 6 aborts on the width of an image made from a buffer. It keeps all images alike.
+    pub(crate) fn missing_functions(&self, source: &str) -> String {
+        let is_missing = self.driver() == Driver::Pocl && self.driver_release()[0] < 6;
+        let kinds = ["read_only", "write_only", "read_write"].into_iter();
+        let used =
+            kinds.filter(|it| is_missing && source.contains(&format!("{it} image1d_buffer_t")));
+        used.fold(String::new(), |text, access| {
+            text + &format!(
+                "int __attribute__((overloadable)) get_image_width({access} image1d_buffer_t it) {{\n  \
+                 return get_image_width(__builtin_astype(it, {access} image1d_t));\n}}\n"
+            )
+        })
+    }
+
     /// The options that source made from SPIR-V needs on this driver.
     ///
     /// Oclgrind's optimiser writes LLVM intrinsics, such as `llvm.fshl`, that its interpreter lacks.

@@ -21,7 +21,7 @@ pub(crate) enum Node {
         start: usize,
         end: usize,
     },
-    /// The instruction at the word `at`. In steps it counts only for those in `region`.
+    /// The instruction at the word `at`. In lockstep it counts only for those in `region`.
     Wait {
         at: usize,
         kind: Wait,
@@ -30,8 +30,9 @@ pub(crate) enum Node {
     Set(Selector, usize),
     /// Goes to the first successor if the selector has this value, and else to the second.
     Test(Selector, usize),
-    /// All work-items go to the first successor if any of them has more work.
-    Vote,
+    /// All work-items go to the first successor if any of them runs this region next, or with `None`
+    /// any region.
+    Vote(Option<usize>),
     /// A barrier that the module does not have.
     Barrier,
     /// Does nothing.

@@ -6,6 +6,7 @@
 mod entrances;
 mod graph;
 mod joins;
+mod lockstep;
 mod loops;
 mod regions;
 mod rounds;
@@ -36,11 +37,21 @@ pub(crate) struct Plan<'a> {
     pub function: Inst<'a>,
     pub flow: Flow<'a>,
     pub graph: Graph,
-    /// Whether the work-items go through it in [`steps`], so that a value may be used in a later round of a loop.
-    pub is_stepped: bool,
+    pub form: Form,
 }
 
-/// Which functions with barriers are left in the module's own shape. The others run in steps.
+/// How the work-items go through a function.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Form {
+    /// As the module says.
+    Own,
+    /// Together, as [`lockstep`] describes.
+    Lockstep,
+    /// In [`steps`], so that a value may be used in a later round of a loop.
+    Steps,
+}
+
+/// Which functions with barriers are left in the module's own shape. The others run in lockstep.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Trust {
     All,
@@ -53,7 +64,7 @@ pub(crate) enum Trust {
 /// The outcome of [`plan`].
 pub(crate) enum Planned<'a> {
     Ready(Vec<Plan<'a>>),
-    /// These functions call each other, and one must run in steps. The calls must be inlined first.
+    /// These functions call each other, and one must run in lockstep. The calls must be inlined first.
     Inline(HashSet<Id>),
 }
 
@@ -74,7 +85,7 @@ pub(crate) fn plan<'a>(
         let flow = Flow::new(code, function);
         let graph = Graph::new(code, &flow, |inst| waits.of(inst).filter(|_| trust != Trust::All));
         let graph = rounds::split_heads(entrances::one_for_each_loop(graph));
-        let plan = Plan { function, flow, graph, is_stepped: false };
+        let plan = Plan { function, flow, graph, form: Form::Own };
         let mut shaped = None;
         if plan.graph.has_waits() {
             waits.add(function.id, regions::may_skip_barriers(&plan.graph));
@@ -97,14 +108,19 @@ pub(crate) fn plan<'a>(
     if !calling.is_empty() {
         return Ok(Planned::Inline(calling));
     }
-    let finish = |(plan, shaped): (Plan<'a>, Option<Graph>)| match shaped {
-        None if plan.graph.has_waits() => {
-            let graph = steps::rearrange(code, &Graph::new(code, &plan.flow, |it| waits.of(it)));
-            Plan { graph, is_stepped: true, ..plan }
+    let finish = |(plan, shaped): (Plan<'a>, Option<Graph>)| {
+        if shaped.is_some() || !plan.graph.has_waits() {
+            return Ok(Plan { graph: shaped.unwrap_or(plan.graph), ..plan });
         }
-        _ => Plan { graph: shaped.unwrap_or(plan.graph), ..plan },
+        let loops = loops_of(&plan.graph)?;
+        let (graph, form) = if rounds::may_differ(&plan.graph, &loops) {
+            (steps::rearrange(code, &Graph::new(code, &plan.flow, |it| waits.of(it))), Form::Steps)
+        } else {
+            (lockstep::rearrange(&plan.graph, &loops), Form::Lockstep)
+        };
+        Ok(Plan { graph, form, ..plan })
     };
-    Ok(Planned::Ready(plans.into_iter().map(finish).collect()))
+    plans.into_iter().map(finish).collect::<Result<_>>().map(Planned::Ready)
 }
 
 /// The function in a shape that the driver is trusted with, if it can be given one.

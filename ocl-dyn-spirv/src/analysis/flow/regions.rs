@@ -53,7 +53,12 @@ pub(super) struct Regions {
 }
 
 impl Regions {
-    /// Stops at barriers, and at the group's decisions: the branches whose ways lead to different barriers.
+    pub fn between_barriers(graph: &Graph, loops: &Loops) -> Self {
+        let is_stop = |node| graph.is_wait(node) || graph.nodes[node] == Node::End;
+        Self::new(graph, loops, (0..graph.nodes.len()).map(is_stop).collect())
+    }
+
+    /// Also stops at the group's decisions: the branches whose ways lead to different barriers.
     ///
     /// All work-items must reach the same barrier, so they all go the same way where the ways have
     /// none in common. The other decisions are returned, and must be proved.

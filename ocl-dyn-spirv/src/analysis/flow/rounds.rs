@@ -31,3 +31,25 @@ pub(super) fn split_heads(mut graph: Graph) -> Graph {
     }
     graph.sorted(0)
 }
+
+/// Whether two work-items could part, and reach one barrier in different rounds of a loop.
+pub(super) fn may_differ(graph: &Graph, loops: &Loops) -> bool {
+    let (heads, predecessors) = (waiting_loops(graph, loops), graph.predecessors());
+    // For each node, the barriers that can be next in this round, and in a later one. Barriers may
+    // share a bit, which errs on the safe side.
+    let mut sets = vec![[0u128; 2]; graph.nodes.len()];
+    let mut changed: Vec<_> = (0..sets.len()).filter(|&node| graph.is_wait(node)).collect();
+    changed.iter().zip(0..).for_each(|(&node, index)| sets[node][0] = 1 << (index % 128));
+    while let Some(node) = changed.pop() {
+        let [now, later] = sets[node];
+        for &from in predecessors[node].iter().filter(|&&from| !graph.is_wait(from)) {
+            let ends_round = from >= node && heads.contains(&node);
+            let [now, later] = if ends_round { [0, now | later] } else { [now, later] };
+            let new = [sets[from][0] | now, sets[from][1] | later];
+            if std::mem::replace(&mut sets[from], new) != new {
+                changed.push(from);
+            }
+        }
+    }
+    sets.iter().any(|[now, later]| now & later != 0)
+}

@@ -1,7 +1,7 @@
 //! Rearranges a function as one loop, each round of which takes the work-items to their next barrier.
 //!
-//! No barrier then depends on a condition, however often each work-item goes round the function's
-//! own loops on its way. A variable says which stretch of code each runs next.
+//! This is the slower form of [`lockstep`](super::lockstep). It holds however often each work-item
+//! goes round the function's own loops on its way.
 
 use std::collections::HashSet;
 
@@ -18,7 +18,7 @@ pub(super) fn rearrange(code: &Code, old: &Graph) -> Graph {
     let mut new = old.clone();
     let end = new.add(Node::End, []);
     let (top, out) = (new.add(Node::Join, []), new.add(Node::Barrier, [end]));
-    let mut row = new.add(Node::Vote, [top, out]);
+    let mut row = new.add(Node::Vote(None), [top, out]);
     let mut barriers = HashSet::new();
     for (node, &kind) in old.nodes.iter().enumerate() {
         let Node::Wait { at, kind, .. } = kind else { continue };

@@ -42,7 +42,9 @@ impl Build<'_> {
         provenance.route = Some(IlRoute::Lowered);
         let needed = [lowered.options(), self.context.lowered_source_options()].join(" ");
         provenance.options = format!("{} {}", needed.trim(), provenance.options);
-        let program = UnbuiltProgram::with_source(self.context, lowered.source())?;
+        let missing = self.context.missing_functions(lowered.source());
+        let program =
+            UnbuiltProgram::with_source(self.context, &[lowered.source(), &missing].concat())?;
         self.finish(vec![Unit::Uncompiled(program)], &[], provenance)
     }
 }
