@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use spirv::Op;
 
 use super::link::Symbols;
-use crate::read::{Code, Id, Inst};
+use crate::read::{Code, Flow, Id, Inst};
 use crate::{Error, Result};
 
 /// The kernels' functions. Without kernels, the exported functions take their place.
@@ -37,7 +37,9 @@ pub(crate) fn callees_first<'a>(code: &'a Code, symbols: &Symbols) -> Result<Vec
             }
             (None, Some(function)) if symbols.missing(callee).is_none() => {
                 is_done.insert(callee, false);
-                let calls = code.body(function).filter(|inst| inst.op == Op::FunctionCall);
+                let blocks = Flow::new(code, function).blocks;
+                let all = blocks.iter().flat_map(|block| block.body(code));
+                let calls = all.filter(|inst| inst.op == Op::FunctionCall);
                 path.push((Some(function), calls.map(|call| call.arg(0)).collect()));
             }
             _ => {}

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 /// Calls can stand for exponentially many instructions, so the result may have this many times the
 /// program's words, and `FREE_WORDS` more.
 const GROWTH: usize = 16;
-const FREE_WORDS: usize = 4 << 20;
+const FREE_WORDS: usize = 1 << 20;
 
 /// The program with no call to any of `chosen`, whose callers must be among them too. `functions`
 /// has each function after those that it calls.
@@ -46,8 +46,8 @@ struct Body<'a> {
     instructions: Vec<Inst<'a>>,
     /// The position of the word after them.
     end: usize,
-    /// For each block, its last call that is inlined, or else its label. The block ends in the piece
-    /// that starts there.
+    /// Inlined calls cut a block into pieces. For each block, this has the call that its last piece
+    /// follows, or else its own label.
     last_pieces: HashMap<Id, Id>,
     /// Its words with the calls written out.
     size: usize,
@@ -85,7 +85,7 @@ fn callee<'a>(
 }
 
 /// One copy of a function.
-struct Copy<'a> {
+struct Instance<'a> {
     body: Rc<Body<'a>>,
     /// The next of its instructions.
     next: usize,
@@ -100,7 +100,7 @@ struct Copy<'a> {
     line: Option<Inst<'a>>,
 }
 
-impl<'a> Copy<'a> {
+impl<'a> Instance<'a> {
     fn new(body: Rc<Body<'a>>, names: Option<HashMap<Id, Id>>, after: Id) -> Self {
         let (pieces, returns) = (HashMap::new(), Vec::new());
         Self { body, next: 0, names, pieces, returns, after, line: None }
@@ -146,7 +146,7 @@ impl<'a> Inliner<'a> {
         for inst in [function].into_iter().chain(program.code.parameters(function)) {
             self.editor.add(inst.op, inst.ty, inst.id, inst.args);
         }
-        let (mut copies, mut label) = (vec![Copy::new(root, None, 0)], 0);
+        let (mut copies, mut label) = (vec![Instance::new(root, None, 0)], 0);
         while let Some(mut copy) = copies.pop() {
             let Some(&inst) = copy.body.instructions.get(copy.next) else {
                 label = copy.after;
@@ -164,7 +164,7 @@ impl<'a> Inliner<'a> {
         self.editor.replace(function.id);
     }
 
-    fn instruction(&mut self, inst: Inst<'a>, copy: &mut Copy<'a>, label: &mut Id) {
+    fn instruction(&mut self, inst: Inst<'a>, copy: &mut Instance<'a>, label: &mut Id) {
         let editor = &mut self.editor;
         let id = copy.name(editor, inst.id);
         let args = match inst.op {
@@ -184,7 +184,12 @@ impl<'a> Inliner<'a> {
     }
 
     /// Passes the arguments of `call`, and branches to a new copy of `body`.
-    fn enter(&mut self, body: Rc<Body<'a>>, call: Inst<'a>, caller: &mut Copy<'a>) -> Copy<'a> {
+    fn enter(
+        &mut self,
+        body: Rc<Body<'a>>,
+        call: Inst<'a>,
+        caller: &mut Instance<'a>,
+    ) -> Instance<'a> {
         let mut names = HashMap::new();
         let parameters = self.editor.program.code.parameters(body.function);
         for (parameter, &given) in parameters.zip(call.args_from(1)) {
@@ -193,7 +198,7 @@ impl<'a> Inliner<'a> {
         }
         let first = body.instructions.first().map_or(0, |label| label.id);
         let after = caller.piece_after(&mut self.editor, call.id);
-        let mut copy = Copy::new(body, Some(names), after);
+        let mut copy = Instance::new(body, Some(names), after);
         let first = copy.name(&mut self.editor, first);
         self.editor.add(Op::Branch, 0, 0, &[first]);
         copy
@@ -229,7 +234,7 @@ impl<'a> Inliner<'a> {
     }
 
     /// Goes on in `caller`, with the result of `copy`.
-    fn leave(&mut self, copy: &Copy<'a>, caller: &mut Copy<'a>) {
+    fn leave(&mut self, copy: &Instance<'a>, caller: &mut Instance<'a>) {
         let editor = &mut self.editor;
         let (call, types) =
             (caller.body.instructions[caller.next - 1], &editor.program.model.types);

@@ -54,7 +54,8 @@ impl<'a> Writer<'a> {
         let result = self.model.types.of(plan.function.ty);
         if result != Ty::VOID && plan.graph.nodes.contains(&Node::End) {
             let ty = self.value_type(plan.function.id, result)?;
-            self.frame.head += &format!("  {ty} result{};\n", self.cleared(result));
+            let start = self.cleared(plan.function.id, result)?;
+            self.frame.head += &format!("  {ty} result{start};\n");
         }
         let is_switch = |node: usize| terminator(plan, node).is_some_and(|it| it.op == Op::Switch);
         let Tree { statements, has_label } = Tree::new(&plan.graph, &is_switch);
@@ -88,7 +89,9 @@ impl<'a> Writer<'a> {
                     self.open("for (;;)");
                     // Clang loses the pragma of a loop whose variables end at a `break`. After a
                     // label, it no longer marks where they end.
-                    pragma.inspect(|_| self.line(format_args!("H{head}:;")));
+                    if pragma.is_some() && !self.avoids_dead_ends {
+                        self.line(format_args!("H{head}:;"));
+                    }
                     self.statements(body, inside)?;
                     self.close();
                 }
@@ -145,7 +148,7 @@ impl<'a> Writer<'a> {
     fn end_block(&mut self, body: &Body<'a, '_>, block: usize, goes_on: bool) -> Result<()> {
         for &(phi, value) in &body.moves[block] {
             self.inst = phi;
-            let value = self.value(value)?;
+            let value = self.passed(value, phi.id, self.type_of(phi.id))?;
             self.line(format_args!("{} = {value};", self.phi_variable(phi.id, "zero")));
         }
         let (block, result) = (&body.plan.flow.blocks[block], body.plan.function.ty);
@@ -169,7 +172,8 @@ impl<'a> Writer<'a> {
     pub fn phi(&mut self, inst: Inst<'_>) -> Result<String> {
         let ty = self.model.types.of(inst.ty);
         let (name, variable) = (self.value_type(inst.id, ty)?, self.phi_variable(inst.id, "2"));
-        let start = if variable.ends_with(']') { "" } else { self.cleared(ty) };
+        let start =
+            if variable.ends_with(']') { String::new() } else { self.cleared(inst.id, ty)? };
         self.frame.head += &format!("  {name} {variable}{start};\n");
         Ok(self.phi_variable(inst.id, "zero"))
     }

@@ -3,14 +3,11 @@
 use spirv::Op;
 
 use super::block::{Body, terminator};
+use super::dead_end::HIDDEN_ZERO;
 use super::writer::Writer;
 use crate::Result;
 use crate::analysis::flow::{DONE, Node, Selector, Statement};
 use crate::model::mask;
-
-/// A zero that the compiler cannot work out. It keeps the compiler from finding that a switch's
-/// default is never taken, which would make that a dead end.
-const HIDDEN_ZERO: &str = "get_work_dim() / 4";
 
 impl<'a> Writer<'a> {
     pub fn branch(
@@ -36,7 +33,7 @@ impl<'a> Writer<'a> {
                 let is_of_loop = |(to, arm): &(usize, Vec<Statement>)| {
                     *to <= node || matches!(arm.last(), Some(Statement::Break))
                 };
-                let value = self.condition(arms.iter().any(is_of_loop))?;
+                let value = self.condition(self.inst.arg(0), arms.iter().any(is_of_loop))?;
                 (value.clone(), format!("!{value}"))
             }
         };
@@ -49,21 +46,6 @@ impl<'a> Writer<'a> {
             }
         }
         Ok(())
-    }
-
-    /// The condition of the current branch. An optimiser makes a switch of several comparisons with
-    /// constants, so these are hidden too, unless they count the rounds of a loop.
-    fn condition(&mut self, is_of_loop: bool) -> Result<String> {
-        let id = self.inst.arg(0);
-        let test = self.def(id)?;
-        let is_case = matches!(test.op, Op::IEqual | Op::INotEqual)
-            && test.args.iter().any(|&id| self.model.constants.int(id).is_some_and(|it| it != 0));
-        if !(self.avoids_dead_ends && is_case) || is_of_loop {
-            return self.value(id);
-        }
-        let (a, b) = (self.number(test.arg(0))?, self.number(test.arg(1))?);
-        let sign = if test.op == Op::IEqual { "==" } else { "!=" };
-        Ok(format!("(({a} ^ {b}) {sign} {HIDDEN_ZERO})"))
     }
 
     fn switch(

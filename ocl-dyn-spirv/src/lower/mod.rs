@@ -7,6 +7,7 @@
 mod block;
 mod branch;
 mod ctype;
+mod dead_end;
 mod declaration;
 mod function;
 mod initializer;

@@ -9,7 +9,6 @@ use std::ops::Range;
 use super::value::name;
 use super::writer::Writer;
 use crate::Result;
-use crate::model::Ty;
 use crate::read::{Id, Inst};
 
 #[derive(Default)]
@@ -37,8 +36,8 @@ impl Scopes {
 impl Writer<'_> {
     /// Writes `head` and an opening brace.
     pub fn open(&mut self, head: impl Display) {
-        // Clang leaves the scopes of variables through a switch whose default is a dead end. After a
-        // label it does not track them.
+        // To end the lives of a block's variables, clang adds a switch whose default is unreachable.
+        // It does not do so after a label.
         match self.avoids_dead_ends.then(|| self.temporary()) {
             Some(label) => self.line(format_args!("{head} {{ {label}:;")),
             None => self.line(format_args!("{head} {{")),
@@ -49,12 +48,6 @@ impl Writer<'_> {
     pub fn close(&mut self) {
         self.frame.scopes.open.pop();
         self.line("}");
-    }
-
-    /// What makes a variable of this type start as zero. A path on which it is never set is one
-    /// that never reads it, but a compiler cannot always tell, and some mistreat undefined values.
-    pub fn cleared(&self, ty: Ty) -> &'static str {
-        if self.is_aggregate(ty) { "" } else { " = 0" }
     }
 
     /// Declares the result of `inst` as `value`.
@@ -84,7 +77,8 @@ impl Writer<'_> {
     /// Declares `id` at the top of the function, and returns its name.
     pub fn declare_early(&mut self, id: Id) -> Result<String> {
         let ty = self.type_of(id);
-        let declaration = format!("  {} v{id}{};\n", self.value_type(id, ty)?, self.cleared(ty));
+        let declaration =
+            format!("  {} v{id}{};\n", self.value_type(id, ty)?, self.cleared(id, ty)?);
         self.frame.head += &declaration;
         Ok(name(id))
     }

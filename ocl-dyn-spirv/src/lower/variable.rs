@@ -60,10 +60,15 @@ impl Writer<'_> {
             return Ok(());
         }
         let ((_, ty), name) = (self.contents(inst)?, format!("v{}", inst.id));
-        let declaration = match self.pointer_slot(inst.id) {
+        let mut declaration = match self.pointer_slot(inst.id) {
             Some(_) => format!("{} {name}", self.value_type(inst.id, ty)?),
             None => self.declaration(inst.id, ty, &name)?,
         };
+        let is_plain = self.pointer_slot(inst.id).is_some()
+            || !(self.is_pointer(ty) || self.is_boxed(inst.id, ty));
+        if self.avoids_dead_ends && is_plain {
+            declaration += &self.cleared(inst.id, ty)?;
+        }
         self.frame.head += &format!("  {declaration};\n");
         inst.args.get(1).map_or(Ok(()), |&value| self.store(inst.id, value, &[]))
     }

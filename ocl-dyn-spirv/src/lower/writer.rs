@@ -33,8 +33,7 @@ pub(super) struct Writer<'a> {
     pub is_unoptimised: bool,
     /// Whether no function may be [`static`](Self::function_storage).
     pub exposes_functions: bool,
-    /// Whether the compiled code must have no block that is marked unreachable. PoCL takes one for
-    /// a way out of the kernel, and sends all work-items the way of the first at the branch to it.
+    /// Whether the compiled code must have no [dead end](super::dead_end).
     pub avoids_dead_ends: bool,
     pub locals: IdMap<Option<Local>>,
     /// The instruction being lowered, which errors name.

@@ -117,3 +117,12 @@ fn a_loop_with_an_unrolling_hint_starts_with_a_label() {
     let at = lines.iter().position(|line| *line == "#pragma unroll").unwrap();
     assert!(lines[at + 1] == "for (;;) {" && lines[at + 2].ends_with(":;"), "{lines:?}");
 }
+
+#[test]
+fn a_call_that_cannot_be_reached_needs_no_function() {
+    let helper = "%helper = OpFunction %void None %takes_uints\n%to = OpFunctionParameter %uints
+        %start = OpLabel\nOpStore %to %two\nOpReturn\nOpFunctionEnd";
+    let body = "OpReturn\n%never = OpLabel\n%call = OpFunctionCall %void %helper %out";
+    let lowered = lower(&text("", helper, body)).unwrap();
+    assert!(!lowered.source().contains("2u"), "{}", lowered.source());
+}

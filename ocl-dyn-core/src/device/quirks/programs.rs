@@ -168,7 +168,8 @@ impl crate::device::Context {
 
     /// Built-in functions that the driver declares and does not define, for the end of `source`.
     ///
-    /// PoCL before 6 aborts on the width of an image made from a buffer. It keeps all images alike.
+    /// PoCL before 6 aborts on the width of an image made from a buffer. All its image types
+    /// share one representation, so another type's function will do.
     pub(crate) fn missing_functions(&self, source: &str) -> String {
         let is_missing = self.driver() == Driver::Pocl && self.driver_release()[0] < 6;
         let kinds = ["read_only", "write_only", "read_write"].into_iter();

@@ -221,6 +221,15 @@ impl Regions {
         // PoCL 7.1 mixes up the values of a loop that begins with another loop around a barrier.
         let outer = self.waiting_loops.iter().filter_map(|&head| loops.around(head).nth(1));
         heads.extend(outer.filter(|_| trust != Trust::Regular));
+        // Where the ways of a decision meet, it could let one of them skip the tests that follow.
+        let predecessors = graph.predecessors();
+        let is_meeting = |&node: &usize| {
+            let mut ways = predecessors[node].iter().filter(|&&from| from < node);
+            let first = ways.next().map(|&from| self.firsts[from]);
+            ways.any(|&from| Some(self.firsts[from]) != first)
+                && !(graph.is_wait(node) || self.waiting_loops.contains(&node))
+        };
+        heads.extend((0..graph.nodes.len()).filter(is_meeting).filter(|_| trust != Trust::Regular));
         let count = fenced.nodes.len();
         let tops: HashMap<_, _> =
             heads.into_iter().map(|head| (head, fenced.add(Node::Barrier, [head]))).collect();

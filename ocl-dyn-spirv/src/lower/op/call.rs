@@ -28,7 +28,7 @@ impl<'a> Writer<'a> {
                 Type::Pointer(..) if ty != self.type_of(id) => {
                     only(format!("({}){}", self.value_type(parameter, ty)?, self.value(id)?))
                 }
-                _ => only(self.value(id)?),
+                _ => only(self.passed(id, parameter, ty)?),
             });
         }
         arguments.extend(kernel_variables.iter().map(|id| only(format!("v{id}"))));

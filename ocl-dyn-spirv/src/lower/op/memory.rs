@@ -191,16 +191,16 @@ impl Writer<'_> {
     }
 
     pub fn store(&mut self, pointer: Id, value: Id, operands: &[u32]) -> Result<()> {
-        let place = if let Some(slot) = self.pointer_slot(pointer) {
-            format!("v{slot}")
-        } else {
-            let at = self.address(pointer, operands)?;
-            let Some(place) = self.whole_place(&at, self.type_of(value))? else {
-                let value = self.any_number(value)?;
-                self.write_number(&at, 0, &value);
-                return Ok(());
-            };
-            place
+        if let Some(slot) = self.pointer_slot(pointer) {
+            let value = self.passed(value, slot, self.contents(self.def(slot)?)?.1)?;
+            self.line(format_args!("v{slot} = {value};"));
+            return Ok(());
+        }
+        let at = self.address(pointer, operands)?;
+        let Some(place) = self.whole_place(&at, self.type_of(value))? else {
+            let value = self.any_number(value)?;
+            self.write_number(&at, 0, &value);
+            return Ok(());
         };
         let value = self.value(value)?;
         self.line(format_args!("{place} = {value};"));
