@@ -41,6 +41,7 @@ expose! {
         fn needs_cautious_source(&self) -> bool;
         fn needs_cautious_modules(&self) -> bool;
         fn misplaces_barriers(&self) -> bool;
+        fn adds_barriers(&self) -> bool;
         fn mishandles_breaks(&self) -> bool;
         fn misplaces_addresses(&self) -> bool;
         fn unlisted_spirv_extensions(&self) -> &'static [&'static str];

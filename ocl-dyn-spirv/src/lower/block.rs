@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use spirv::{LoopControl, Op};
 
+use super::op::LOCAL_BARRIER;
 use super::writer::Writer;
 use crate::Result;
 use crate::analysis::flow::{Form, Node, Plan, Selector, Statement, Tree, Trust};
@@ -136,7 +137,7 @@ impl<'a> Writer<'a> {
             Node::Set(selector, value) => {
                 self.line(format_args!("{} = {value};", self.selector(selector)));
             }
-            Node::Barrier => self.line("barrier(CLK_LOCAL_MEM_FENCE);"),
+            Node::Barrier => self.line(self.waiting(LOCAL_BARRIER)),
             Node::End if self.model.types.of(plan.function.ty) == Ty::VOID => self.line("return;"),
             Node::End => self.line("return result;"),
             Node::Test(..) | Node::Vote(_) | Node::Join => {}

@@ -28,6 +28,7 @@ pub struct Target {
     pub(super) misplaces_addresses: bool,
     misplaces_barriers: bool,
     mishandles_breaks: bool,
+    pub(super) adds_barriers: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -80,6 +81,13 @@ impl Target {
     #[must_use]
     pub fn mishandles_breaks(self, mishandles_breaks: bool) -> Self {
         Self { mishandles_breaks, ..self }
+    }
+
+    /// Writes each barrier twice. Where a barrier stands alone before a work-item's own branch, PoCL
+    /// may add another inside that branch. It drops the second of two, so they cost nothing there.
+    #[must_use]
+    pub fn adds_barriers(self, adds_barriers: bool) -> Self {
+        Self { adds_barriers, ..self }
     }
 
     /// Refuses a variable in global memory that starts with an address inside a struct or an array,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use spirv::{Op, StorageClass};
 
+use super::dead_end::HIDDEN_ZERO;
 use super::writer::Writer;
 use crate::Result;
 use crate::analysis::link::undefined;
@@ -128,7 +129,11 @@ impl Writer<'_> {
         }
         self.line(format_args!("{text};"));
         self.check_size(0)?;
-        Ok(format!("&{}", self.object(id, ty, format_args!("v{id}"))))
+        let address = format!("&{}", self.object(id, ty, format_args!("v{id}")));
+        // Where it does not vectorize, Intel's CPU driver lets work-groups share a local variable
+        // whose plain address is one of several values of a pointer.
+        let is_hidden = self.avoids_dead_ends && class == StorageClass::Workgroup;
+        Ok(if is_hidden { format!("{address} + {HIDDEN_ZERO}") } else { address })
     }
 
     /// Defines the program-scope variables in use, and those that they point to.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use ocl_dyn_spirv::Module;
+use ocl_dyn_spirv::{Lowering, Module};
 use testkit::TargetEnv;
 
 /// The versions are fixed, because what an optimizer writes decides which modules there are.
@@ -60,7 +60,7 @@ impl Folder {
     /// takes must give the right results.
     fn module(&self) -> Result<Vec<u8>, String> {
         let module = fs::read(self.path("out.spv")).unwrap();
-        if let Err(error) = Module::parse(&module) {
+        if let Err(error) = Module::parse(&module).and_then(|it| Lowering::new(&it).lower()) {
             self.run("spirv-val", "out.spv").map_err(|said| format!("{error}\n{said}"))?;
         }
         Ok(module)

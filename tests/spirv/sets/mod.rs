@@ -53,8 +53,16 @@ pub fn case(name: &str) -> Case {
 }
 
 /// Programs with barriers that PoCL 3.1 or 7.1 has run wrongly.
-const BARRIER_REGRESSIONS: [&str; 6] =
-    ["1000065/O3", "1000088/c-O0", "1000176/O2", "3100005/O3", "4100035/O3", "6100158/c-O0"];
+const BARRIER_REGRESSIONS: [&str; 8] = [
+    "1000065/O3",
+    "1000088/c-O0",
+    "1000176/O2",
+    "3100005/O3",
+    "4100035/O3",
+    "6100158/c-O0",
+    "6200009/c-O2",
+    "6200172/O2",
+];
 
 pub fn every(seed: u64) -> Vec<String> {
     NAMES.iter().flat_map(|set| all(set, seed)).collect()

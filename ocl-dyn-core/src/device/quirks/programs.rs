@@ -130,6 +130,11 @@ impl crate::device::Context {
         matches!(self.driver(), Driver::Pocl | Driver::IntelCpu)
     }
 
+    /// Whether the compiler may add a barrier inside a work-item's own branch. PoCL 3.1 and 7.1 do.
+    pub(crate) fn adds_barriers(&self) -> bool {
+        self.driver() == Driver::Pocl
+    }
+
     /// Whether the compiler aborts on some loops that have a barrier and several ways out. PoCL 5
     /// does, 3.1 and 7.1 do not, and those between are untried.
     pub(crate) fn mishandles_breaks(&self) -> bool {

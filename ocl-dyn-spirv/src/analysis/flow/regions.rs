@@ -229,7 +229,13 @@ impl Regions {
             ways.any(|&from| Some(self.firsts[from]) != first)
                 && !(graph.is_wait(node) || self.waiting_loops.contains(&node))
         };
-        heads.extend((0..graph.nodes.len()).filter(is_meeting).filter(|_| trust != Trust::Regular));
+        // PoCL adds a barrier after a decision, which must not stand alone before a branch either.
+        let is_way = |&node: &usize| {
+            let is_decision = |&from: &usize| self.is_stop[from] && !graph.is_wait(from);
+            has_branches[node] && predecessors[node].iter().any(is_decision) && !loops.is_head(node)
+        };
+        let nodes = (0..graph.nodes.len()).filter(|_| trust != Trust::Regular);
+        heads.extend(nodes.filter(|node| is_meeting(node) || is_way(node)));
         let count = fenced.nodes.len();
         let tops: HashMap<_, _> =
             heads.into_iter().map(|head| (head, fenced.add(Node::Barrier, [head]))).collect();

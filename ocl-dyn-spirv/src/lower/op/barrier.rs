@@ -7,6 +7,7 @@ use crate::lower::writer::Writer;
 use crate::read::{Id, Inst};
 
 pub(super) const LOCAL_AND_GLOBAL: &str = "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
+pub(in crate::lower) const LOCAL_BARRIER: &str = "barrier(CLK_LOCAL_MEM_FENCE);";
 pub(super) const DEVICE: &str = "__opencl_c_atomic_scope_device";
 pub(super) const ALL_DEVICES: &str = "__opencl_c_atomic_scope_all_devices";
 const SEQUENTIAL: &str = "__opencl_c_atomic_order_seq_cst";
@@ -101,6 +102,11 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// The statement `barrier` as the target needs it.
+    pub fn waiting(&self, barrier: &str) -> String {
+        if self.target.adds_barriers { [barrier; 2].join(" ") } else { barrier.into() }
+    }
+
     pub(super) fn barrier(&mut self, inst: Inst<'_>) -> Result<()> {
         let (flags, order) = match (inst.op, inst.arg(inst.args.len() - 1)) {
             (Op::GroupWaitEvents, _) => (LOCAL_AND_GLOBAL.into(), Order::Relaxed),
@@ -122,7 +128,7 @@ impl Writer<'_> {
         if needs_fences {
             self.fence(memory, Order::AcquireRelease, &flags)?;
         }
-        self.line(format_args!("{function}({flags});"));
+        self.line(self.waiting(&format!("{function}({flags});")));
         if needs_fences { self.fence(memory, Order::AcquireRelease, &flags) } else { Ok(()) }
     }
 }

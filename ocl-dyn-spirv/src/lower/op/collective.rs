@@ -6,6 +6,7 @@ use std::fmt::Display;
 
 use spirv::Op;
 
+use super::LOCAL_BARRIER;
 use super::work_item::{GROUP_SIZE, LOCAL_INDEX};
 use crate::lower::number::Num;
 use crate::lower::writer::Writer;
@@ -103,6 +104,7 @@ impl Writer<'_> {
             ("$GROUP_SIZE", GROUP_SIZE),
             ("$IDENTITY", &identity),
             ("$COMBINE", combine),
+            (LOCAL_BARRIER, &self.waiting(LOCAL_BARRIER)),
         ];
         let text = words.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
         self.frame.kernel_variables.insert(SCRATCH);

@@ -41,7 +41,11 @@ impl Writer<'_> {
             }
         }
         // NVIDIA's functions turn a NaN into the lowest integer when either type has 64 bits.
-        let by_hand = self.target.cautious || to.is_odd() || from.num.bits.max(to.bits) == 64;
+        // Intel's for CPUs turn it into 2^31 in a vector of `uint`.
+        let by_hand = self.target.cautious
+            || to.is_odd()
+            || from.num.bits.max(to.bits) == 64
+            || (to.bits == 32 && to.lanes > 1 && !to_signed);
         if saturates && from.num.float && by_hand {
             return Ok(self.saturate(from, to, to_signed));
         } else if saturates && to.is_odd() {

@@ -71,7 +71,10 @@ impl Writer<'_> {
         let arguments = arguments.map(|(&id, parameter)| self.imported_argument(id, parameter));
         let arguments = arguments.collect::<Result<Vec<_>>>()?;
         let call = self.choose(&arguments, |all| format!("{name}({})", all.join(", ")))?;
-        if self.type_of(inst.id) == Ty::VOID {
+        if name.ends_with("barrier") {
+            self.line(self.waiting(&format!("{call};")));
+            return Ok(String::new());
+        } else if self.type_of(inst.id) == Ty::VOID {
             return Ok(call);
         }
         match self.result_num()? {

@@ -26,6 +26,7 @@ mod work_item;
 
 use spirv::Op;
 
+pub(super) use self::barrier::LOCAL_BARRIER;
 pub(super) use self::collective::{SCRATCH, SCRATCH_DECLARATION};
 pub(super) use self::pointer::Hints;
 use super::writer::Writer;

@@ -96,6 +96,13 @@ impl Writer<'_> {
                     format!("({x} != {x} ? 0x7fffffffu : {x} == 0 ? 0x80000000u : {found})")
                 })
             }
+            // Intel's CPU driver gives 0 for a NaN in a vector of floats.
+            step if num.is_half() => {
+                let [edge, x] = [0, 1].map(|at| self.widen(operands[at].clone()));
+                let (edge, x) = (self.keep(edge.num, edge), self.keep(x.num, x));
+                let lane = |at| format!("({} < {} ? 0.0f : 1.0f)", x.lane(at), edge.lane(at));
+                self.narrow(num, num.widened().build(lane).text)
+            }
             fabs | copysign | nan | nextafter | fma | sign | sin | cos | tan if num.is_half() => {
                 self.half_function(op, num, operands)
             }

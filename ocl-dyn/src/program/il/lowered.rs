@@ -21,6 +21,7 @@ impl Build<'_> {
         let target = target(&self.devices)?
             .cautious(self.context.needs_cautious_source())
             .misplaces_barriers(self.context.misplaces_barriers())
+            .adds_barriers(self.context.adds_barriers())
             .mishandles_breaks(self.context.mishandles_breaks())
             .misplaces_addresses(self.context.misplaces_addresses())
             .non_uniform_groups(
