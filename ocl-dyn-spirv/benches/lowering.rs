@@ -1,4 +1,4 @@
-//! How long reading and lowering take at 1 MiB and at 10 MiB: `cargo bench -p ocl-dyn-spirv`.
+//! How long reading, lowering and checking take at 1 MiB and at 10 MiB: `cargo bench -p ocl-dyn-spirv`.
 //! Files that are named after `--` are timed instead.
 
 use std::time::{Duration, Instant};
@@ -67,9 +67,9 @@ fn module(count: usize, in_functions: bool) -> Vec<u8> {
     binary.expect("spirv-as must be installed").as_bytes().to_vec()
 }
 
-/// The shortest of seven runs, and a result.
+/// The shortest of three runs, and a result.
 fn best<T>(mut run: impl FnMut() -> T) -> (Duration, T) {
-    let timed = (0..7).map(|_| (Instant::now(), run())).map(|(start, it)| (start.elapsed(), it));
+    let timed = (0..3).map(|_| (Instant::now(), run())).map(|(start, it)| (start.elapsed(), it));
     timed.min_by_key(|&(time, _)| time).unwrap()
 }
 
@@ -77,11 +77,12 @@ fn report(name: &str, bytes: &[u8]) {
     let mebibytes = |bytes: usize| bytes as f64 / f64::from(1 << 20);
     let (reading, module) = best(|| Module::parse(bytes).unwrap());
     let (lowering, lowered) = best(|| Lowering::new(&module).lower().unwrap());
+    let (checking, _) = best(|| Lowering::new(&module).checked(true).lower().unwrap());
     let (size, source) = (mebibytes(bytes.len()), mebibytes(lowered.source().len()));
     let each = (reading + lowering).div_f64(size);
     println!(
         "{name}, {size:.2} MiB: read in {reading:.1?}, lowered to {source:.1} MiB in \
-         {lowering:.1?}; together {each:.1?} a MiB"
+         {lowering:.1?}; together {each:.1?} a MiB; checked in {checking:.1?}"
     );
 }
 

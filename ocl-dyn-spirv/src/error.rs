@@ -50,6 +50,35 @@ pub enum Error {
         /// Why it cannot be lowered.
         reason: String,
     },
+    /// A kernel does something that cannot be checked.
+    #[error("cannot check {instruction} in the kernel {kernel:?}: {reason}")]
+    #[non_exhaustive]
+    Uncheckable {
+        /// The kernel's name.
+        kernel: String,
+        /// The instruction's name, with its file and line if the module has them.
+        instruction: String,
+        /// Why it cannot be checked.
+        reason: String,
+    },
+    /// OpenCL C needs a clang, and there is none that makes SPIR-V.
+    #[error(
+        "checking OpenCL C needs clang, and {found}: install clang and llvm-spirv of one version \
+         (on Debian, `apt install clang-15 llvm-spirv-15`), or clang 22; `OCL_DYN_CLANG` names one \
+         that is not on the PATH"
+    )]
+    #[non_exhaustive]
+    NoClang {
+        /// What was found in its place.
+        found: String,
+    },
+    /// Clang made no module of a source.
+    #[error("the program did not build:\n{log}")]
+    #[non_exhaustive]
+    Compile {
+        /// What the compiler said.
+        log: String,
+    },
     /// A symbol is missing or defined twice, or the modules do not fit together.
     #[error("cannot link the SPIR-V modules: {reason}")]
     #[non_exhaustive]

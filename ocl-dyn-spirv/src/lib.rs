@@ -16,6 +16,10 @@
 #[cfg(feature = "lowering")]
 mod analysis;
 #[cfg(feature = "lowering")]
+mod checked;
+#[cfg(feature = "lowering")]
+mod clang;
+#[cfg(feature = "lowering")]
 mod edit;
 mod error;
 #[cfg(feature = "lowering")]
@@ -28,6 +32,8 @@ mod read;
 mod spec_value;
 mod summary;
 
+#[cfg(feature = "lowering")]
+pub use clang::Clang;
 pub use error::{Error, InputKind, Result};
 #[cfg(feature = "lowering")]
 pub use lower::{Lowered, Lowering, Target};

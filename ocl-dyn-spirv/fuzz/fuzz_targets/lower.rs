@@ -8,7 +8,7 @@ fuzz_target!(|bytes: &[u8]| {
     let Ok(module) = Module::parse(bytes) else { return };
     // The generator's word in the header means nothing, so it chooses the settings.
     let settings = module.words()[2];
-    let mut lowering = Lowering::new(&module);
+    let mut lowering = Lowering::new(&module).checked(settings & 16 == 0);
     if settings & 1 != 0 {
         lowering = lowering
             .target(Target::new([(1, 2)], ["cl_khr_3d_image_writes"]).cautious(settings & 8 != 0));
@@ -27,7 +27,7 @@ fuzz_target!(|bytes: &[u8]| {
     }
     if let Ok(lowered) = lowering.lower() {
         assert!(lowered.source().is_ascii());
-        assert!(lowered.source().len() < (5 << 20) + 130 * bytes.len());
+        assert!(settings & 16 == 0 || lowered.source().len() < (5 << 20) + 130 * bytes.len());
     }
 });
 

@@ -29,7 +29,7 @@ pub(crate) fn callees_first<'a>(code: &'a Code, symbols: &Symbols) -> Result<Vec
             path.pop();
             continue;
         };
-        match (is_done.get(&callee), code.def(callee)) {
+        match (is_done.get(&callee), code.def_of(callee, Op::Function)) {
             (Some(false), _) => {
                 let (instruction, reason) = ("OpFunctionCall", "OpenCL has no recursion");
                 let (instruction, reason) = (instruction.into(), reason.into());

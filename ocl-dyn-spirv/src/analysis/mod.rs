@@ -8,6 +8,7 @@ pub(crate) mod offsets;
 pub(crate) mod records;
 pub(crate) mod slots;
 pub(crate) mod spaces;
+pub(crate) mod strings;
 
 use self::link::Symbols;
 use crate::model::Model;

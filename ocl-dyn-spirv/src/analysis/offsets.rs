@@ -91,6 +91,18 @@ pub(crate) fn may_leave(code: &Code, model: &Model, inst: Inst<'_>) -> bool {
     matches!(inst.op, Op::AccessChain | Op::PtrAccessChain) && stays() == Some(false)
 }
 
+/// Whether an access chain passes through a packed struct.
+pub(crate) fn enters_packed(code: &Code, model: &Model, inst: Inst<'_>) -> bool {
+    let types = &model.types;
+    let has_element = matches!(inst.op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
+    let mut ty = types.pointee(model.type_of(code, inst.arg(0)));
+    inst.args_from(1 + usize::from(has_element)).iter().any(|&index| {
+        let is_packed = ty.is_some_and(|ty| matches!(types[ty], Type::Struct { packed: true, .. }));
+        ty = ty.and_then(|ty| types.member(ty, model.constants.int(index)));
+        is_packed
+    })
+}
+
 /// Whether `inst` is a constant chain of clang 22 whose last index counts bytes. Only the type of
 /// its result tells so.
 fn counts_bytes(code: &Code, model: &Model, inst: Inst<'_>) -> bool {

@@ -8,6 +8,7 @@ use spirv::{Decoration, FunctionParameterAttribute as Attribute, MemoryAccess, O
 use super::Editor;
 use crate::analysis::{Program, call_graph};
 use crate::read::{Code, Flow, Id, Inst};
+use crate::summary::forwarded_to;
 use crate::{Error, Result};
 
 /// Calls can stand for exponentially many instructions, so the result may have this many times the
@@ -191,10 +192,17 @@ impl<'a> Inliner<'a> {
         caller: &mut Instance<'a>,
     ) -> Instance<'a> {
         let mut names = HashMap::new();
-        let parameters = self.editor.program.code.parameters(body.function);
+        let Program { code, model, .. } = self.editor.program;
+        // A caller that only hands its own copies on has no more use for them.
+        let is_own_copy = |id| model.decorations.has_attribute(id, Attribute::ByVal);
+        let forwards = forwarded_to(code, caller.body.function).is_some();
+        let parameters = code.parameters(body.function);
         for (parameter, &given) in parameters.zip(call.args_from(1)) {
             let value = caller.name(&mut self.editor, given);
-            names.insert(parameter.id, self.argument(parameter, given, value));
+            names.insert(
+                parameter.id,
+                self.argument(parameter, given, value, forwards && is_own_copy(given)),
+            );
         }
         let first = body.instructions.first().map_or(0, |label| label.id);
         let after = caller.piece_after(&mut self.editor, call.id);
@@ -204,8 +212,9 @@ impl<'a> Inliner<'a> {
         copy
     }
 
-    /// What stands for `parameter`, where the operand `given` is now `value`.
-    fn argument(&mut self, parameter: Inst<'_>, given: Id, value: Id) -> Id {
+    /// What stands for `parameter`, where the operand `given` is now `value`. If that `is_copy`, the
+    /// callee may change what it points to.
+    fn argument(&mut self, parameter: Inst<'_>, given: Id, value: Id, is_copy: bool) -> Id {
         let editor = &mut self.editor;
         let Program { code, model, .. } = editor.program;
         let Some(pointer) = code.def_of(parameter.ty, Op::TypePointer) else { return value };
@@ -220,7 +229,7 @@ impl<'a> Inliner<'a> {
                 cast
             }
         };
-        if !model.decorations.has_attribute(parameter.id, Attribute::ByVal) {
+        if is_copy || !model.decorations.has_attribute(parameter.id, Attribute::ByVal) {
             return value;
         }
         let ty = editor.pointer_type(StorageClass::Function, pointer.arg(1));

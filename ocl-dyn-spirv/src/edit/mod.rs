@@ -1,14 +1,18 @@
 //! Passes that turn one program into another before it is written as C.
 
 pub(crate) mod inline;
+pub(crate) mod promote;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use spirv::{Op, StorageClass};
+use spirv::{Decoration, Op, StorageClass};
 
 use crate::analysis::Program;
-use crate::read::{Code, Id, Inst, visit_ids};
+use crate::read::{Code, HEADER_WORDS, Id, Inst, visit_ids};
 use crate::{Error, Result};
+
+/// Longer names are cut, so that copies of one cost little.
+const MOST_NAME_WORDS: usize = 16;
 
 /// A copy of a program with more declarations, and with some functions written anew.
 pub(crate) struct Editor<'a> {
@@ -20,7 +24,10 @@ pub(crate) struct Editor<'a> {
     declared: HashMap<(Op, Id, Vec<u32>), Id>,
     /// The function being written.
     words: Vec<u32>,
+    /// What takes the place of each old function, or follows it.
     functions: HashMap<Id, Vec<u32>>,
+    /// The positions of the declarations that are left out.
+    omitted: HashSet<usize>,
     is_too_long: bool,
 }
 
@@ -34,6 +41,7 @@ impl<'a> Editor<'a> {
             declared: HashMap::new(),
             words: Vec::new(),
             functions: HashMap::new(),
+            omitted: HashSet::new(),
             is_too_long: false,
         }
     }
@@ -86,23 +94,59 @@ impl<'a> Editor<'a> {
         self.declare(Op::TypePointer, 0, &[class as u32, pointee])
     }
 
-    /// Gives `to` the decorations of `from` that have a literal or no operand.
+    /// An integer constant of the type `ty`, which has `bits` bits.
+    pub fn constant(&mut self, ty: Id, bits: u32, value: u64) -> Id {
+        let words = [value as u32, (value >> 32) as u32];
+        self.declare(Op::Constant, ty, &words[..bits.div_ceil(32) as usize])
+    }
+
+    /// Adds an instruction that has no result to the declarations.
+    pub fn annotate(&mut self, op: Op, args: &[u32]) {
+        self.is_too_long |= !encode(&mut self.declarations, op, 0, 0, args);
+    }
+
+    pub fn omit(&mut self, declaration: Inst<'_>) {
+        self.omitted.insert(declaration.at);
+    }
+
+    pub fn decorate(&mut self, id: Id, decoration: Decoration, literal: u32) {
+        self.annotate(Op::Decorate, &[id, decoration as u32, literal]);
+    }
+
+    /// Gives `to` the decorations of `from` that have a literal or no operand, and a variable's name.
     pub fn copy_decorations(&mut self, from: Id, to: Id) {
-        for &(decoration, literal) in self.program.model.decorations.literals(from) {
-            encode(&mut self.declarations, Op::Decorate, 0, 0, &[to, decoration as u32, literal]);
+        let Program { code, model, .. } = self.program;
+        for &(decoration, literal) in model.decorations.literals(from) {
+            self.decorate(to, decoration, literal);
+        }
+        let name = code.def_of(from, Op::Variable).and(model.decorations.name_words(code, from));
+        if let Some(name) = name {
+            self.annotate(Op::Name, &[&[to], &name[..name.len().min(MOST_NAME_WORDS)]].concat());
         }
     }
 
-    /// Ends the current function, which takes the place of the function `id`.
+    /// Swaps the current function's instructions with `other`, so that two parts can grow at once.
+    pub fn swap(&mut self, other: &mut Vec<u32>) {
+        std::mem::swap(&mut self.words, other);
+    }
+
+    /// Adds instructions that were swapped out.
+    pub fn append(&mut self, words: &[u32]) {
+        self.words.extend(words);
+    }
+
+    /// Ends the current function, which takes the place of the function `id`. Several may.
     pub fn replace(&mut self, id: Id) {
         self.add(Op::FunctionEnd, 0, 0, &[]);
-        self.functions.insert(id, std::mem::take(&mut self.words));
+        self.functions.entry(id).or_default().append(&mut self.words);
     }
 
     pub fn finish(mut self) -> Result<Code> {
         let code = self.program.code;
-        let start = code.functions().next().map_or(code.words().len(), |function| function.at);
-        let mut words = [&code.words()[..start], &self.declarations].concat();
+        let mut words = code.words()[..HEADER_WORDS].to_vec();
+        let kept = code.globals().filter(|inst| !self.omitted.contains(&inst.at));
+        kept.for_each(|inst| words.extend(&code.words()[inst.at..inst.end]));
+        words.append(&mut self.declarations);
         for function in code.functions() {
             let end = code.body(function).last().unwrap_or(function).end + 1;
             match self.functions.remove(&function.id) {

@@ -23,6 +23,12 @@ impl<'a> Writer<'a> {
                 let selector = self.selector(selector);
                 (format!("{selector} == {value}"), format!("{selector} != {value}"))
             }
+            Node::Vote(None)
+                if self.guarded.get(&body.plan.function.id).is_some_and(|it| it.may_diverge) =>
+            {
+                let vote = self.compare_regions(self.selector(Selector::Region));
+                (vote.clone(), format!("!{vote}"))
+            }
             Node::Vote(region) => {
                 let test = region.map_or(format!("!= {DONE}"), |region| format!("== {region}"));
                 let vote = self.vote(format_args!("{} {test}", self.selector(Selector::Region)));
@@ -34,6 +40,10 @@ impl<'a> Writer<'a> {
                     *to <= node || matches!(arm.last(), Some(Statement::Break))
                 };
                 let value = self.condition(self.inst.arg(0), arms.iter().any(is_of_loop))?;
+                // A check says by its weights that it seldom fails.
+                let is_likely =
+                    self.is_cpu && self.frame.is_checked && self.inst.args_from(3) == [1, 0];
+                let value = if is_likely { format!("__builtin_expect({value}, 1)") } else { value };
                 (value.clone(), format!("!{value}"))
             }
         };

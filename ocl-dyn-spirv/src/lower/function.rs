@@ -11,6 +11,7 @@ use super::writer::Writer;
 use crate::Result;
 use crate::analysis::flow::{Form, Plan};
 use crate::analysis::offsets::Offsets;
+use crate::checked::may_wait;
 use crate::read::Id;
 
 /// The function being written. The value `%7` is `v7` there.
@@ -34,6 +35,10 @@ pub(super) struct Frame {
     pub guard: Option<String>,
     /// Whether every value must outlive the round of the loop that computes it.
     pub is_stepped: bool,
+    /// Whether it is a checked kernel's, and so must have no undefined behaviour.
+    pub is_checked: bool,
+    /// Whether a work-item that has failed a check may return early, as none waits for it.
+    pub may_leave: bool,
     /// The generic pointers whose space the current statement has tested.
     pub known_spaces: Vec<(Id, StorageClass)>,
 }
@@ -50,6 +55,12 @@ impl<'a> Writer<'a> {
         let (function, is_stepped) = (plan.function, plan.form == Form::Steps);
         let offsets = Offsets::new(self.code, self.model, &plan.flow)?;
         self.frame = Frame { start: function.at, offsets, is_stepped, ..Frame::default() };
+        if let Some(guarded) = self.guarded.get(&function.id) {
+            let mut all = self.code.body(function);
+            self.frame.is_checked = true;
+            self.frame.may_leave =
+                guarded.may_fault && !all.any(|inst| may_wait(self.symbols, inst));
+        }
         self.inst = function;
         self.blocks(plan)?;
         let body = self.take_body()?;
@@ -67,6 +78,9 @@ impl<'a> Writer<'a> {
                 None => self.value_type(id, ty)?,
             };
             list.push(format!("{name}{} v{id}", self.restrict(id)));
+        }
+        if self.frame.is_checked {
+            list.push(self.fault_parameter().into());
         }
         let result = self.value_type(function.id, self.model.types.of(function.ty))?;
         let (storage, list) = (self.function_storage(), list.join(", "));

@@ -12,8 +12,9 @@ use crate::model::{ExecutionModes, Type};
 use crate::read::{Id, Inst, string};
 
 impl<'a> Writer<'a> {
-    /// Writes every kernel, and returns the name of each in the module and in the source.
-    pub fn kernels(&mut self) -> Result<Vec<(String, String)>> {
+    /// Writes every kernel, and returns the function of each, and its name in the module and in the
+    /// source.
+    pub fn kernels(&mut self) -> Result<Vec<(Id, String, String)>> {
         let code = self.code;
         self.check_modes()?;
         let modes = ExecutionModes::new(code, self.model);
@@ -25,7 +26,7 @@ impl<'a> Writer<'a> {
                 false => format!("spv_kernel{}", kernels.len()),
             };
             self.kernel(entry, &name, &modes)?;
-            kernels.push((own, name));
+            kernels.push((entry.arg(1), own, name));
         }
         Ok(kernels)
     }
@@ -75,17 +76,23 @@ impl<'a> Writer<'a> {
         for (index, &id) in own.iter().enumerate() {
             let (ty, argument) = self.kernel_parameter(id, format!("a{index}"))?;
             parameters.push(format!("{ty} a{index}"));
-            arguments.push(argument);
+            arguments.push((id, argument));
         }
         for id in variables {
             if id == SCRATCH {
                 self.line(SCRATCH_DECLARATION);
-                arguments.push("v0".into());
+                arguments.push((id, "v0".into()));
             } else {
-                arguments.push(self.kernel_variable(id)?);
+                arguments.push((id, self.kernel_variable(id)?));
             }
         }
-        self.line(format_args!("spv_f{function}({});", arguments.join(", ")));
+        if let Some(guarded) = self.guarded.get(&function) {
+            let last = self.checked_call(function, guarded, &arguments)?;
+            parameters.extend(last.iter().map(|&it| it.into()));
+        } else {
+            let values: Vec<_> = arguments.into_iter().map(|(_, value)| value).collect();
+            self.line(format_args!("spv_f{function}({});", values.join(", ")));
+        }
         // A driver's headers may have a macro of any name.
         let (parameters, body) = (parameters.join(", "), std::mem::take(&mut self.frame.body));
         self.file.functions += &format!(

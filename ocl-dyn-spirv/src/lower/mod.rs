@@ -6,6 +6,7 @@
 
 mod block;
 mod branch;
+mod checked;
 mod ctype;
 mod dead_end;
 mod declaration;
@@ -25,7 +26,9 @@ mod value;
 mod variable;
 mod writer;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+
+use ocl_dyn_checks::KernelChecks;
 
 pub use target::Target;
 
@@ -35,9 +38,10 @@ use crate::analysis::link::{self, Symbols};
 use crate::analysis::slots::Slots;
 use crate::analysis::spaces::Spaces;
 use crate::analysis::{Program, call_graph, flow, records};
+use crate::checked::{Checked, Guarded};
 use crate::edit::inline::inline;
 use crate::model::Model;
-use crate::read::{Code, IdMap, Inst};
+use crate::read::{Code, Id, IdMap, Inst};
 use crate::{Module, Result, SpecValue, check_program, read};
 use spirv::{Op, StorageClass};
 
@@ -62,12 +66,18 @@ pub struct Lowering<'a> {
     modules: Vec<&'a Module>,
     values: BTreeMap<u32, SpecValue>,
     target: Target,
+    is_checked: bool,
 }
 
 impl<'a> Lowering<'a> {
     /// Starts with one module and the default [`Target`].
     pub fn new(module: &'a Module) -> Self {
-        Self { modules: vec![module], values: BTreeMap::new(), target: Target::default() }
+        Self {
+            modules: vec![module],
+            values: BTreeMap::new(),
+            target: Target::default(),
+            is_checked: false,
+        }
     }
 
     /// Adds a module. Imports are resolved among all of them, and the kernels of all are kept.
@@ -89,6 +99,12 @@ impl<'a> Lowering<'a> {
         self
     }
 
+    /// Makes each kernel check itself, unless it cannot. [`Lowered::checks`] tells which.
+    pub fn checked(mut self, is_checked: bool) -> Self {
+        self.is_checked = is_checked;
+        self
+    }
+
     /// Writes the source.
     ///
     /// # Errors
@@ -101,21 +117,48 @@ impl<'a> Lowering<'a> {
         if !self.values.is_empty() {
             read::check_types(code, &self.model(code)?)?;
         }
-        self.write(code)
+        if !self.is_checked {
+            return self.write(code, &HashMap::new()).map(|(lowered, _)| lowered);
+        }
+        let entry_points: Vec<_> = self.modules.iter().flat_map(|it| it.entry_points()).collect();
+        let Checked { code, kernels, functions } =
+            crate::checked::check(code, |code| self.model(code), &entry_points)?;
+        let (mut lowered, names) = self.write(&code, &functions)?;
+        for (name, checked) in kernels {
+            let named = |(mut checks, functions): (KernelChecks, Vec<Id>)| {
+                let variants = checks.variants.iter_mut().zip(functions);
+                variants.for_each(|(variant, function)| variant.name.clone_from(&names[&function]));
+                checks
+            };
+            lowered.checks.push((name, checked.map(named)));
+        }
+        let variants =
+            lowered.checks.iter().filter_map(|(_, checks)| checks.as_ref().ok()?.variants.get(1));
+        let seconds: std::collections::HashSet<_> = variants.map(|variant| &variant.name).collect();
+        lowered.kernels.retain(|(_, name)| !seconds.contains(name));
+        Ok(lowered)
     }
 
     fn model(&self, code: &Code) -> Result<Model> {
         Model::new(code, &self.values.iter().map(|(&id, value)| (id, value.bits())).collect())
     }
 
-    fn write(&self, code: &Code) -> Result<Lowered> {
+    /// Also returns the name of the kernel for each function. `guarded` are the checked functions.
+    fn write(
+        &self,
+        code: &Code,
+        guarded: &HashMap<Id, Guarded>,
+    ) -> Result<(Lowered, HashMap<Id, String>)> {
         let model = &self.model(code)?;
         let symbols = &Symbols::new(code, model)?;
         let functions = call_graph::callees_first(code, symbols)?;
         let (program, target) = (&Program { code, model, symbols }, &self.target);
-        let plans = match flow::plan(program, &functions, target.trust())? {
+        let may_diverge = |id| guarded.get(&id).is_some_and(|it| it.may_diverge);
+        let plans = match flow::plan(program, &functions, target.trust(), may_diverge)? {
             Planned::Ready(plans) => plans,
-            Planned::Inline(chosen) => return self.write(&inline(*program, &functions, &chosen)?),
+            Planned::Inline(chosen) => {
+                return self.write(&inline(*program, &functions, &chosen)?, guarded);
+            }
         };
         let slots = &Slots::new(code, model)?;
         let moves_constants = !target.has_feature("__opencl_c_program_scope_global_variables");
@@ -124,7 +167,10 @@ impl<'a> Lowering<'a> {
             inst.op == Op::Variable && inst.arg(0) == StorageClass::Workgroup as u32
         };
         let is_cpu = matches!(target.trust(), Trust::Simple | Trust::Simplest);
-        let has_waits = plans.iter().any(|plan| plan.graph.has_waits());
+        // A checked kernel clears its local memory, and then waits.
+        let has_waits = plans.iter().any(|plan| plan.graph.has_waits())
+            || guarded.values().any(|it| !it.locals.is_empty())
+            || (!guarded.is_empty() && code.globals().any(is_local));
         let mut writer = Writer {
             code,
             model,
@@ -132,6 +178,8 @@ impl<'a> Lowering<'a> {
             symbols,
             slots,
             spaces,
+            guarded,
+            is_cpu,
             has_tags: !target.has_feature(ctype::GENERIC)
                 || spaces.mix_with_constants()
                 || (model.address_bits == 64 && spaces.are_tested()),
@@ -154,7 +202,9 @@ impl<'a> Lowering<'a> {
         writer.program_variables()?;
         writer.define_relocations();
         let (source, options) = writer.finish();
-        Ok(Lowered { source, options, kernels })
+        let names = kernels.iter().map(|(function, _, name)| (*function, name.clone())).collect();
+        let kernels = kernels.into_iter().map(|(_, own, name)| (own, name)).collect();
+        Ok((Lowered { source, options, kernels, checks: Vec::new() }, names))
     }
 }
 
@@ -164,6 +214,7 @@ pub struct Lowered {
     source: String,
     options: String,
     kernels: Vec<(String, String)>,
+    checks: Vec<(String, Result<KernelChecks>)>,
 }
 
 impl Lowered {
@@ -181,6 +232,14 @@ impl Lowered {
     /// that is no identifier or means something in OpenCL C.
     pub fn kernel_name(&self, entry_point: &str) -> Option<&str> {
         self.kernel_names().find(|&(name, _)| name == entry_point).map(|(_, name)| name)
+    }
+
+    /// After [`Lowering::checked`], each entry point's name, with its description or else the reason
+    /// why it is not checked. It displays as a report on the kernel's accesses.
+    ///
+    /// A checked kernel takes further arguments, so it is for `ocl-dyn` to launch.
+    pub fn checks(&self) -> impl Iterator<Item = (&str, &Result<KernelChecks>)> {
+        self.checks.iter().map(|(name, checks)| (name.as_str(), checks))
     }
 
     /// Each entry point's name, with the name of its kernel in the source.

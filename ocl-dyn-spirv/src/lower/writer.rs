@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt::{Display, Write};
 
-use spirv::{Decoration, ExecutionMode, Op, OpenclStd100Op, StorageClass};
+use spirv::{Decoration, ExecutionMode, Op, StorageClass};
 
 use super::Target;
 use super::function::{Frame, Written};
@@ -11,6 +11,7 @@ use super::scope::Local;
 use crate::analysis::link::Symbols;
 use crate::analysis::slots::Slots;
 use crate::analysis::spaces::Spaces;
+use crate::checked::Guarded;
 use crate::model::{Model, Ty};
 use crate::read::{Code, Id, IdMap, Inst};
 use crate::{Error, Result};
@@ -27,6 +28,10 @@ pub(super) struct Writer<'a> {
     pub symbols: &'a Symbols,
     pub slots: &'a Slots,
     pub spaces: &'a Spaces,
+    /// The functions of the checked kernels.
+    pub guarded: &'a HashMap<Id, Guarded>,
+    /// Whether the driver runs a group's work-items in a loop.
+    pub is_cpu: bool,
     /// Whether generic pointers are global ones with a tag.
     pub has_tags: bool,
     /// Whether the driver's optimiser cannot be trusted with this program.
@@ -68,13 +73,7 @@ pub(super) struct File {
 impl<'a> Writer<'a> {
     /// An error about the current instruction.
     pub fn refuse(&self, reason: impl Into<String>) -> Error {
-        let inst = self.inst;
-        let is_standard = inst.op == Op::ExtInst && self.code.is_from_set(inst, "OpenCL.std\0");
-        let instruction = match OpenclStd100Op::from_u32(inst.arg(1)).filter(|_| is_standard) {
-            Some(op) => format!("OpExtInst {op:?}"),
-            None => inst.name(),
-        };
-        Error::Unsupported { instruction, reason: reason.into() }
+        Error::Unsupported { instruction: self.code.full_name(self.inst), reason: reason.into() }
     }
 
     pub fn def(&self, id: Id) -> Result<Inst<'a>> {

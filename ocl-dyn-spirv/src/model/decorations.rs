@@ -104,8 +104,11 @@ impl Decorations {
     }
 
     pub fn name(&self, code: &Code, id: Id) -> Option<String> {
-        let inst = code.at(self.0.get(id)?.name?)?;
-        Some(string(inst.args_from(1))).filter(|name| !name.is_empty())
+        self.name_words(code, id).map(string).filter(|name| !name.is_empty())
+    }
+
+    pub fn name_words<'a>(&self, code: &'a Code, id: Id) -> Option<&'a [u32]> {
+        Some(code.at(self.0.get(id)?.name?)?.args_from(1))
     }
 
     /// The name under which `id` is imported or exported.

@@ -50,6 +50,18 @@ pub(crate) struct Image {
 }
 
 impl Image {
+    /// The parts of its size, as the functions that give them are named.
+    #[cfg(feature = "lowering")]
+    pub fn extents(&self) -> Vec<&'static str> {
+        let count = match self.dim {
+            Dim::Dim2D => 2,
+            Dim::Dim3D => 3,
+            _ => 1,
+        };
+        let sides = ["width", "height", "depth"].into_iter().take(count);
+        sides.chain(self.arrayed.then_some("array_size")).collect()
+    }
+
     /// The type's name in OpenCL C.
     pub fn name(&self) -> String {
         let part = |present, text| if present { text } else { "" };

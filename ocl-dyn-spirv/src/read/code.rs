@@ -181,6 +181,24 @@ impl Code {
         })
     }
 
+    /// The name of `inst`, with its function if that is one of `OpenCL.std`.
+    #[cfg(feature = "lowering")]
+    pub fn full_name(&self, inst: Inst<'_>) -> String {
+        let is_standard = inst.op == Op::ExtInst && self.is_from_set(inst, "OpenCL.std\0");
+        match spirv::OpenclStd100Op::from_u32(inst.arg(1)).filter(|_| is_standard) {
+            Some(op) => format!("OpExtInst {op:?}"),
+            None => inst.name(),
+        }
+    }
+
+    /// Whether `inst` is debug information, or another note with no effect.
+    #[cfg(feature = "lowering")]
+    pub fn is_note(&self, inst: Inst<'_>) -> bool {
+        let sets = ["OpenCL.DebugInfo.100", "SPIRV.debug", "DebugInfo", "NonSemantic."];
+        matches!(inst.op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR)
+            && sets.iter().any(|set| self.is_from_set(inst, set))
+    }
+
     /// The instructions between an `OpFunction` and its end.
     pub fn body(&self, function: Inst<'_>) -> impl Iterator<Item = Inst<'_>> + use<'_> {
         self.starting_at(function.end).take_while(|inst| inst.op != Op::FunctionEnd)

@@ -28,6 +28,13 @@ pub(crate) fn ids(code: &Code, inst: Inst<'_>) -> Vec<Id> {
     ids
 }
 
+/// The words that the first set of memory operands in `operands` takes.
+#[cfg(feature = "lowering")]
+pub(crate) fn memory_operand_words(operands: &[u32]) -> usize {
+    const WITH_OPERAND: u32 = 0x3_001a;
+    operands.first().map_or(0, |mask| 1 + (mask & WITH_OPERAND).count_ones() as usize)
+}
+
 struct Walk<'a> {
     code: &'a Code,
     inst: Inst<'a>,

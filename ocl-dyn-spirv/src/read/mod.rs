@@ -14,9 +14,9 @@ pub(crate) use grammar::ids;
 pub(crate) use id_map::IdMap;
 #[cfg(feature = "lowering")]
 pub(crate) use {
-    code::CLANG,
+    code::{CLANG, HEADER_WORDS},
     flow::{Flow, dominators},
-    grammar::visit_ids,
+    grammar::{memory_operand_words, visit_ids},
     typing::check as check_types,
 };
 

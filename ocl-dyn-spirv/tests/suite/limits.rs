@@ -1,6 +1,8 @@
 //! Modules that are built to exhaust the stack or the memory.
 
-use crate::{assert_refused, chain, lower, text};
+use ocl_dyn_spirv::Lowering;
+
+use crate::{assert_refused, chain, lower, parse, text};
 
 #[test]
 fn refuses_deep_types() {
@@ -44,4 +46,23 @@ fn takes_long_chains_of_blocks_calls_and_constants() {
     let globals = format!("%c0 = OpConstant %float 0\n{sums}");
     let lowered = lower(&text("", &globals, "%x = OpFNegate %float %c10000")).unwrap();
     assert_eq!(lowered.source().matches(" + ").count(), 10_000);
+}
+
+#[test]
+fn checks_long_chains_of_selects_and_conditions() {
+    let selects =
+        chain(10_000, "%t$n = OpULessThan %bool %m$m %two\n%m$n = OpSelect %uint %t$n %two %one");
+    let phis = chain(
+        5_000,
+        "OpBranchConditional %c$m %a$n %b$n\n%a$n = OpLabel\nOpBranch %b$n
+        %b$n = OpLabel\n%c$n = OpPhi %bool %true %b$m %c$m %a$n",
+    );
+    let body = format!(
+        "%m0 = OpLoad %uint %out\n%c0 = OpULessThan %bool %m0 %one\n{selects}OpBranch %b0\n%b0 = OpLabel\n{phis}
+        OpBranchConditional %c5000 %end %last\n%last = OpLabel
+        %at = OpPtrAccessChain %uints %out %m10000\nOpStore %at %one\nOpBranch %end\n%end = OpLabel"
+    );
+    let lowered =
+        Lowering::new(&parse(&text("", "", &body)).unwrap()).checked(true).lower().unwrap();
+    assert_eq!(lowered.checks().next().unwrap().1.as_ref().unwrap().sites.len(), 2);
 }

@@ -71,11 +71,13 @@ pub(crate) enum Planned<'a> {
 /// How often [`joins`] is tried on one function.
 const MAX_JOINS: usize = 4;
 
-/// Plans `functions`, of which each comes after those that it calls.
+/// Plans `functions`, of which each comes after those that it calls. One that `may_diverge` runs in
+/// steps, which hold even if its work-items reach different barriers.
 pub(crate) fn plan<'a>(
     program: &Program<'a>,
     functions: &[Inst<'a>],
     trust: Trust,
+    may_diverge: impl Fn(Id) -> bool,
 ) -> Result<Planned<'a>> {
     let code = program.code;
     let (mut waits, kernels) = (Waits::new(program), kernel_bodies(program, functions));
@@ -83,6 +85,11 @@ pub(crate) fn plan<'a>(
     let mut neighbours = HashMap::<Id, Vec<Id>>::new();
     for &function in functions {
         let flow = Flow::new(code, function);
+        if may_diverge(function.id) {
+            let graph = steps::rearrange(code, &Graph::new(code, &flow, |inst| waits.of(inst)));
+            plans.push((Plan { function, flow, graph, form: Form::Steps }, None));
+            continue;
+        }
         let graph = Graph::new(code, &flow, |inst| waits.of(inst).filter(|_| trust != Trust::All));
         let graph = rounds::split_heads(entrances::one_for_each_loop(graph));
         let plan = Plan { function, flow, graph, form: Form::Own };
@@ -109,7 +116,7 @@ pub(crate) fn plan<'a>(
         return Ok(Planned::Inline(calling));
     }
     let finish = |(plan, shaped): (Plan<'a>, Option<Graph>)| {
-        if shaped.is_some() || !plan.graph.has_waits() {
+        if shaped.is_some() || plan.form != Form::Own || !plan.graph.has_waits() {
             return Ok(Plan { graph: shaped.unwrap_or(plan.graph), ..plan });
         }
         let loops = loops_of(&plan.graph)?;

@@ -3,6 +3,7 @@
 use spirv::{FunctionParameterAttribute as Attribute, Op};
 
 use crate::Result;
+use crate::checked::Intrinsic;
 use crate::lower::function::Written;
 use crate::lower::origin::only;
 use crate::lower::writer::Writer;
@@ -12,6 +13,10 @@ use crate::read::{Id, Inst};
 impl<'a> Writer<'a> {
     pub(super) fn call(&mut self, inst: Inst<'a>) -> Result<String> {
         let callee = self.symbols.resolve(inst.arg(0));
+        let number = self.model.constants.int(callee).filter(|_| self.frame.is_checked);
+        if let Some(intrinsic) = number.and_then(Intrinsic::of) {
+            return self.intrinsic(intrinsic, inst);
+        }
         let Some(Written { parameters, kernel_variables }) = self.written.get(&callee) else {
             return self.imported_call(callee);
         };

@@ -52,7 +52,7 @@ const SCAN: &str = "($T x, local void* memory, uint kind) {
 
 const BROADCAST: &str = "($T x, local void* memory, uint i, uint j, uint k) {
   local $M* cell = memory;
-  if ($LOCAL_INDEX == (k * get_local_size(1) + j) * get_local_size(0) + i) *cell = x;
+  if ($LOCAL_INDEX == ((k * get_local_size(1) + j) * get_local_size(0) + i) % ($GROUP_SIZE)) *cell = x;
   barrier(CLK_LOCAL_MEM_FENCE);
   x = *cell;
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -39,6 +39,15 @@ impl Writer<'_> {
             return Ok(lane.text);
         }
         match self.path(self.type_of(inst.arg(0)), inst.args_from(1)) {
+            // A struct from memory may have any byte for a boolean.
+            Some(path)
+                if self.frame.is_checked
+                    && self
+                        .any_num(self.type_of(inst.id))
+                        .is_ok_and(|it| it.is_odd() && !it.is_wide()) =>
+            {
+                Ok(self.result_num()?.masked(self.value(inst.arg(0))? + &path).text)
+            }
             Some(path) => Ok(self.value(inst.arg(0))? + &path),
             None => self.zero(self.type_of(inst.id)),
         }

@@ -20,7 +20,8 @@ impl Writer<'_> {
         let from_signed = matches!(inst.op, SConvert | ConvertSToF | SatConvertSToU);
         let to_signed = matches!(inst.op, SConvert | ConvertFToS | SatConvertUToS);
         let saturates = matches!(inst.op, SatConvertSToU | SatConvertUToS)
-            || (!to.float && self.is_decorated(Decoration::SaturatedConversion));
+            || (!to.float && self.is_decorated(Decoration::SaturatedConversion))
+            || (!to.float && from.num.float && self.frame.is_checked);
         if !(to.float || from.num.float || saturates) {
             return Ok(from.resize(to.bits, from_signed));
         }

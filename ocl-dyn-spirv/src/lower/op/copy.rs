@@ -4,14 +4,14 @@ use std::fmt::Display;
 
 use spirv::{Op, StorageClass};
 
-use super::memory::{Address, memory_operand_words};
+use super::memory::Address;
 use super::pointer::Pointer;
 use super::work_item;
 use crate::Result;
 use crate::lower::number::Num;
 use crate::lower::writer::Writer;
 use crate::model::Ty;
-use crate::read::{CLANG, Id, Inst};
+use crate::read::{CLANG, Id, Inst, memory_operand_words};
 
 impl Writer<'_> {
     pub(super) fn copy_memory(&mut self, inst: Inst<'_>) -> Result<()> {
@@ -32,7 +32,7 @@ impl Writer<'_> {
         let align = to.align.min(if is_zero { to.align } else { from.align }).unwrap_or(1);
         let variable = |id| self.constant_address(id).map(|(variable, _)| variable);
         // Clang writes `memmove` as a copy too.
-        let may_overlap = self.code.producer() == CLANG
+        let may_overlap = (self.code.producer() == CLANG || self.frame.is_checked)
             && to.pointer.space == from.pointer.space
             && variable(inst.arg(0)).zip(variable(inst.arg(1))).is_none_or(|(a, b)| a == b);
         match size {
@@ -68,14 +68,29 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// Sets all bytes of a variable to zero.
+    pub fn clear(&mut self, variable: Id) -> Result<()> {
+        let (layout, mut to) =
+            (self.layout(self.contents(self.def(variable)?)?.1)?, self.address(variable, &[])?);
+        (to.is_variable, to.align) = (false, Some(layout.align));
+        if layout.size != 0 {
+            self.copy_block(&to, None, layout.size, layout.align);
+        }
+        Ok(())
+    }
+
     /// Copies `size` bytes, or clears them.
     fn copy_block(&mut self, to: &Address, from: Option<&Address>, size: u64, align: u64) {
         let is_doubtful = self.target.cautious && align < 4;
-        if self.copies_words(&[to, from.unwrap_or(to)]) || (is_doubtful && from.is_none()) {
-            return self.copy_words(to, from, size, align);
-        }
         if let Some(from) = from.filter(|from| is_doubtful || self.copies_in_loops(from)) {
             return self.copy_bytes(&to.bytes(), from, size);
+        }
+        // rusticl crashes on some blocks that are copied whole, and loses words that clear private memory.
+        let is_private_clear = from.is_none() && to.pointer.space == "private" && !is_doubtful;
+        if (self.target.cautious && !is_private_clear)
+            || self.copies_words(&[to, from.unwrap_or(to)])
+        {
+            return self.copy_words(to, from, size, align);
         }
         let natural = 1 << (size | align | 16).trailing_zeros();
         let bytes = self.bytes_type(size, align);

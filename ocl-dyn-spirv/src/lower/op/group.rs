@@ -100,6 +100,9 @@ impl Writer<'_> {
             extension.is_none() || (inst.op as u32 >= Op::GroupIMulKHR as u32 && inst.arg(1) < 3);
         let group = match self.scope(inst.arg(0)) {
             Scope::Subgroup => self.need_sub_groups().map(|()| "sub")?,
+            Scope::Workgroup if inst.op == Op::GroupBroadcast && self.frame.is_checked => {
+                return Ok((None, first));
+            }
             Scope::Workgroup if extension.is_none() && self.need_feature(feature).is_ok() => "work",
             Scope::Workgroup if is_uniform => return Ok((None, first)),
             _ => return Err(self.refuse("OpenCL C does not have it for this scope")),
@@ -118,7 +121,11 @@ impl Writer<'_> {
         let mut rest = std::string::String::new();
         for index in first + 1..inst.args.len() {
             let id = self.operand(index)?;
-            rest.extend((0..id.num.lanes).map(|lane| format!(", (uint){}", id.lane(lane))));
+            let is_limited = self.frame.is_checked && self.scope(inst.arg(0)) == Scope::Subgroup;
+            rest.extend((0..id.num.lanes).map(|lane| match is_limited {
+                true => format!(", (uint){} % get_sub_group_size()", id.lane(lane)),
+                false => format!(", (uint){}", id.lane(lane)),
+            }));
         }
         let data = self.widened_operand(first)?;
         let data = self.keep(data.num, data);

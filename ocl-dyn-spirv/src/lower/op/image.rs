@@ -1,6 +1,6 @@
 //! Images and samplers.
 
-use spirv::{Dim, ImageOperands, Op};
+use spirv::{ImageOperands, Op};
 
 use crate::Result;
 use crate::lower::number::{Num, Val};
@@ -16,19 +16,6 @@ struct Access {
     arguments: String,
     /// Whether integers have a sign. Modules before SPIR-V 1.4 do not say.
     signed: Option<bool>,
-}
-
-impl Image {
-    /// The functions that give each part of the size.
-    fn extents(&self) -> Vec<&'static str> {
-        let count = match self.dim {
-            Dim::Dim2D => 2,
-            Dim::Dim3D => 3,
-            _ => 1,
-        };
-        let sides = ["width", "height", "depth"].into_iter().take(count);
-        sides.chain(self.arrayed.then_some("array_size")).collect()
-    }
 }
 
 impl Access {
@@ -50,10 +37,15 @@ impl Writer<'_> {
     /// Declares an `OpConstantSampler`, and returns its name.
     pub fn literal_sampler(&mut self, sampler: Inst<'_>) -> String {
         let modes = ["NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"];
-        let address = modes[sampler.arg(0) as usize % modes.len()];
+        // With no mode, a driver may read outside the image. Only normalized coordinates can repeat.
+        let mode = match (sampler.arg(0) as usize % modes.len(), sampler.arg(1)) {
+            (0, _) | (3.., 0) if self.frame.is_checked => 1,
+            (mode, _) => mode,
+        };
+        let address = modes[mode];
         let normalized = if sampler.arg(1) == 0 { "FALSE" } else { "TRUE" };
         let filter = if sampler.arg(2) == 0 { "NEAREST" } else { "LINEAR" };
-        self.declare(format!("spv_sampler{}", sampler.id), |name| {
+        self.declare(format!("spv_sampler{}_{mode}", sampler.id), |name| {
             let flags = format!("CLK_NORMALIZED_COORDS_{normalized} | CLK_FILTER_{filter}");
             format!("constant sampler_t {name} = CLK_ADDRESS_{address} | {flags};")
         })
@@ -79,6 +71,10 @@ impl Writer<'_> {
         let num = given.num.with_bits(32).with_lanes(count.next_power_of_two());
         let built = num.build(|lane| match given.lane(lane) {
             _ if lane >= count => num.lane().literal(0),
+            // A driver may turn a NaN or a huge number into an undefined integer.
+            value if num.float && self.frame.is_checked => {
+                num.lane().of(format!("fmin(fmax((float){value}, -0x1p24f), 0x1p24f)"))
+            }
             value if num.float => num.lane().of(format!("(float){value}")),
             value => value.resize(32, true),
         });

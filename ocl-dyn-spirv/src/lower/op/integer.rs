@@ -40,7 +40,10 @@ impl Writer<'_> {
             ShiftLeftLogical => "<<",
             _ => ">>",
         };
-        let b = self.operand(1)?.resize(num.bits, false);
+        let mut b = self.operand(1)?.resize(num.bits, false);
+        if self.frame.is_checked && matches!(sign, "/" | "%") {
+            b = self.divisor(&a, b, !matches!(inst.op, UDiv | UMod));
+        }
         let signed = || format!("{} {sign} {}", a.signed(), b.signed());
         Ok(match inst.op {
             SDiv | SRem => num.cast(signed()),
@@ -61,6 +64,26 @@ impl Writer<'_> {
             }
             _ => num.wrap(format_args!("{a} {sign} {b}")),
         })
+    }
+
+    /// `b`, or 1 where C does not define the division of `a` by it.
+    fn divisor(&mut self, a: &Val, b: Val, signed: bool) -> Val {
+        let (num, lane) = (b.num, b.num.lane());
+        let known = self.model.constants.int(self.inst.arg(1));
+        if known.is_some_and(|it| it != 0 && it != mask(num.bits)) {
+            return b;
+        }
+        let (lowest, minus_one) = (lane.literal(1 << (num.bits - 1)), lane.literal(mask(num.bits)));
+        let safe = num.build(|at| {
+            let (a, b) = (a.lane(at), b.lane(at));
+            let overflows = if signed {
+                format!(" || ({a} == {lowest} && {b} == {minus_one})")
+            } else {
+                String::new()
+            };
+            lane.wrap(format_args!("({b} == 0{overflows}) ? {} : {b}", lane.literal(1)))
+        });
+        self.keep(num, safe)
     }
 
     pub(super) fn bits(&mut self, inst: Inst<'_>) -> Result<Val> {

@@ -29,12 +29,6 @@ enum Shape {
     Bytes,
 }
 
-/// The words that the first set of memory operands in `operands` takes.
-pub(super) fn memory_operand_words(operands: &[u32]) -> usize {
-    const WITH_OPERAND: u32 = 0x3_001a;
-    operands.first().map_or(0, |mask| 1 + (mask & WITH_OPERAND).count_ones() as usize)
-}
-
 impl Address {
     /// The pointer as one to bytes.
     pub(super) fn bytes(&self) -> String {

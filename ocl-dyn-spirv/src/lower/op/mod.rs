@@ -29,6 +29,7 @@ use spirv::Op;
 pub(super) use self::barrier::LOCAL_BARRIER;
 pub(super) use self::collective::{SCRATCH, SCRATCH_DECLARATION};
 pub(super) use self::pointer::Hints;
+pub(super) use self::work_item::{GROUP_SIZE, LOCAL_INDEX};
 use super::writer::Writer;
 use crate::Result;
 use crate::analysis::mangling::tested_pointer;
@@ -39,11 +40,7 @@ impl<'a> Writer<'a> {
     /// Writes the statements for `inst`.
     pub fn instruction(&mut self, inst: Inst<'a>) -> Result<()> {
         self.inst = inst;
-        let is_note = || {
-            let sets = ["OpenCL.DebugInfo.100", "SPIRV.debug", "DebugInfo", "NonSemantic."];
-            sets.iter().any(|set| self.code.is_from_set(inst, set))
-        };
-        if matches!(inst.op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR) && is_note() {
+        if self.code.is_note(inst) {
             return Ok(());
         }
         match &self.tagged_operands(inst)[..] {

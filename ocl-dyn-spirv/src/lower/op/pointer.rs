@@ -4,7 +4,7 @@ use spirv::{Decoration, Op, StorageClass};
 
 use super::generic::untagged;
 use crate::Result;
-use crate::analysis::offsets::{Offset, may_leave};
+use crate::analysis::offsets::{Offset, enters_packed, may_leave};
 use crate::lower::number::Val;
 use crate::lower::writer::Writer;
 use crate::model::{Ty, Type, mask};
@@ -142,26 +142,13 @@ impl Writer<'_> {
         if bytes != 0 || sum.is_empty() {
             sum.push(format!("(size_t){}u", bytes & mask(model.address_bits)));
         }
-        self.pass_hints(inst, self.enters_packed(inst));
+        self.pass_hints(inst, enters_packed(code, model, inst));
         let (name, sum) = (self.value_type(inst.id, self.type_of(inst.id))?, sum.join(" + "));
         if is_observed {
             return Ok(Some(format!("({name})({} + {sum})", self.number(root)?)));
         }
         let Pointer { text, space, .. } = self.pointer(root)?;
         Ok(Some(format!("({name})(({space} uchar*){text} + (ptrdiff_t)({sum}))")))
-    }
-
-    /// Whether an access chain passes through a packed struct.
-    fn enters_packed(&self, inst: Inst<'_>) -> bool {
-        let types = &self.model.types;
-        let has_element = matches!(inst.op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
-        let mut ty = types.pointee(self.type_of(inst.arg(0)));
-        inst.args_from(1 + usize::from(has_element)).iter().any(|&index| {
-            let is_packed =
-                ty.is_some_and(|ty| matches!(types[ty], Type::Struct { packed: true, .. }));
-            ty = ty.and_then(|ty| types.member(ty, self.model.constants.int(index)));
-            is_packed
-        })
     }
 
     pub(super) fn pointer_query(&mut self, inst: Inst<'_>) -> Result<Val> {

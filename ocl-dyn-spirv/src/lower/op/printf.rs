@@ -1,12 +1,12 @@
 //! `printf`, whose strings OpenCL C wants as literals.
 
-use spirv::{Op, StorageClass};
+use spirv::Op;
 
 use crate::Result;
+use crate::analysis::{Program, strings};
 use crate::lower::number::Num;
 use crate::lower::origin::{Choice, only};
 use crate::lower::writer::Writer;
-use crate::model::Type;
 use crate::read::{Id, Inst};
 
 /// A string literal. Whatever could end it, or start an escape or a trigraph, is in octal.
@@ -79,20 +79,7 @@ impl Writer<'_> {
 
     /// The literal at an offset in a variable, if that is a constant array of bytes.
     fn string_at(&self, (variable, offset): (Id, i64)) -> Option<String> {
-        let (types, constants) = (&self.model.types, &self.model.constants);
-        let variable = self.code.def(variable)?;
-        let value = self.code.def(variable.arg(1))?;
-        let is_text = variable.arg(0) == StorageClass::UniformConstant as u32
-            && matches!(types[types.of(value.ty)], Type::Array(part, _) if types[part] == Type::Int(8));
-        let ids = match value.op {
-            _ if !is_text => return None,
-            Op::ConstantNull => &[],
-            Op::ConstantComposite | Op::SpecConstantComposite => {
-                value.args.get(offset as usize..)?
-            }
-            _ => return None,
-        };
-        let bytes = ids.iter().map(|&id| constants.int(id)).take_while(|&byte| byte != Some(0));
-        Some(quoted(bytes.collect::<Option<Vec<_>>>()?.into_iter().map(|byte| byte as u8)))
+        let program = Program { code: self.code, model: self.model, symbols: self.symbols };
+        Some(quoted(strings::literal(program, variable, offset as u64)?.into_iter()))
     }
 }

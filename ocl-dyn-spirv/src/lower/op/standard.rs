@@ -29,6 +29,36 @@ pub(in crate::lower) fn has_function(name: &str) -> bool {
     NAMES.contains(name)
 }
 
+/// The integer functions that a driver may compute with signed overflow, in a form that has none.
+fn wrapping(op: Std, num: Num, operands: &[Val]) -> Option<Val> {
+    use Std::*;
+    let signed = function(op).1;
+    let [a, b, c] = [0, 1, 2].map(|at| operands.get(at).map(|it| it.with_sign(signed)));
+    let unsigned = |at: usize| operands.get(at).map(|it| it.resize(num.bits.max(32), false));
+    let wide = num.with_bits(num.bits.max(32));
+    Some(
+        match op {
+            s_mul24 | u_mul24 => wide.wrap(format_args!("{} * {}", unsigned(0)?, unsigned(1)?)),
+            s_mad24 | u_mad24 => {
+                wide.wrap(format_args!("{} * {} + {}", unsigned(0)?, unsigned(1)?, unsigned(2)?))
+            }
+            s_mad_hi => num.wrap(format_args!(
+                "{} + {}",
+                num.cast(format_args!("mul_hi({}, {})", a?, b?)),
+                operands.get(2)?
+            )),
+            s_clamp | u_clamp => num.cast(format_args!("min(max({}, {}), {})", a?, b?, c?)),
+            s_abs => num.cast(format_args!(
+                "max({}, {})",
+                a?,
+                num.wrap(format_args!("-{}", operands[0])).signed()
+            )),
+            _ => return None,
+        }
+        .resize(num.bits, false),
+    )
+}
+
 /// `a * b + c` for halves, rounded to odd so that rounding it to a half is rounding once.
 const FMA_TO_ODD: &str = "(float a, float b, float c) {
   float product = a * b;
@@ -74,6 +104,10 @@ impl Writer<'_> {
     fn pure(&mut self, op: Std, operands: Vec<Val>) -> Result<Val> {
         use Std::*;
         let (num, x) = (self.result_num()?, &operands[0]);
+        if let Some(defined) = self.frame.is_checked.then(|| wrapping(op, num, &operands)).flatten()
+        {
+            return Ok(defined);
+        }
         Ok(match op {
             shuffle | shuffle2 | select | bitselect => {
                 let list: Vec<_> = operands.iter().map(|value| value.text.as_str()).collect();

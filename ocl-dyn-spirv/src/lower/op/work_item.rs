@@ -10,9 +10,10 @@ use crate::lower::number::{Num, Val};
 use crate::lower::writer::Writer;
 use crate::read::Id;
 
-pub(super) const LOCAL_INDEX: &str =
+pub(in crate::lower) const LOCAL_INDEX: &str =
     "(get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)";
-pub(super) const GROUP_SIZE: &str = "get_local_size(0) * get_local_size(1) * get_local_size(2)";
+pub(in crate::lower) const GROUP_SIZE: &str =
+    "get_local_size(0) * get_local_size(1) * get_local_size(2)";
 const GLOBAL_INDEX: &str = "((get_global_id(2) - get_global_offset(2)) * get_global_size(1) \
     + get_global_id(1) - get_global_offset(1)) * get_global_size(0) \
     + get_global_id(0) - get_global_offset(0)";
