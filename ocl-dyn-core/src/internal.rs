@@ -3,6 +3,8 @@
 use std::any::Any;
 use std::sync::Arc;
 
+pub use ocl_dyn_checks::KernelChecks;
+
 use crate::base::Result;
 pub use crate::base::flags::flag_sets;
 pub use crate::base::prm::{FieldLayout, Typedefs, vectors};
@@ -62,7 +64,7 @@ expose! {
 /// Records where a new program came from. Only the first call has an effect.
 ///
 /// # Safety
-/// Each signature is that of the kernel which it is declared for.
+/// Each signature, and each description of checks, is that of the kernel which it is declared for.
 pub unsafe fn set_provenance(program: &Program, provenance: Provenance) {
     // SAFETY: the caller's promise.
     unsafe { program.set_provenance(provenance) }

@@ -21,10 +21,10 @@ pub use ocl_dyn_core::{
 pub use crate::compat::core_paths::*;
 
 // The commands, which only this crate's builders call.
-#[cfg(feature = "opencl_version_2_1")]
+#[cfg(feature = "spirv")]
 pub(crate) use ocl_dyn_core::internal::if_offered;
 pub(crate) use ocl_dyn_core::internal::{
-    ContextInternals, DeclaredKernel, ProgramInternals, Provenance, device_info_rows,
+    ContextInternals, DeclaredKernel, KernelChecks, ProgramInternals, Provenance, device_info_rows,
     no_device_error, platform_info_rows, set_provenance,
 };
 pub(crate) use ocl_dyn_core::{

@@ -29,8 +29,8 @@ pub enum Error {
     /// A failure of a checked OpenCL call, or of the checks before it.
     #[error(transparent)]
     OclCore(#[from] core::Error),
-    /// A SPIR-V module is damaged, is not for OpenCL, or cannot be lowered for the device.
-    #[cfg(feature = "opencl_version_2_1")]
+    /// A SPIR-V module is damaged, is not for OpenCL, or cannot be lowered or checked.
+    #[cfg(feature = "spirv")]
     #[error(transparent)]
     Spirv(#[from] ocl_dyn_spirv::Error),
 }
@@ -40,10 +40,14 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         match self {
             Self::OclCore(error) => error.kind(),
-            #[cfg(feature = "opencl_version_2_1")]
+            #[cfg(feature = "spirv")]
             Self::Spirv(error) => match error {
-                ocl_dyn_spirv::Error::Unsupported { .. } => ErrorKind::Unsupported,
-                ocl_dyn_spirv::Error::Link { .. } => ErrorKind::Build,
+                ocl_dyn_spirv::Error::Unsupported { .. }
+                | ocl_dyn_spirv::Error::Uncheckable { .. }
+                | ocl_dyn_spirv::Error::NoClang { .. } => ErrorKind::Unsupported,
+                ocl_dyn_spirv::Error::Link { .. } | ocl_dyn_spirv::Error::Compile { .. } => {
+                    ErrorKind::Build
+                }
                 _ => ErrorKind::InvalidInput,
             },
         }
@@ -53,7 +57,7 @@ impl Error {
     pub fn api_status(&self) -> Option<Status> {
         match self {
             Self::OclCore(error) => error.api_status(),
-            #[cfg(feature = "opencl_version_2_1")]
+            #[cfg(feature = "spirv")]
             Self::Spirv(_) => None,
         }
     }
@@ -64,7 +68,18 @@ impl Error {
             Self::OclCore(core::Error::ProgramBuild(core::ProgramBuildError::BuildLog(log))) => {
                 Some(log)
             }
+            #[cfg(feature = "spirv")]
+            Self::Spirv(ocl_dyn_spirv::Error::Compile { log, .. }) => Some(log),
             _ => None,
+        }
+    }
+
+    /// What a checked kernel did wrong, if that is the error.
+    pub fn kernel_fault(&self) -> Option<&crate::KernelFault> {
+        match self {
+            Self::OclCore(error) => error.kernel_fault(),
+            #[cfg(feature = "spirv")]
+            Self::Spirv(_) => None,
         }
     }
 

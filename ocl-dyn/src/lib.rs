@@ -25,8 +25,8 @@
 //! | Go faster | [`PinnedBuffer`], [`BufferPool`], [`Sequence`] |
 //! | Reach the C API | [`ffi`], and `as_ptr` on each handle |
 //!
-//! Safe code cannot cause undefined behaviour on the host. Launching a kernel is `unsafe`, and the
-//! driver and its compiler are trusted.
+//! Safe code cannot cause undefined behaviour on the host. A kernel is either checked, and has a safe
+//! [`run`](Kernel::run), or its launch is `unsafe`. The driver and its compiler are trusted.
 //!
 //! # Features
 //!
@@ -37,6 +37,7 @@
 //! | `dynamic` | yes | Opens OpenCL on first use, so that building needs no SDK. |
 //! | `static` | no | Binds at link time instead. |
 //! | `opencl_version_1_1` to `_3_1` | `_1_2` | That version's API. SVM and pipes need `_2_0`, and SPIR-V `_2_1`. |
+//! | `checked` | yes | Checked kernels. |
 //! | `spirv-lowering` | yes | Runs SPIR-V on drivers that take none. |
 //! | `half` | no | `half::f16` as an element and an argument. |
 //! | `layers` | no | Tracing, leak checks and timelines in process. |
@@ -84,7 +85,7 @@ mod compat;
 #[doc(hidden)]
 pub use self::core as ocl_core;
 pub use ocl_dyn_core::ffi;
-#[cfg(feature = "opencl_version_2_1")]
+#[cfg(feature = "spirv")]
 pub use ocl_dyn_spirv as spirv;
 
 #[doc(no_inline)]
@@ -106,8 +107,8 @@ pub use image::Image;
 pub use kernel::{Kernel, LocalMem};
 pub use map::{ImageReadMap, ImageWriteMap, MapFuture, ReadMap, WriteMap};
 pub use ocl_dyn_core::{
-    CommandQueueProperties, DeviceType, EventProfile, MapFlags, MemFlags, OclPrm, OclScl,
-    OclStruct, OclVec, PoolStats, Staging, ocl_struct,
+    CommandQueueProperties, DeviceType, EventProfile, FaultKind, KernelFault, MapFlags, MemFlags,
+    OclPrm, OclScl, OclStruct, OclVec, PoolStats, Staging, ocl_struct,
 };
 pub use pinned::PinnedBuffer;
 #[cfg(feature = "opencl_version_2_0")]

@@ -3,8 +3,8 @@
 use std::ffi::{NulError, c_void};
 use std::fmt::{self, Display};
 
-use crate::base::Status;
 use crate::base::ffi::{self, cl_int};
+use crate::base::{KernelFault, Status};
 
 /// The result of a checked call.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -24,6 +24,8 @@ pub enum Error {
     Api(ApiError),
     /// The driver reported success, with an answer that cannot be right.
     BadAnswer(String),
+    /// A checked kernel was kept from doing something wrong.
+    KernelFault(Box<KernelFault>),
     /// A program did not compile or link.
     ProgramBuild(ProgramBuildError),
     /// A file could not be read or written, or a thread could not be started.
@@ -48,6 +50,8 @@ pub enum ErrorKind {
     OutOfMemory,
     /// A command was enqueued, and then it or one that it waited for failed.
     CommandFailed,
+    /// A checked kernel was kept from doing something wrong, such as leaving its memory.
+    KernelFault,
     /// Any other error status, or an answer that cannot be right.
     Driver,
     /// A program did not compile or link.
@@ -74,6 +78,7 @@ impl Error {
                 _ => ErrorKind::Driver,
             },
             Self::BadAnswer(_) => ErrorKind::Driver,
+            Self::KernelFault(_) => ErrorKind::KernelFault,
             Self::ProgramBuild(_) => ErrorKind::Build,
             Self::Io(_) => ErrorKind::Io,
             Self::String(_) => ErrorKind::Other,
@@ -86,6 +91,11 @@ impl Error {
             Self::Api(error) => error.status(),
             _ => None,
         }
+    }
+
+    /// What a checked kernel did wrong, if that is the error.
+    pub fn kernel_fault(&self) -> Option<&KernelFault> {
+        if let Self::KernelFault(fault) = self { Some(fault) } else { None }
     }
 
     /// The error for `call` having returned the status `code`.
@@ -145,6 +155,7 @@ impl Display for Error {
             | Self::BadAnswer(message)
             | Self::String(message) => f.write_str(message),
             Self::Api(error) => error.fmt(f),
+            Self::KernelFault(fault) => fault.fmt(f),
             Self::ProgramBuild(error) => error.fmt(f),
             Self::Io(error) => error.fmt(f),
         }

@@ -17,6 +17,7 @@ pub(crate) mod version;
 pub use error::{ApiError, Error, ErrorKind, ProgramBuildError, Result};
 pub use image_color::ImageColor;
 pub use image_format::{ImageFormat, ImageFormatParseError, ImageFormatParseResult};
+pub use ocl_dyn_checks::{FaultKind, KernelFault};
 pub use ocl_dyn_sys as ffi;
 pub use prm::{DataType, OclField, OclNum, OclPrm, OclScl, OclStruct, OclVec, ScalarType};
 pub use status::Status;

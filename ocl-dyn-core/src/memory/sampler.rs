@@ -97,6 +97,25 @@ impl Resource for Object {
         self.0.context()
     }
 
+    /// With no addressing mode a driver may read outside an image, and repeating is undefined for
+    /// coordinates that are not normalized. So those keep to the edge.
+    fn for_checked_kernel(&self) -> Result<Option<Arc<dyn Resource>>> {
+        // SAFETY: the sampler is live.
+        let own = unsafe { Sampler::from_raw_copied_ptr(self.0.as_ptr()) }?;
+        let (normalized, filter) = (own.normalized_coords()?, own.filter_mode()?);
+        match own.addressing_mode()? {
+            AddressingMode::Clamp | AddressingMode::ClampToEdge => return Ok(None),
+            AddressingMode::Repeat | AddressingMode::MirroredRepeat if normalized => {
+                return Ok(None);
+            }
+            _ => {}
+        }
+        Ok(Some(
+            Sampler::new(own.context(), normalized, AddressingMode::ClampToEdge, filter)?
+                .as_resource(),
+        ))
+    }
+
     unsafe fn set(&self, kernel: ffi::cl_kernel, index: u32) -> Result<()> {
         // SAFETY: the sampler is live, and the rest is the caller's promise.
         unsafe { set_handle_arg(kernel, index, self.0.as_raw()) }

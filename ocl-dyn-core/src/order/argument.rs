@@ -1,6 +1,8 @@
 //! What lets an object of a floor below kernels be a kernel's argument.
 
 use std::ffi::c_void;
+use std::ops::Range;
+use std::sync::Arc;
 
 use super::enqueue::View;
 use crate::base::Result;
@@ -18,6 +20,16 @@ pub(crate) trait Resource: Send + Sync {
     /// The memory that a launch uses through it.
     fn view(&self) -> Option<&View> {
         None
+    }
+
+    /// The addresses of that memory, if it is a pointer.
+    fn addresses(&self) -> Range<usize> {
+        0..0
+    }
+
+    /// What a checked kernel takes in its place, if it could lead that outside its memory.
+    fn for_checked_kernel(&self) -> Result<Option<Arc<dyn Resource>>> {
+        Ok(None)
     }
 
     /// Hands it to the driver.

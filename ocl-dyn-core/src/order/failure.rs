@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::mem;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use parking_lot::Mutex;
 
-use crate::base::Error;
 use crate::base::ffi::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST as FAILED;
+use crate::base::{Error, KernelFault};
 
 /// A point in the order of held commands, user events and reports. No two have the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,10 +30,17 @@ impl Moment {
 pub(crate) struct Failure {
     cancelled: Cancelled,
     /// What began it all.
-    cause: Arc<str>,
+    cause: Cause,
     heard_at: AtomicU64,
     /// The failures that led to this one. To hear of this one is to hear of them.
     covers: Mutex<Vec<Arc<Self>>>,
+}
+
+#[derive(Clone)]
+enum Cause {
+    Text(Arc<str>),
+    /// With whether it [has been told](Failure::is_told).
+    Kernel(Arc<(KernelFault, AtomicBool)>),
 }
 
 /// The commands that did not run.
@@ -46,13 +53,18 @@ enum Cancelled {
 }
 
 impl Failure {
-    fn new(cancelled: Cancelled, cause: Arc<str>, covers: Vec<Arc<Self>>) -> Arc<Self> {
+    fn new(cancelled: Cancelled, cause: Cause, covers: Vec<Arc<Self>>) -> Arc<Self> {
         Arc::new(Self { cancelled, cause, heard_at: u64::MAX.into(), covers: covers.into() })
     }
 
     /// A failure that began with `cause`.
     pub(crate) fn because(cause: impl Display) -> Arc<Self> {
-        Self::new(Cancelled::None, cause.to_string().into(), Vec::new())
+        Self::new(Cancelled::None, Cause::Text(cause.to_string().into()), Vec::new())
+    }
+
+    /// The failure of a checked launch.
+    pub(crate) fn of_kernel(fault: KernelFault) -> Arc<Self> {
+        Self::new(Cancelled::None, Cause::Kernel((fault, false.into()).into()), Vec::new())
     }
 
     /// The failure of a command that did not run for the `earlier` ones, of which there is at
@@ -72,6 +84,21 @@ impl Failure {
         self.was_heard_by(Moment::NOW)
     }
 
+    /// Whether the memory of a checked launch can be read again. A queue names one fault and is then
+    /// quiet about all, which is not enough for the memory of the others.
+    pub(crate) fn is_told(&self) -> bool {
+        match &self.cause {
+            Cause::Text(_) => self.is_heard(),
+            Cause::Kernel(fault) => fault.1.load(Ordering::SeqCst),
+        }
+    }
+
+    pub(crate) fn tell(&self) {
+        if let Cause::Kernel(fault) = &self.cause {
+            fault.1.store(true, Ordering::SeqCst);
+        }
+    }
+
     pub(crate) fn was_heard_by(&self, moment: Moment) -> bool {
         self.heard_at.load(Ordering::SeqCst) <= moment.0
     }
@@ -87,7 +114,13 @@ impl Failure {
         while let Some(failure) = covered.pop() {
             covered.extend(hear(&failure));
         }
-        let cause = &self.cause;
+        let cause = match &self.cause {
+            Cause::Text(cause) => cause,
+            Cause::Kernel(fault) => {
+                self.tell();
+                return Error::KernelFault(Box::new(fault.0.clone()));
+            }
+        };
         Error::api(call, FAILED).with_detail(match self.cancelled {
             Cancelled::None => cause.to_string(),
             Cancelled::One(command) => format!("{command} did not run, because {cause}"),

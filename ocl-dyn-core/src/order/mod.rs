@@ -7,6 +7,7 @@ pub(crate) mod failure;
 pub(crate) mod held;
 pub(crate) mod hooks;
 pub(crate) mod queue;
+pub(crate) mod reports;
 
 pub use enqueue::Submission;
 pub use event::{

@@ -61,7 +61,8 @@ impl EventList {
             None | Some(Ok(true)) => false,
             Some(Ok(false)) => true,
             Some(Err(error)) => {
-                let has_ended = error.kind() == core::ErrorKind::CommandFailed;
+                let has_ended = error.kind() == core::ErrorKind::CommandFailed
+                    || error.kernel_fault().is_some();
                 if first_error.is_ok() {
                     first_error = Err(error.into());
                 }

@@ -54,6 +54,11 @@ impl KernelCmd<'_> {
 }
 
 impl Sequence {
+    /// Like [`run`](Self::run), and returns the event of the last command, which is a future.
+    pub fn run_async(&self) -> Result<Event> {
+        self.cmd().run_async()
+    }
+
     /// Like [`enq`](Self::enq), and returns the event of the last command, which is a future.
     ///
     /// # Safety
@@ -65,6 +70,11 @@ impl Sequence {
 }
 
 impl SequenceCmd<'_> {
+    /// Like [`run`](Self::run), and returns the event. This replaces [`enew`](Self::enew).
+    pub fn run_async(self) -> Result<Event> {
+        started(|event| self.enew(event).run())
+    }
+
     /// Like [`enq`](Self::enq), and returns the event. This replaces [`enew`](Self::enew).
     ///
     /// # Safety
@@ -108,7 +118,7 @@ impl<T: OclPrm> crate::svm::SvmCmd<'_, T> {
 }
 
 /// The event that `enqueue` asks for, of a command that will end with no further call.
-fn started(enqueue: impl FnOnce(&mut Event) -> Result<()>) -> Result<Event> {
+pub(crate) fn started(enqueue: impl FnOnce(&mut Event) -> Result<()>) -> Result<Event> {
     let mut event = Event::empty();
     enqueue(&mut event)?;
     // An error here comes again, to whoever waits.

@@ -106,7 +106,11 @@ impl<T: Send + 'static> InFlight<T> {
     /// Blocks until the command has ended, and gives what awaiting would.
     pub fn wait(mut self) -> std::result::Result<T, TransferError<T>> {
         let wait = || match self.event.wait_for() {
-            Err(error) if error.kind() != ErrorKind::CommandFailed => Err(error),
+            Err(error)
+                if !matches!(error.kind(), ErrorKind::CommandFailed | ErrorKind::KernelFault) =>
+            {
+                Err(error)
+            }
             outcome => Ok(outcome),
         };
         let end = wait().or_else(|_| wait());

@@ -7,5 +7,6 @@ mod events;
 mod image;
 mod in_flight;
 
+pub(crate) use commands::started;
 pub use error::TransferError;
 pub use in_flight::InFlight;

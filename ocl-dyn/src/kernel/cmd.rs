@@ -4,13 +4,13 @@ use std::mem::{ManuallyDrop, MaybeUninit};
 
 use super::sizes::WorkSizes;
 use super::{Kernel, KernelArgs};
-use crate::core::NdRange;
+use crate::core::{self, KernelGuard, NdRange, Submission};
 use crate::schedule::{Schedule, no_queue, schedule_methods};
 use crate::{Error, Result, SpatialDims};
 
 /// One launch of a kernel, from [`Kernel::cmd`], with other sizes, queue or events than its defaults.
 #[derive(Debug)]
-#[must_use = "nothing is enqueued until `enq` or `launch`"]
+#[must_use = "nothing is enqueued until `run`, `enq` or `launch`"]
 pub struct KernelCmd<'k> {
     pub(crate) kernel: &'k Kernel,
     pub(crate) schedule: Schedule<'k>,
@@ -90,18 +90,13 @@ impl<'k> KernelCmd<'k> {
     /// As for [`Kernel::enq`].
     #[inline(always)]
     unsafe fn enqueue<Elements>(self, args: impl KernelArgs<Elements>) -> Result<()> {
+        if !self.schedule.is_plain() {
+            // SAFETY: the caller makes the same promise.
+            return self
+                .with_arguments(args, |guard, on, range| unsafe { guard.launch(on, range) });
+        }
         let Self { kernel, schedule, sizes } = self;
         let mut own_range = MaybeUninit::uninit();
-        if !schedule.is_plain() {
-            schedule.queue.ok_or_else(|| kernel.no_queue())?;
-            let range = kernel.range_of(sizes, &mut own_range)?;
-            return schedule.run(kernel.function_name(), |on| {
-                let mut guard = kernel.lock();
-                args.set_all(&mut guard)?;
-                // SAFETY: the caller makes the same promise.
-                unsafe { guard.launch(on, range) }
-            });
-        }
         // It owns nothing, and with no drop to come it can stay in registers.
         let Some(queue) = ManuallyDrop::new(schedule).queue else { return Err(kernel.no_queue()) };
         let range = kernel.range_of(sizes, &mut own_range)?;
@@ -110,6 +105,24 @@ impl<'k> KernelCmd<'k> {
         // SAFETY: the caller makes the same promise.
         unsafe { guard.launch_on(queue, range) }?;
         Ok(())
+    }
+
+    /// Sets the first arguments, and gives `launch` the locked kernel.
+    #[inline(always)]
+    pub(super) fn with_arguments<Elements>(
+        self,
+        args: impl KernelArgs<Elements>,
+        launch: impl FnOnce(&mut KernelGuard<'_>, Submission<'_>, &NdRange) -> core::Result<core::Event>,
+    ) -> Result<()> {
+        let Self { kernel, schedule, sizes } = self;
+        let mut own_range = MaybeUninit::uninit();
+        schedule.queue.ok_or_else(|| kernel.no_queue())?;
+        let range = kernel.range_of(sizes, &mut own_range)?;
+        schedule.run(kernel.function_name(), |on| {
+            let mut guard = kernel.lock();
+            args.set_all(&mut guard)?;
+            launch(&mut guard, on, range)
+        })
     }
 }
 

@@ -31,7 +31,7 @@ use crate::{Error, OclPrm, Queue, Result, SpatialDims};
 /// # Ok::<(), ocl_dyn::Error>(())
 /// ```
 ///
-/// A kernel can do anything to memory, so safe code cannot launch one:
+/// A kernel that is not [checked](Self::run) can do anything to memory, so safe code cannot launch it:
 ///
 /// ```compile_fail,E0133
 /// fn run(kernel: &ocl_dyn::Kernel) -> ocl_dyn::Result<()> {

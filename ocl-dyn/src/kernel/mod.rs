@@ -6,6 +6,7 @@ mod cmd;
 mod handle;
 mod index;
 mod info;
+mod run;
 mod sizes;
 mod tuple;
 

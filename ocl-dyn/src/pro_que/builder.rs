@@ -17,6 +17,8 @@ pub struct ProQueBuilder<'b> {
     device: Option<DeviceSpecifier>,
     program: Option<ProgramBuilder<'b>>,
     sources: Vec<String>,
+    #[cfg(feature = "checked")]
+    is_checked: bool,
     dims: SpatialDims,
     queue_properties: Option<CommandQueueProperties>,
 }
@@ -58,6 +60,14 @@ impl<'b> ProQueBuilder<'b> {
         self
     }
 
+    /// Makes the program [checked](ProgramBuilder::checked), so that its kernels have a safe
+    /// [`run`](crate::Kernel::run).
+    #[cfg(feature = "checked")]
+    pub fn checked(&mut self) -> &mut Self {
+        self.is_checked = true;
+        self
+    }
+
     /// Sets the size of the work, and so the default size of kernels and buffers.
     pub fn dims<D: Into<SpatialDims>>(&mut self, dims: D) -> &mut Self {
         self.dims = dims.into();
@@ -85,6 +95,10 @@ impl<'b> ProQueBuilder<'b> {
         let queue = Queue::new(&context, device, self.queue_properties)?;
         for source in &self.sources {
             program.src(source);
+        }
+        #[cfg(feature = "checked")]
+        if self.is_checked {
+            program.checked();
         }
         let program = program.devices(device).build(&context)?;
         Ok(ProQue::new(context, queue, program, Some(self.dims)))

@@ -15,7 +15,7 @@ pub(super) struct Recipe {
     pub(super) strings: Vec<Text>,
     pub(super) headers: Vec<(String, String)>,
     pub(super) folders: Vec<PathBuf>,
-    #[cfg(feature = "opencl_version_2_1")]
+    #[cfg(feature = "spirv")]
     pub(super) il: super::il::Il,
     pub(super) binaries: Option<Vec<Vec<u8>>>,
     pub(super) container: Option<ProgramContainer>,
@@ -24,6 +24,18 @@ pub(super) struct Recipe {
     pub(super) linker_options: Vec<String>,
     pub(super) devices: Option<DeviceSpecifier>,
     pub(super) cache: cache::Settings,
+    pub(super) checking: Checking,
+}
+
+/// Which kernels a build checks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(feature = "checked"), allow(dead_code))]
+pub(super) enum Checking {
+    #[default]
+    None,
+    /// Those that can be.
+    Possible,
+    All,
 }
 
 /// What a build is to make.
@@ -71,7 +83,11 @@ impl Recipe {
                 }
             }
         }
-        Build { recipe: self, context, devices, goal }.run().map(Program::from)
+        let build = Build { recipe: self, context, devices, goal };
+        #[cfg(feature = "checked")]
+        return build.run_checked().map(Program::from);
+        #[cfg(not(feature = "checked"))]
+        build.run().map(Program::from)
     }
 
     pub(super) fn compiler_options(&self) -> String {
@@ -80,12 +96,12 @@ impl Recipe {
 }
 
 impl Build<'_> {
-    fn run(&self) -> Result<core::Program> {
+    pub(super) fn run(&self) -> Result<core::Program> {
         let recipe = self.recipe;
         let has_source = !recipe.files.is_empty() || !recipe.strings.is_empty();
         let inputs = [
             (has_source, "source"),
-            #[cfg(feature = "opencl_version_2_1")]
+            #[cfg(feature = "spirv")]
             (recipe.il.is_given(), "SPIR-V or its specialization constants"),
             (recipe.binaries.is_some(), "binaries"),
             (recipe.container.is_some(), "a container"),
@@ -103,7 +119,7 @@ impl Build<'_> {
             return Err(refuse("compile does not link; use build or build_library"));
         }
 
-        #[cfg(feature = "opencl_version_2_1")]
+        #[cfg(feature = "spirv")]
         if recipe.il.is_given() {
             return self.make_from_il();
         }
@@ -190,7 +206,7 @@ impl Build<'_> {
                 core::Program::link(self.context, devices, &options, &inputs)?
             }
         };
-        // SAFETY: the signatures were read from the SPIR-V that the units were made from, or saved
+        // SAFETY: the signatures and checks were read from the SPIR-V that the units were made from, or saved
         // beside their binaries under one checksum.
         unsafe { crate::core::set_provenance(&program, provenance) };
         Ok(program)

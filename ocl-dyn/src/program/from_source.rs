@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::build::{Build, Recipe, Unit};
 use super::cache::{self, Key};
-use super::source::{self, Answers, Source, Sources};
+use super::source::{self, Answers, Resolved, Source, Sources};
 use super::{BuildOpt, likely_types};
 use crate::Result;
 use crate::core::{self, CompilerOptions, Provenance, UnbuiltProgram};
@@ -49,28 +49,36 @@ impl Recipe {
             macros: options.macros().collect(),
         })
     }
-}
 
-impl Build<'_> {
-    pub(super) fn make_from_source(&self) -> Result<core::Program> {
-        let parsed = CompilerOptions::parse(&self.recipe.compiler_options())?;
-        let sources = self.recipe.sources(&parsed)?;
-        let mut answers = Answers::default();
+    /// What `compile` makes of the program's text. It is called again each time that its error
+    /// answers a question in the text.
+    pub(super) fn with_text<T>(
+        &self,
+        compile: impl Fn(&CompilerOptions, (&Sources, &Answers), &Resolved) -> Result<T>,
+    ) -> Result<T> {
+        let parsed = CompilerOptions::parse(&self.compiler_options())?;
+        let (sources, mut answers) = (self.sources(&parsed)?, Answers::default());
         loop {
-            match self.make_from_text(&parsed, &sources, &answers) {
+            match compile(&parsed, (&sources, &answers), &sources.resolve(&answers)?) {
                 Err(error) if answers.learn(&error.to_string())? => {}
                 result => return result,
             }
         }
     }
+}
+
+impl Build<'_> {
+    pub(super) fn make_from_source(&self) -> Result<core::Program> {
+        self.recipe
+            .with_text(|parsed, made_of, resolved| self.make_from_text(parsed, made_of, resolved))
+    }
 
     fn make_from_text(
         &self,
         parsed: &CompilerOptions,
-        sources: &Sources,
-        answers: &Answers,
+        (sources, answers): (&Sources, &Answers),
+        resolved: &Resolved,
     ) -> Result<core::Program> {
-        let resolved = sources.resolve(answers)?;
         let (mut options, mut headers) = (parsed.without_paths(), Vec::new());
         if resolved.needs_files || !parsed.is_self_contained() {
             let folders = resolved.folders.iter().filter_map(|folder| folder.to_str());
@@ -84,7 +92,7 @@ impl Build<'_> {
         }
 
         let key = |mut key: Key| {
-            key.add("source").add(&resolved.text).add(&options);
+            key.add(format!("source {:?}", self.recipe.checking)).add(&resolved.text).add(&options);
             for (name, text) in &headers {
                 key.add(name).add(text);
             }
@@ -93,8 +101,12 @@ impl Build<'_> {
         };
         // The compiler may have read a file before or after it changed.
         let unchanged =
-            || !resolved.needs_files || sources.resolve(answers).is_ok_and(|it| it == resolved);
+            || !resolved.needs_files || sources.resolve(answers).is_ok_and(|it| it == *resolved);
         cache::through(self, key, unchanged, || {
+            #[cfg(feature = "checked")]
+            if self.recipe.checking != super::build::Checking::None {
+                return self.compile_checked(resolved, parsed);
+            }
             let mut program = UnbuiltProgram::with_source(self.context, &resolved.text)?;
             program.expect_types(likely_types::guess(&resolved.text, &sources.macros));
             let provenance = Provenance { options: options.clone(), ..Provenance::default() };

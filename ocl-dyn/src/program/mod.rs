@@ -4,11 +4,15 @@ mod build;
 mod build_opt;
 mod builder;
 mod cache;
+#[cfg(feature = "checked")]
+mod checked;
+#[cfg(feature = "checked")]
+mod clang;
 mod container;
 mod from_source;
 mod future;
 mod handle;
-#[cfg(feature = "opencl_version_2_1")]
+#[cfg(feature = "spirv")]
 mod il;
 mod likely_types;
 mod number;

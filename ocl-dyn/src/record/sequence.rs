@@ -48,6 +48,11 @@ impl Sequence {
         self.0.is_native()
     }
 
+    /// Enqueues the commands, if all of their kernels are checked. See [`Kernel::run`](crate::Kernel::run).
+    pub fn run(&self) -> Result<()> {
+        self.cmd().run()
+    }
+
     /// Starts a replay with events, or on another queue, where the host replays it.
     pub fn cmd(&self) -> SequenceCmd<'_> {
         let schedule = Schedule { queue: Some(self.0.queue()), ..Schedule::new(None) };
@@ -66,7 +71,7 @@ impl Sequence {
 
 /// One replay of a sequence, from [`Sequence::cmd`].
 #[derive(Debug)]
-#[must_use = "nothing is enqueued until `enq`"]
+#[must_use = "nothing is enqueued until `run` or `enq`"]
 pub struct SequenceCmd<'s> {
     sequence: &'s core::Sequence,
     schedule: Schedule<'s>,
@@ -74,6 +79,11 @@ pub struct SequenceCmd<'s> {
 
 impl<'s> SequenceCmd<'s> {
     schedule_methods!('s, schedule);
+
+    /// Enqueues the commands, as [`Sequence::run`] does.
+    pub fn run(self) -> Result<()> {
+        self.schedule.run("Sequence::run", |on| self.sequence.run(on))
+    }
 
     /// Enqueues the commands.
     ///

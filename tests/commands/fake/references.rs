@@ -82,6 +82,7 @@ fn the_handles_of_a_kernels_arguments_stay_where_the_driver_saw_them() {
         sample.try_clone().unwrap();
         sample.set_arg(0, image()).unwrap();
         sample.cmd().record(&mut Sequence::builder(&pro_que)).unwrap();
+        sample.try_clone().unwrap();
         assert_eq!(fake.count("clCloneKernel"), 2);
     });
 }

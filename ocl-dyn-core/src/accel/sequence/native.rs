@@ -23,8 +23,8 @@ impl CommandBuffer {
     /// A command buffer of `steps`, whose kernels nothing else uses yet. Whatever stands in the way
     /// gives `None`: the host can replay anything, and reports a command that is at fault.
     pub(super) fn record(queue: &Arc<RawQueue>, steps: &[Step]) -> Option<Self> {
-        let is_unchecked = |step: &Step| matches!(step, Step::Launch(it) if !it.is_checked());
-        if !queue.is_in_order() || steps.is_empty() || steps.iter().any(is_unchecked) {
+        let needs_host = |step: &Step| matches!(step, Step::Launch(it) if !it.is_fixed());
+        if !queue.is_in_order() || steps.is_empty() || steps.iter().any(needs_host) {
             return None;
         }
         let properties = queue.device().command_buffer_properties()?;

@@ -7,6 +7,7 @@ use super::step::Step;
 use crate::base::CommandType;
 use crate::base::lock::{LAUNCHES, Ranked};
 use crate::base::{Error, Result};
+use crate::compute::kernel::{RecordedLaunch, not_checked};
 use crate::order::enqueue::{Call, Uses};
 use crate::order::{CommandQueue, Event, Submission};
 
@@ -22,12 +23,30 @@ struct Recording {
     /// This is the lock of the steps' kernels.
     steps: Ranked<Vec<Step>, LAUNCHES>,
     uses: Uses,
+    has_checks: bool,
+    may_fault: bool,
+    /// The name of its first kernel that is not checked.
+    unchecked: Option<String>,
 }
 
 impl Sequence {
     pub(super) fn new(queue: CommandQueue, steps: Vec<Step>, uses: Uses, native: bool) -> Self {
         let native = native.then(|| CommandBuffer::record(queue.raw_queue(), &steps)).flatten();
-        Self(Arc::new(Recording { native, queue, steps: Ranked::new(steps), uses }))
+        let launches = || {
+            steps.iter().filter_map(|it| if let Step::Launch(it) = it { Some(it) } else { None })
+        };
+        let has_checks = launches().any(|launch| launch.unchecked_name().is_none());
+        let may_fault = launches().any(RecordedLaunch::may_fault);
+        let unchecked = launches().find_map(RecordedLaunch::unchecked_name).map(String::from);
+        Self(Arc::new(Recording {
+            native,
+            queue,
+            steps: Ranked::new(steps),
+            uses,
+            has_checks,
+            may_fault,
+            unchecked,
+        }))
     }
 
     /// The queue that it was recorded for.
@@ -41,6 +60,15 @@ impl Sequence {
         self.0.native.is_some()
     }
 
+    /// Like [`replay`](Self::replay) for a sequence whose kernels are all checked.
+    pub fn run(&self, on: Submission<'_>) -> Result<Event> {
+        if let Some(name) = &self.0.unchecked {
+            return Err(not_checked(name));
+        }
+        // SAFETY: each launch was prepared as `KernelGuard::run` does, and has its own arguments.
+        unsafe { self.replay(on) }
+    }
+
     /// Enqueues the commands, each after the one before.
     ///
     /// # Safety
@@ -49,15 +77,23 @@ impl Sequence {
         if on.context() != self.0.queue.as_context() {
             return Err(Error::invalid(CALL, "the queue is of another context"));
         }
+        if self.0.has_checks && on.queue().device_id() != self.0.queue.device_id() {
+            return Err(Error::invalid(
+                CALL,
+                "its checked kernels were recorded for another device",
+            ));
+        }
         let (recording, is_own) = (self.0.clone(), *on.queue() == self.0.queue);
         let kind = match is_own && self.is_native() {
             true => CommandType::CommandBufferKhr,
             false => CommandType::NdrangeKernel,
         };
         // SAFETY: the caller's promise.
-        on.enqueue((CALL, kind), self.0.uses.iter(), move |call| unsafe {
-            recording.issue(call, is_own)
-        })
+        let issue = move |call: &mut Call<'_>| unsafe { recording.issue(call, is_own) };
+        match self.0.may_fault {
+            true => on.enqueue_watched((CALL, kind), self.0.uses.iter(), issue),
+            false => on.enqueue((CALL, kind), self.0.uses.iter(), issue),
+        }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::base::CommandType;
 use crate::base::{MemFlags, Result};
 use crate::device::{Context, DeviceId};
 use crate::memory::Mem;
-use crate::memory::buffer::{Stage, Transfer};
+use crate::memory::buffer::{Direction, Stage, Transfer};
 use crate::order::enqueue::{Call, ExclusiveClaim};
 use crate::order::{Event, Submission};
 
@@ -182,11 +182,15 @@ impl Transfer<'_> {
         if self.mem.view().is_spoiled() {
             return Ok(None);
         }
+        self.mem.view().suspects().request()?;
         let earlier = self.mem.view().pending(self.access().effect())?;
         earlier.iter().try_for_each(Event::set_going)?;
         let event = self.take_turn(on)?;
         earlier.iter().try_for_each(Event::wait_for)?;
         let claim = ExclusiveClaim::new(self.label().0, self.access())?;
+        if self.direction == Direction::Read {
+            self.mem.view().suspects().confirm(self.label().0)?;
+        }
 
         // The ring is put back only after a success.
         let mut place = route.ring.lock();

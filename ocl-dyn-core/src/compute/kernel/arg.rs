@@ -184,6 +184,10 @@ pub struct OwnedArg {
 }
 
 impl OwnedArg {
+    pub(super) fn untyped(stored: Stored) -> Self {
+        Self { stored, element: Element::UNKNOWN }
+    }
+
     /// The argument, borrowed.
     pub fn as_arg(&self) -> ArgVal<'_> {
         let given = match &self.stored {

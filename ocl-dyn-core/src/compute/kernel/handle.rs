@@ -4,6 +4,8 @@ use std::ffi::CString;
 use std::ptr;
 use std::sync::{Arc, OnceLock};
 
+use ocl_dyn_checks::KernelChecks;
+
 use super::slots::Slots;
 use crate::base::error::{check, create};
 use crate::base::ffi::{self, Function, cl_kernel};
@@ -27,11 +29,13 @@ pub(super) struct Inner {
     pub(super) handle: Handle,
     /// The driver's arguments are read and changed only under this lock.
     pub(super) slots: Ranked<Slots, KERNEL>,
-    /// Made for its first held launch.
-    pub(super) twin: OnceLock<Arc<Ranked<Kernel, LAUNCHES>>>,
+    /// For each variant, a copy that is made for the first launch that is held or may fault.
+    pub(super) twins: [OnceLock<Arc<Ranked<Kernel, LAUNCHES>>>; 2],
     program: Program,
     pub(super) name: String,
     pub(super) signature: Option<Arc<KernelSignature>>,
+    /// Present if it is checked. `handle` is then its first variant, except in a private copy.
+    pub(super) checks: Option<Arc<KernelChecks>>,
 }
 
 identity_by_pointer!(Kernel, as_ptr);
@@ -60,7 +64,10 @@ impl Kernel {
         let adopt = |raw| unsafe { Handle::adopt(Kind::Kernel, raw, program.context()) };
         let handles: Vec<_> = kernels.into_iter().filter(|raw| !raw.is_null()).map(adopt).collect();
         let kernels = handles.into_iter().map(|handle| Self::adopt_unnamed(handle, program));
-        kernels.filter(|it| !it.as_ref().is_ok_and(|it| is_probe(it.function_name()))).collect()
+        let declared = program.provenance().and_then(|it| it.kernels.as_ref());
+        let is_hidden =
+            |name: &str| is_probe(name) || declared.is_some_and(|all| !all.contains_key(name));
+        kernels.filter(|it| !it.as_ref().is_ok_and(|it| is_hidden(it.function_name()))).collect()
     }
 
     /// Shares a kernel that other code made, by adding a reference. Its arguments count as unset.
@@ -92,10 +99,14 @@ impl Kernel {
     fn adopt(handle: Handle, program: &Program, name: String) -> Result<Self> {
         // SAFETY: the kernel is live.
         let count = unsafe { ask(handle.as_ptr(), "the arguments", ffi::CL_KERNEL_NUM_ARGS) }?;
-        let count = bounded("clGetKernelInfo", count)?;
+        let declared = program.provenance().and_then(|it| it.kernels.as_ref()?.get(&name));
+        let checks = declared.and_then(|kernel| kernel.checks.clone());
+        let count =
+            checks.as_ref().map_or(bounded("clGetKernelInfo", count)?, |it| it.params.len());
         let signature = program.try_signature(&name)?.filter(|it| it.params.len() == count);
-        let (slots, program) = (Ranked::new(Slots::new(count)), program.clone());
-        Ok(Self(Arc::new(Inner { handle, slots, twin: OnceLock::new(), program, name, signature })))
+        let (slots, program) = (Ranked::new(Slots::new(count, checks.is_some())), program.clone());
+        let twins = Default::default();
+        Ok(Self(Arc::new(Inner { handle, slots, twins, program, name, signature, checks })))
     }
 
     /// A kernel that starts with the same arguments, and has its own from then on.
@@ -151,19 +162,28 @@ impl Kernel {
 
 impl Inner {
     /// The same kernel, as another of the driver's with no argument set.
-    pub(super) fn blank_copy(&self) -> Result<Kernel> {
-        Ok(self.copy(create_kernel(&self.program, &self.name)?, Slots::new(0)))
+    pub(super) fn blank_copy(&self, variant: usize) -> Result<Kernel> {
+        let handle = match &self.checks {
+            Some(checks) => create_named(&self.program, &self.name, &checks.variants[variant].name),
+            None => create_kernel(&self.program, &self.name),
+        };
+        Ok(self.copy(handle?, Slots::new(0, false)))
     }
 
     fn copy(&self, handle: Handle, slots: Slots) -> Kernel {
         let (program, name, signature) =
             (self.program.clone(), self.name.clone(), self.signature.clone());
-        let (slots, twin) = (Ranked::new(slots), OnceLock::new());
-        Kernel(Arc::new(Inner { handle, slots, twin, program, name, signature }))
+        let (slots, twins, checks) = (Ranked::new(slots), Default::default(), self.checks.clone());
+        Kernel(Arc::new(Inner { handle, slots, twins, program, name, signature, checks }))
     }
 }
 
 pub(crate) fn create_kernel(program: &Program, name: &str) -> Result<Handle> {
+    create_named(program, name, &program.driver_kernel_name(name))
+}
+
+/// The kernel that users call `name`, and the driver `driver_name`.
+fn create_named(program: &Program, name: &str, driver_name: &str) -> Result<Handle> {
     program.require_executable("clCreateKernel")?;
     let named = |name: &str| {
         let name = CString::new(name)?;
@@ -172,9 +192,8 @@ pub(crate) fn create_kernel(program: &Program, name: &str) -> Result<Handle> {
             ffi::clCreateKernel(program.as_ptr(), name.as_ptr(), status)
         })
     };
-    let driver_name = program.driver_kernel_name(name);
     let raw =
-        named(&driver_name).or_else(|error| match built_in_prefix(program.context().driver()) {
+        named(driver_name).or_else(|error| match built_in_prefix(program.context().driver()) {
             Some(prefix) => named(&format!("{prefix}{driver_name}")).map_err(|_| error),
             None => Err(error),
         });

@@ -14,7 +14,7 @@ impl KernelGuard<'_> {
     /// Whether the parameter `index` is an image that is only read while another is only written,
     /// or the other way round.
     pub(super) fn may_share_image(&self, index: u32) -> bool {
-        let other = match self.param(index).filter(|_| self.slots.checked) {
+        let other = match self.param(index).filter(|_| self.slots.compares) {
             Some(param) if is_read_only_image(param) => is_write_only_image,
             Some(param) if is_write_only_image(param) => is_read_only_image,
             _ => return false,
@@ -35,7 +35,7 @@ impl KernelGuard<'_> {
 
     /// Refuses a launch that would read an image while it writes it, which gives arbitrary pixels.
     pub(super) fn check_images(&self) -> Result<()> {
-        let Some((read, written)) = self.shared_image().filter(|_| self.slots.checked) else {
+        let Some((read, written)) = self.shared_image().filter(|_| self.slots.compares) else {
             return Ok(());
         };
         let problem = format!(

@@ -6,10 +6,10 @@ use super::KernelGuard;
 use super::arg::Stored;
 use crate::base::error::check;
 use crate::base::ffi::{self, cl_kernel};
-use crate::base::{Error, Result};
+use crate::base::{Error, MemFlags, Result};
 use crate::device::Context;
 use crate::device::handle::Raw;
-use crate::memory::{Svm, SvmKind};
+use crate::memory::{Mem, Svm, SvmKind};
 use crate::order::enqueue::Effect;
 
 const CALL: &str = "clSetKernelExecInfo";
@@ -70,6 +70,20 @@ impl KernelGuard<'_> {
             let name = &self.kernel.name;
             let problem = format!("the kernel `{name}` was given shared memory of another context");
             return Err(Error::invalid(CALL, problem));
+        }
+        if self
+            .kernel
+            .checks
+            .as_ref()
+            .is_some_and(|it| it.variants.iter().any(|it| it.takes_regions))
+        {
+            let rows = declared.clone().flat_map(|(memory, effect)| {
+                [memory.address(), memory.size() as u64, (effect == Effect::Write).into()]
+            });
+            let table: Vec<_> =
+                [(reads.len() + writes.len()) as u64].into_iter().chain(rows).collect();
+            let context = self.kernel.handle.context();
+            self.slots.memo.regions = Some(Mem::from_slice(context, MemFlags::READ_ONLY, &table)?);
         }
         let (context, Indirect { lists, filler }) =
             (self.kernel.handle.context(), &mut self.slots.indirect);

@@ -18,7 +18,10 @@ info_table! {
     FunctionName(String) = CL_KERNEL_FUNCTION_NAME,
         with |kernel, _| Ok(kernel.function_name().to_owned());
     /// How many parameters it has.
-    NumArgs(u32) = CL_KERNEL_NUM_ARGS, fn num_args;
+    NumArgs(u32) = CL_KERNEL_NUM_ARGS, fn num_args, with |kernel, query| match &kernel.0.checks {
+        Some(checks) => Ok(checks.params.len() as u32),
+        None => Ok(u32::from_ne_bytes(query.array()?)),
+    };
     /// The driver's count of references. A kernel and its clones together hold one.
     ReferenceCount(u32) = CL_KERNEL_REFERENCE_COUNT, fn reference_count;
     /// Its context.

@@ -1,5 +1,7 @@
 //! Launching a kernel.
 
+use std::ptr;
+
 use super::RecordedLaunch;
 use super::handle::Inner;
 use super::{KernelGuard, NdRange};
@@ -7,6 +9,7 @@ use crate::base::CommandType;
 use crate::base::{Error, Result, Status, ffi};
 use crate::device::DeviceId;
 use crate::device::info::{Answer, query};
+use crate::order::argument::set_arg;
 use crate::order::enqueue::{Call, issue};
 use crate::order::{Event, Submission};
 
@@ -29,9 +32,11 @@ impl KernelGuard<'_> {
     /// - It does not write through a `const` or `constant` parameter, or to a read-only buffer.
     /// - Each argument that could not be checked is of the kind and size of its parameter.
     pub unsafe fn launch(&mut self, on: Submission<'_>, range: &NdRange) -> Result<Event> {
+        let device = on.queue().device_id();
+        let prepared = self.prepare(device, range)?;
+        let range = prepared.as_ref().map_or(range, |prepared| &prepared.range);
         // SAFETY: the caller's promise.
         unsafe { self.complete() }?;
-        let device = on.queue().device_id();
         let is_usual = range.is_plain() && on.context() == self.kernel.handle.context();
         if !is_usual || self.slots.local_in_doubt {
             self.check_unusual(on, range)?;
@@ -41,14 +46,18 @@ impl KernelGuard<'_> {
                 self.slots.review();
             }
         }
+        let is_own = prepared.as_ref().is_none_or(|it| it.variant == 0 && it.watched.is_none());
+        if let Some(prepared) = prepared.as_ref().filter(|_| is_own) {
+            self.send_sizes(&prepared.sizes)?;
+        }
         let (label, accesses) = ((CALL, CommandType::NdrangeKernel), self.slots.accesses());
         let explain = |error| self.kernel.explain(error, device, range);
-        if on.may_hold(accesses.clone()) {
+        if !is_own || on.may_hold(accesses.clone()) {
             // SAFETY: the caller's promise.
-            let issue = unsafe { RecordedLaunch::to_hold(self, range) }?;
+            let issue = unsafe { RecordedLaunch::to_hold(self, range, prepared.as_ref()) }?;
             // The launch explains its own errors, since it may meet them later.
             let is_refusal = |error: &Error| matches!(error, Error::Mapped(_));
-            let event = on.enqueue(label, accesses, issue);
+            let event = on.enqueue_watched(label, accesses, issue);
             return event.map_err(|error| if is_refusal(&error) { explain(error) } else { error });
         }
         let kernel = self.kernel.handle.as_ptr();
@@ -58,16 +67,40 @@ impl KernelGuard<'_> {
             .map_err(explain)
     }
 
+    /// Gives the first variant of a checked kernel the sizes that follow the user's arguments.
+    fn send_sizes(&mut self, sizes: &[u64]) -> Result<()> {
+        if self.slots.memo.sent[..] != *sizes {
+            self.slots.memo.sent.clear();
+            for (index, size) in (self.arg_count() as u32..).zip(sizes) {
+                // SAFETY: the kernel is live and locked, and has a `ulong` parameter for each size.
+                unsafe {
+                    set_arg(
+                        self.kernel.handle.as_ptr(),
+                        index,
+                        size_of_val(size),
+                        ptr::from_ref(size).cast(),
+                    )
+                }?;
+            }
+            self.slots.memo.sent.extend_from_slice(sizes);
+        }
+        Ok(())
+    }
+
     #[cold]
     pub(super) fn check_unusual(&self, on: Submission<'_>, range: &NdRange) -> Result<()> {
         let [count, end] = range.extent();
+        // Given no local size, a driver takes at least the 8 that suit its vectors, where they divide.
+        let least = 1 << (range.global()[0] | 8).trailing_zeros();
+        let groups =
+            count / range.local().map_or(least, |local| local.iter().product()).max(1) as u64;
         let problem = if on.context() != self.kernel.handle.context() {
             "the kernel and the queue are of different contexts"
         } else if !range.is_whole_groups()
             && !on.queue().device_id().has_non_uniform_work_groups()?
         {
             UNEVEN
-        } else if let Some(problem) = on.context().refuses_work_items(count, end) {
+        } else if let Some(problem) = on.context().refuses_work_items(count, groups, end) {
             problem
         } else if self.slots.local_in_doubt {
             return self.check_local(on.queue().device_id());
@@ -79,7 +112,8 @@ impl KernelGuard<'_> {
 
     /// Refuses a launch that needs more local memory than `device` has.
     fn check_local(&self, device: DeviceId) -> Result<()> {
-        let mut bytes = self.slots.local_bytes();
+        let own = self.kernel.checks.as_ref().map_or(0, |checks| checks.local_bytes);
+        let mut bytes = self.slots.local_bytes().saturating_add(own);
         // Other drivers add some of their own to this answer, and refuse such a launch themselves.
         if self.kernel.handle.context().aborts_without_local_memory() && self.slots.are_sent() {
             bytes = bytes.max(self.kernel.ask(device, ffi::CL_KERNEL_LOCAL_MEM_SIZE).unwrap_or(0));
@@ -95,7 +129,7 @@ impl KernelGuard<'_> {
 }
 
 impl Inner {
-    fn ask<T: Answer>(&self, device: DeviceId, name: u32) -> Result<T> {
+    pub(super) fn ask<T: Answer>(&self, device: DeviceId, name: u32) -> Result<T> {
         // SAFETY: the kernel and the device are live, and `query` passes valid pointers.
         query(CALL, "", |size, value, size_ret| unsafe {
             let kernel = self.handle.as_ptr();

@@ -2,6 +2,7 @@
 
 mod arg;
 mod check;
+mod checked;
 mod handle;
 mod images;
 mod indirect;
@@ -15,6 +16,7 @@ mod slots;
 mod work_size;
 
 pub use arg::{ArgVal, OwnedArg};
+pub(crate) use checked::not_checked;
 pub use handle::Kernel;
 pub(crate) use handle::create_kernel;
 pub use info::{

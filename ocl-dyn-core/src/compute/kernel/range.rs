@@ -74,6 +74,16 @@ impl NdRange {
         self.global
     }
 
+    pub(super) fn offset(&self) -> [usize; 3] {
+        self.offset.unwrap_or_default()
+    }
+
+    /// The same work-items in groups of `local`.
+    pub(super) fn in_groups(&self, local: [usize; 3]) -> Self {
+        let range = Self { local: Some(local), ..*self };
+        Self { plain: self.plain && range.is_whole_groups(), ..range }
+    }
+
     pub(super) fn local(&self) -> Option<[usize; 3]> {
         self.local
     }

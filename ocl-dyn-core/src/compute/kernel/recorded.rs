@@ -1,21 +1,25 @@
-//! Launches that own their arguments: those of a sequence, and held ones.
+//! Launches that own their arguments: those of a sequence, held ones, and those that may fault.
 
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use super::arg::Stored;
+use super::checked::Prepared;
 use super::launch::issue_launch;
 use super::slots::Slots;
-use super::{Kernel, KernelGuard, NdRange};
+use super::{ArgVal, Kernel, KernelGuard, NdRange};
 use crate::base::Result;
 use crate::base::ffi::cl_kernel;
 use crate::base::lock::Ranked;
 use crate::order::Submission;
+use crate::order::argument::{set_arg, set_handle_arg};
 use crate::order::enqueue::{Call, Uses};
+use crate::order::reports::Watched;
 
 /// A kernel that a sequence launches: its own copy, and the arguments of its latest launch.
 pub(crate) struct Recorded {
     original: Kernel,
+    variant: usize,
     copy: Kernel,
     latest: Slots,
 }
@@ -27,7 +31,20 @@ pub(crate) struct RecordedLaunch {
     /// Keeps the memory that it reaches indirectly.
     _declared: Option<Box<Slots>>,
     range: NdRange,
-    is_checked: bool,
+    /// Whether each parameter is known to take its argument.
+    is_sure: bool,
+    /// If it may fault, with the position of the parameters for its report.
+    watched: Option<(Watched, u32)>,
+}
+
+/// The arguments that follow the user's for a checked kernel, but for those of its report.
+fn hidden(guard: &KernelGuard<'_>, prepared: Option<&Prepared>) -> Vec<Stored> {
+    let Some((prepared, checks)) = prepared.zip(guard.kernel.checks.as_ref()) else {
+        return Vec::new();
+    };
+    let sizes = prepared.sizes.iter().map(|size| ArgVal::primitive(size).into_owned().stored);
+    let regions = || guard.slots.memo.regions.clone().map_or(Stored::Null, Stored::Mem);
+    sizes.chain(checks.variants[prepared.variant].takes_regions.then(regions)).collect()
 }
 
 impl RecordedLaunch {
@@ -40,7 +57,14 @@ impl RecordedLaunch {
         known: &mut Vec<Recorded>,
         uses: &mut Uses,
     ) -> Result<Option<Self>> {
-        let guard = kernel.lock();
+        let mut guard = kernel.lock();
+        guard.check_uses()?;
+        let prepared = guard.prepare(on.queue().device_id(), range)?;
+        let (variant, range) = prepared.as_ref().map_or((0, range), |it| (it.variant, &it.range));
+        let (first, hidden) = (guard.arg_count() as u32, hidden(&guard, prepared.as_ref()));
+        let watched = prepared
+            .as_ref()
+            .and_then(|it| Some((it.watched.clone()?, first + hidden.len() as u32)));
         guard.check_unusual(on, range)?;
         guard.check_images()?;
         if let Some(index) = guard.slots.args().position(|arg| matches!(arg, Stored::Unset)) {
@@ -53,13 +77,16 @@ impl RecordedLaunch {
         }
         // A launch that declares memory gets a copy of its own, which is told of it only once.
         let declares = slots.indirect.is_used();
-        let index = known.iter().position(|it| it.original == *kernel && !declares);
+        let index = known
+            .iter()
+            .position(|it| it.original == *kernel && it.variant == variant && !declares);
         let (index, before) = match index {
             Some(index) => (index, Some(std::mem::replace(&mut known[index].latest, slots))),
             None => {
                 known.push(Recorded {
                     original: kernel.clone(),
-                    copy: kernel.try_clone()?,
+                    variant,
+                    copy: kernel.0.blank_copy(variant)?,
                     latest: slots,
                 });
                 (known.len() - 1, None)
@@ -70,15 +97,16 @@ impl RecordedLaunch {
         unsafe { latest.indirect.send(copy.context(), copy.as_ptr()) }?;
         let mut earlier = before.iter().flat_map(Slots::args);
         let is_new = |(_, arg): &(u32, &Stored)| !earlier.next().is_some_and(|it| is_same(it, arg));
-        let changes =
-            (0..).zip(latest.args()).filter(is_new).map(|(at, arg)| (at, arg.clone())).collect();
+        let changes = (0..).zip(latest.args()).filter(is_new).map(|(at, arg)| (at, arg.clone()));
+        let changes = changes.chain((first..).zip(hidden)).collect();
         latest.accesses().for_each(|access| uses.add(access));
         Ok(Some(Self {
             kernel: copy.clone(),
             changes,
             _declared: declares.then(|| Box::new(latest.clone())),
             range: *range,
-            is_checked: latest.are_sure(),
+            is_sure: latest.are_sure(),
+            watched,
         }))
     }
 
@@ -89,26 +117,31 @@ impl RecordedLaunch {
     pub(super) unsafe fn to_hold(
         guard: &KernelGuard<'_>,
         range: &NdRange,
+        prepared: Option<&Prepared>,
     ) -> Result<impl FnMut(&mut Call<'_>) -> Result<()> + Send + use<>> {
         let (original, declares) = (guard.kernel, guard.slots.indirect.is_used());
+        let variant = prepared.map_or(0, |prepared| prepared.variant);
         // The held launches of a kernel share one copy of it, unless they declare memory.
-        let shared = match original.twin.get().filter(|_| !declares) {
+        let shared = match original.twins[variant].get().filter(|_| !declares) {
             Some(twin) => twin.clone(),
-            None => Arc::new(Ranked::new(original.blank_copy()?)),
+            None => Arc::new(Ranked::new(original.blank_copy(variant)?)),
         };
         let kernel = shared.lock().clone();
         if declares {
             // SAFETY: nothing else has this copy, and the launch keeps these slots.
             unsafe { guard.slots.indirect.send(kernel.context(), kernel.as_ptr()) }?;
         } else {
-            original.twin.get_or_init(|| shared.clone());
+            original.twins[variant].get_or_init(|| shared.clone());
         }
+        let changes: Vec<_> =
+            (0..).zip(guard.slots.args().cloned().chain(hidden(guard, prepared))).collect();
         let launch = Self {
             kernel,
-            changes: (0..).zip(guard.slots.args().cloned()).collect(),
+            watched: prepared.and_then(|it| Some((it.watched.clone()?, changes.len() as u32))),
+            changes,
             _declared: declares.then(|| Box::new(guard.slots.clone())),
             range: *range,
-            is_checked: guard.slots.are_sure(),
+            is_sure: guard.slots.are_sure(),
         };
         Ok(move |call: &mut Call<'_>| {
             let _alone = shared.lock();
@@ -117,9 +150,18 @@ impl RecordedLaunch {
         })
     }
 
-    /// Whether each parameter is known to take its argument.
-    pub(crate) fn is_checked(&self) -> bool {
-        self.is_checked
+    /// Whether a driver's command buffer may have it: its arguments fit, and it needs no report.
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.is_sure && self.watched.is_none()
+    }
+
+    pub(crate) fn may_fault(&self) -> bool {
+        self.watched.is_some()
+    }
+
+    /// Its kernel's name, if that is not checked.
+    pub(crate) fn unchecked_name(&self) -> Option<&str> {
+        (!self.kernel.is_checked()).then(|| self.kernel.function_name())
     }
 
     /// Gives the driver the arguments, and returns what to launch.
@@ -139,9 +181,19 @@ impl RecordedLaunch {
     /// As for [`prepare`](Self::prepare) and [`KernelGuard::launch`].
     #[inline]
     pub(crate) unsafe fn issue(&self, call: &mut Call<'_>) -> Result<()> {
-        // SAFETY: the caller's promise.
-        unsafe { self.prepare().and_then(|(kernel, range)| issue_launch(call, kernel, range)) }
-            .map_err(|error| self.kernel.0.explain(error, call.raw_queue().device(), &self.range))
+        // SAFETY: a kernel that may fault ends with a buffer and a `uint`, the page outlives the call,
+        // and the rest is the caller's promise.
+        unsafe {
+            self.prepare().and_then(|(kernel, range)| match &self.watched {
+                None => issue_launch(call, kernel, range),
+                Some((watched, index)) => call.watch(watched.clone(), |call, page, start| {
+                    set_handle_arg(kernel, *index, page)?;
+                    set_arg(kernel, index + 1, size_of_val(&start), (&raw const start).cast())?;
+                    issue_launch(call, kernel, range)
+                }),
+            })
+        }
+        .map_err(|error| self.kernel.0.explain(error, call.raw_queue().device(), &self.range))
     }
 }
 

@@ -4,12 +4,13 @@ use std::fmt;
 
 use super::arg::{Element, Stored};
 use super::check::{Fit, explain, fit, only_reads};
+use super::checked::Memo;
 use super::handle::Inner;
 use super::indirect::Indirect;
 use super::{ArgVal, Kernel, OwnedArg};
 use crate::base::lock::{Guard, KERNEL};
 use crate::base::{DataType, Error, MemFlags, OpenclVersion, Result};
-use crate::compute::KernelParam;
+use crate::compute::{KernelParam, KernelParamKind};
 use crate::order::enqueue::{Access, Effect};
 
 #[derive(Clone)]
@@ -25,7 +26,11 @@ pub(super) struct Slots {
     /// Whether neither of those holds, and some slot has memory. Only a stamp on that shows that its
     /// queue holds no command.
     quick: bool,
-    pub(super) checked: bool,
+    /// Whether arguments are compared with the signature.
+    pub(super) compares: bool,
+    /// Whether the kernel is checked, so that no launch is quick.
+    is_checked: bool,
+    pub(super) memo: Box<Memo>,
 }
 
 #[derive(Clone)]
@@ -67,7 +72,7 @@ const fn hash(bytes: &[u8]) -> u32 {
 }
 
 impl Slots {
-    pub(super) fn new(count: usize) -> Self {
+    pub(super) fn new(count: usize, is_checked: bool) -> Self {
         let (list, indirect) = (vec![Slot::UNSET; count], Indirect::default());
         Self {
             list,
@@ -76,7 +81,9 @@ impl Slots {
             incomplete: true,
             local_in_doubt: true,
             quick: false,
-            checked: true,
+            compares: true,
+            is_checked,
+            memo: Box::default(),
         }
     }
 
@@ -100,7 +107,16 @@ impl Slots {
     pub(super) fn unsent(&self) -> Self {
         let list =
             self.list.iter().map(|slot| Slot { key: 0, sent: false, ..slot.clone() }).collect();
-        Self { list, indirect: self.indirect.clone(), incomplete: true, quick: false, ..*self }
+        let mut memo = self.memo.clone();
+        memo.sent.clear();
+        Self {
+            list,
+            indirect: self.indirect.clone(),
+            memo,
+            incomplete: true,
+            quick: false,
+            ..*self
+        }
     }
 
     /// Whether the driver has each stored argument. If not, it may still have the address of
@@ -122,7 +138,10 @@ impl Slots {
 
     /// Brings that answer up to date.
     pub(super) fn review(&mut self) {
-        self.quick = !self.incomplete && !self.local_in_doubt && self.accesses().next().is_some();
+        self.quick = !self.is_checked
+            && !self.incomplete
+            && !self.local_in_doubt
+            && self.accesses().next().is_some();
     }
 
     /// The bytes of the arguments that are local memory.
@@ -178,7 +197,7 @@ impl KernelGuard<'_> {
     /// held back until the launch, since a driver would take a plain value for a pointer.
     pub fn set_arg(&mut self, index: u32, arg: ArgVal<'_>) -> Result<()> {
         let arg = self.admit(index, arg)?;
-        let param = self.param(index).filter(|_| self.slots.checked);
+        let param = self.param(index).filter(|_| self.slots.compares);
         match param.map_or(Fit::Unsure, |param| fit(param, &arg)) {
             Fit::No => {
                 let more = param.map(|param| explain(param, &arg)).unwrap_or_default();
@@ -220,7 +239,7 @@ impl KernelGuard<'_> {
 
     /// Treats later arguments as if the kernel had no signature.
     pub fn disable_checks(&mut self) {
-        self.slots.checked = false;
+        self.slots.compares = false;
     }
 
     /// Refuses what no parameter could take.
@@ -244,6 +263,10 @@ impl KernelGuard<'_> {
             Stored::Local(bytes) if bytes.is_none_or(|bytes| i32::try_from(bytes).is_err()) => {
                 format!("was given {arg:?} of more than 2 GiB")
             }
+            Stored::Resource(resource) if self.slots.is_checked => {
+                let stored = resource.for_checked_kernel()?.map(Stored::Resource);
+                return Ok(OwnedArg { stored: stored.unwrap_or(arg.stored), ..arg });
+            }
             _ => return Ok(arg),
         };
         Err(self.invalid(index, problem))
@@ -252,7 +275,12 @@ impl KernelGuard<'_> {
     fn store(&mut self, index: u32, stored: Stored, key: u64, sent: bool) {
         let is_read_only =
             matches!(&stored, Stored::Mem(mem) if mem.mem_flags().contains(MemFlags::READ_ONLY));
-        let reads = is_read_only || self.param(index).is_some_and(only_reads);
+        let reads = match (&self.kernel.checks, self.param(index)) {
+            (Some(checks), Some(KernelParam { kind: KernelParamKind::Global { .. }, .. })) => {
+                !checks.params[index as usize].is_written
+            }
+            (_, param) => is_read_only || param.is_some_and(only_reads),
+        };
         self.slots.local_in_doubt |= match (&self.slots.list[index as usize].stored, &stored) {
             (Stored::Local(before), Stored::Local(after)) => before < after,
             (_, after) => matches!(after, Stored::Local(_)),

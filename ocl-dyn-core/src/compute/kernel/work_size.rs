@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 use std::ptr;
 
+use super::handle::Inner;
 use super::{Kernel, NdRange};
 use crate::base::error::check;
 use crate::base::ffi::{self, Function, cl_int};
@@ -99,7 +100,9 @@ impl Kernel {
             let problem = "the range is empty, or the queue is of another context";
             return Err(Error::invalid(CALL.name(), problem));
         }
-        let Ok(khr) = khr else { return self.dividing_local_size(device, range.global()) };
+        let (Ok(khr), false) = (khr, self.is_checked()) else {
+            return self.0.dividing_local_size(device, range.global(), usize::MAX);
+        };
         let mut guard = self.lock();
         guard.complete_checked()?;
         let ((dims, offset, global, _), mut local) = (range.parts(), [1; 3]);
@@ -116,19 +119,27 @@ impl Kernel {
         };
         check(CALL.name(), status).map(|()| local)
     }
+}
 
-    /// The size that the kernel requires, or else the largest that divides `global`, axis by axis.
-    /// Along the first axis a multiple of the device's preferred size comes first.
-    fn dividing_local_size(&self, device: DeviceId, global: [usize; 3]) -> Result<[usize; 3]> {
+impl Inner {
+    /// The size that the kernel requires, or else the largest of up to `most` work-items that divides
+    /// `global`, axis by axis. Along the first axis a multiple of the device's preferred size comes first.
+    pub(super) fn dividing_local_size(
+        &self,
+        device: DeviceId,
+        global: [usize; 3],
+        most: usize,
+    ) -> Result<[usize; 3]> {
         /// Larger groups leave a GPU's compute units too few to switch between.
         const MOST_ITEMS: usize = 256;
-        let required = self.compile_work_group_size(device)?;
+        let required = self.ask(device, ffi::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
         if required != [0; 3] {
             return Ok(required);
         }
-        let mut room = self.max_work_group_size(device)?.min(MOST_ITEMS);
-        let mut multiple =
-            if_offered(self.preferred_work_group_size_multiple(device))?.unwrap_or(1);
+        let mut room =
+            self.ask::<usize>(device, ffi::CL_KERNEL_WORK_GROUP_SIZE)?.min(MOST_ITEMS).min(most);
+        let preferred = self.ask(device, ffi::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+        let mut multiple = if_offered(preferred)?.unwrap_or(1);
         let mut local = [1; 3];
         for ((size, items), most) in local.iter_mut().zip(global).zip(device.max_work_item_sizes()?)
         {

@@ -212,7 +212,7 @@ impl Program {
     /// Records where a new program came from. Only the first call has an effect.
     ///
     /// # Safety
-    /// Each signature is that of the kernel which it is declared for.
+    /// Each signature, and each description of checks, is that of the kernel which it is declared for.
     pub(crate) unsafe fn set_provenance(&self, provenance: Provenance) {
         let _ = self.0.provenance.set(provenance);
     }

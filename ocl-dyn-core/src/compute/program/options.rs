@@ -22,6 +22,19 @@ const SELF_CONTAINED: &[&str] = &["-D", "-U", "-cl-", "-w", "-W", "-g", "-O"];
 /// The beginnings of options that the specification ignores for an intermediate language.
 const SOURCE_ONLY: &[&str] = &["-D", "-U", "-cl-std=", "-cl-single-precision-constant", "-Werror"];
 
+/// The options that add no undefined behaviour.
+const HARMLESS: &[&str] = &[
+    "-cl-denorms-are-zero",
+    "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-cl-kernel-arg-info",
+    "-cl-mad-enable",
+    "-cl-no-signed-zeros",
+    "-cl-opt-disable",
+    "-cl-unsafe-math-optimizations",
+    "-g",
+    "-w",
+];
+
 /// A checked string of compiler options.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CompilerOptions(Vec<Word>);
@@ -153,6 +166,26 @@ impl CompilerOptions {
                 && !SOURCE_ONLY.iter().any(|option| word.starts_with(option))
         };
         self.others().filter(applies).map(|(_, word)| word).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The options that apply to SPIR-V, without those that would let the compiler drop a check.
+    pub fn for_checked_kernels(&self) -> String {
+        let words = self.others().filter(|(before, _)| !matches!(*before, "-D" | "-U"));
+        let kept = words.filter_map(|(_, word)| match word {
+            "-cl-fast-relaxed-math" => Some("-cl-unsafe-math-optimizations"),
+            _ => (word.starts_with("-cl-nv-") || HARMLESS.contains(&word)).then_some(word),
+        });
+        kept.collect::<Vec<_>>().join(" ")
+    }
+
+    /// The options other than macros and paths that decide what OpenCL C means, or what is said of it.
+    pub fn for_source(&self) -> impl Iterator<Item = &str> {
+        let words = self.others().filter(|(before, _)| !matches!(*before, "-D" | "-U"));
+        words.filter_map(|(_, word)| match word {
+            "-cl-fast-relaxed-math" => Some("-D__FAST_RELAXED_MATH__=1"),
+            "-w" | "-Werror" | "-cl-single-precision-constant" => Some(word),
+            _ => word.starts_with("-cl-std=").then_some(word),
+        })
     }
 
     /// Each word that is not about a path, after the word before it.

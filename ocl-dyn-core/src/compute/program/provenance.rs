@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use ocl_dyn_checks::KernelChecks;
+
 use super::KernelSignature;
 
 /// How a SPIR-V module reaches the driver.
@@ -35,4 +37,6 @@ pub struct DeclaredKernel {
     pub driver_name: String,
     /// Its signature, if there was one.
     pub signature: Option<Arc<KernelSignature>>,
+    /// What a launch needs to know of it, if it is checked.
+    pub checks: Option<Arc<KernelChecks>>,
 }

@@ -71,11 +71,17 @@ impl Mem {
         if !self.mem_flags().contains(MemFlags::USE_HOST_PTR) {
             return Ok(());
         }
-        self.context().check_host_alignment(call, T::ELEMENT_ALIGN, || {
-            // SAFETY: the buffer is live, and `query` passes valid pointers.
-            query("clGetMemObjectInfo", "CL_MEM_HOST_PTR", |size, value, size_ret| unsafe {
-                ffi::clGetMemObjectInfo(self.raw(), ffi::CL_MEM_HOST_PTR, size, value, size_ret)
-            })
+        self.context().check_host_alignment(call, T::ELEMENT_ALIGN, || self.host_address())
+    }
+
+    /// The address of its storage if that is the caller's, and otherwise 0.
+    pub(crate) fn host_address(&self) -> Result<usize> {
+        if !self.mem_flags().contains(MemFlags::USE_HOST_PTR) {
+            return Ok(0);
+        }
+        // SAFETY: the buffer is live, and `query` passes valid pointers.
+        query("clGetMemObjectInfo", "CL_MEM_HOST_PTR", |size, value, size_ret| unsafe {
+            ffi::clGetMemObjectInfo(self.raw(), ffi::CL_MEM_HOST_PTR, size, value, size_ret)
         })
     }
 }

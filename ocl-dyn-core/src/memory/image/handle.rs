@@ -130,3 +130,11 @@ fn ask_spec(mem: &Mem) -> Result<ImageSpec> {
     format.iter().try_for_each(|format| format.check_pixel_bytes(pixel_bytes))?;
     Ok(ImageSpec { format, shape })
 }
+
+impl Mem {
+    /// Whether its pixels are integers that are not normalized, if it is an image of a known format.
+    pub(crate) fn has_integer_pixels(&self) -> Option<bool> {
+        let data = Image::try_from(self).ok()?.format().ok()?.channel_data_type as u32;
+        Some((ffi::CL_SIGNED_INT8..=ffi::CL_UNSIGNED_INT32).contains(&data))
+    }
+}

@@ -12,7 +12,7 @@ use super::{MapMode, Mapping, Rows, Target};
 use crate::base::{Error, MapFlags, OclPrm, Result};
 use crate::device::handle::Raw;
 use crate::order::enqueue::{Label, MapClaim};
-use crate::order::event::Progress;
+use crate::order::event::{Progress, Thread};
 use crate::order::{Event, Submission};
 
 /// A map that has been enqueued. [Waiting](Self::wait) for it or awaiting it gives the memory.
@@ -144,8 +144,12 @@ impl<T: OclPrm> Drop for PendingMap<T> {
         };
         let Some(mut mapping) = self.mapping.take_if(needs_host) else { return };
         if self.event.may_stall() {
-            let _ =
-                self.event.on_complete(move |outcome| outcome.map_or((), |()| mapping.arrive()));
+            let _ = self.event.set_going();
+            let _ = self.event.on_end(Thread::Callbacks, move |ended| {
+                if let Ok(Progress::Done) = ended {
+                    mapping.arrive();
+                }
+            });
         } else if let Ok(Progress::Done) = self.event.wait_quietly() {
             mapping.arrive();
         }

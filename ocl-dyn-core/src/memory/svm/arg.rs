@@ -1,5 +1,6 @@
 //! Shared memory as a kernel's argument.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Svm;
@@ -27,6 +28,11 @@ impl Resource for Part {
 
     fn view(&self) -> Option<&View> {
         Some(&self.whole.view)
+    }
+
+    fn addresses(&self) -> Range<usize> {
+        let start = self.whole.block.start.0.addr();
+        start + self.bytes.start..start + self.bytes.end
     }
 
     unsafe fn set(&self, kernel: cl_kernel, index: u32) -> Result<()> {

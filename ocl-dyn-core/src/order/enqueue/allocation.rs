@@ -14,6 +14,7 @@ use crate::base::by_range::overlap;
 use crate::base::lock::{HISTORY, Ranked};
 use crate::device::Context;
 use crate::order::failure::Moment;
+use crate::order::reports::Suspects;
 use crate::order::{CommandQueue, Event, Submission};
 
 /// Issues the calls that zero a whole allocation.
@@ -128,6 +129,13 @@ impl View {
     /// Whether a failed command should have written some of it, and nobody has been told.
     pub(crate) fn is_spoiled(&self) -> bool {
         !self.allocation.history.lock().spoiled.unheard(&self.range, Moment::NOW).is_empty()
+    }
+
+    /// The checked launches that its contents depend on, and that may have faulted.
+    pub(crate) fn suspects(&self) -> Suspects {
+        let mut all = Suspects::default();
+        self.allocation.history.lock().add_suspects(&self.range, &mut all);
+        all
     }
 
     /// The events of the commands that the host must wait for before it uses the view with `effect`.

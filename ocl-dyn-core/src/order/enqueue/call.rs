@@ -10,6 +10,7 @@ use crate::device::Context;
 use crate::order::Event;
 use crate::order::hooks::SpareMemory;
 use crate::order::queue::RawQueue;
+use crate::order::reports::Suspects;
 
 /// Supplies a command's calls with their queue, wait list and event.
 ///
@@ -24,12 +25,15 @@ pub(crate) struct Call<'a> {
     /// Whether a call has succeeded.
     begun: bool,
     event: Event,
+    /// Its own launches that may fault.
+    pub(crate) suspects: Suspects,
 }
 
 impl<'a> Call<'a> {
     #[inline(always)]
     pub(crate) fn new(queue: &'a Arc<RawQueue>, waits: &'a [cl_event], wants_event: bool) -> Self {
-        Self { queue, waits, wants_event, blocking: false, begun: false, event: Event::null() }
+        let (event, suspects) = (Event::null(), Suspects::default());
+        Self { queue, waits, wants_event, blocking: false, begun: false, event, suspects }
     }
 
     pub(crate) fn blocking(self) -> Self {
@@ -106,6 +110,11 @@ impl<'a> Call<'a> {
     }
 
     /// The event of the last call that succeeded, or a null one.
+    pub(crate) fn last_event(&self) -> &Event {
+        &self.event
+    }
+
+    /// The same, when the command is complete.
     #[inline(always)]
     pub(crate) fn into_event(self) -> Event {
         self.event

@@ -45,6 +45,7 @@ impl<'a> ExclusiveClaim<'a> {
     /// Ends the claim after all of its commands have ended well.
     pub(crate) fn fulfil(mut self) {
         self.zeroer = None;
+        self.access.view.allocation.history.lock().note_write(self.access);
     }
 }
 

@@ -15,6 +15,7 @@ use crate::order::Event;
 use crate::order::event::Progress;
 use crate::order::failure::{Failure, Moment};
 use crate::order::queue::{Epoch, RawQueue};
+use crate::order::reports::Suspects;
 
 /// How many commands may be recorded before the ended ones are looked for.
 const PRUNE_AT: usize = 32;
@@ -50,6 +51,8 @@ pub(super) struct History {
     has_other_users: bool,
     pub(super) claims: Claims,
     pub(super) spoiled: Spoiled,
+    /// The checked launches that its contents depend on. No view is stamped while there are any.
+    pub(super) suspects: ByRange<Suspects>,
     /// Present until the memory has been zeroed or overwritten.
     pub(super) zeroer: Option<Zeroer>,
     /// The zeroing, if it went to the context's own queue.
@@ -105,6 +108,7 @@ impl History {
             has_other_users: false,
             claims: Claims::default(),
             spoiled: Spoiled::default(),
+            suspects: ByRange::new(),
             zeroer,
             zeroing: Event::null(),
         }
@@ -117,6 +121,7 @@ impl History {
             && !self.has_other_users
             && self.claims.is_empty()
             && self.spoiled.is_empty()
+            && self.suspects.is_empty()
             && self.zeroer.is_none()
             && sources.by_ref().take(RECENT).all(|source| source.is_on(queue))
             && sources.next().is_none()
@@ -224,9 +229,24 @@ impl History {
         }
     }
 
+    /// Adds to `all` the suspects of the bytes in `range`, and forgets those that are cleared.
+    pub(super) fn add_suspects(&mut self, range: &Range<usize>, all: &mut Suspects) {
+        if !self.suspects.is_empty() {
+            self.suspects.retain_overlapping(range, |_, own| {
+                own.forget_cleared();
+                all.add(own);
+                !own.is_empty()
+            });
+        }
+    }
+
     /// Notes that a command with `access` has been given to the driver.
     pub(super) fn note_write(&mut self, access: Access<'_>) {
         self.zeroer = None;
+        if access.effect() == Effect::Overwrite && !self.suspects.is_empty() {
+            let own = access.range();
+            self.suspects.retain_overlapping(own, |range, _| !contains(own, range));
+        }
         if access.effect() == Effect::Overwrite && !self.spoiled.is_empty() {
             self.spoiled.clear(access.range());
         }

@@ -12,6 +12,7 @@ use crate::base::{CommandType, Result};
 use crate::order::Event;
 use crate::order::failure::Moment;
 use crate::order::queue::note_thread;
+use crate::order::reports::Suspects;
 
 pub(super) type Issue<'a> = &'a mut dyn FnMut(&mut Call<'_>) -> Result<()>;
 
@@ -59,9 +60,16 @@ fn zero_locked(
     let (label, accesses) = (("zeroing", CommandType::FillBuffer), [whole]);
     let command = Command::new(submission, label, &accesses, Mode::Zeroing);
     let mut waits = Waits::default();
-    let issued = command
-        .find_waits(locked, &mut waits, retired)
-        .and_then(|_| command.issue(locked, &waits, submission.wants_event, retired, &mut zeroer));
+    let issued = command.find_waits(locked, &mut waits, retired).and_then(|_| {
+        command.issue(
+            locked,
+            &waits,
+            submission.wants_event,
+            Suspects::default(),
+            retired,
+            &mut zeroer,
+        )
+    });
     match issued.and_then(|(result, event)| result.map(|()| event)) {
         Ok(event) if submission.wants_event => locked.of(whole).zeroing = event,
         Ok(_) => {}
@@ -91,17 +99,22 @@ impl<'a> Command<'a> {
             return self.submit(issue);
         }
         command.refuse_spoiled_memory(&mut locked)?;
+        let suspects = command.suspects(&mut locked);
 
         // A blocking call is faster than a wait for an event, but does not report a failed wait list.
         let blocking = command.mode == Mode::Blocking;
         let direct = blocking && queue.is_in_order() && !waits.any_pending() && !queue.may_stall();
         let (result, event) = if direct {
             let list = waits.prepare(queue)?;
+            suspects.request()?;
             let memory =
                 command.accesses.first().copied().zip(locked.0.pop().map(|(_, history)| history));
-            blocking::issue(command.submission, memory, list, shared, &mut retired, issue)
+            let (result, event) =
+                blocking::issue(command.submission, memory, list, shared, &mut retired, issue);
+            (result.and_then(|()| suspects.confirm(command.label.0)), event)
         } else {
-            let issued = command.issue(&mut locked, &waits, shared, &mut retired, issue)?;
+            let issued =
+                command.issue(&mut locked, &waits, shared, suspects, &mut retired, issue)?;
             drop(locked);
             issued
         };
@@ -202,6 +215,23 @@ impl<'a> Command<'a> {
         if failures.is_empty() { Ok(()) } else { Err(Stop::Memory(failures)) }
     }
 
+    /// The checked launches that it depends on, and that may have faulted.
+    fn suspects(&self, locked: &mut Locked<'_>) -> Suspects {
+        let mut all = if self.mode.follows_queue() {
+            self.raw_queue().suspects()
+        } else {
+            Suspects::default()
+        };
+        self.submission.waits.iter().filter_map(Event::suspects).for_each(|it| all.add(it));
+        all.forget_cleared();
+        for &access in self.accesses {
+            let is_read = access.reads() && self.mode != Mode::Unmapping;
+            let into = if is_read { &mut all } else { &mut Suspects::default() };
+            locked.of(access).add_suspects(access.range(), into);
+        }
+        all
+    }
+
     /// Makes the calls with the locks held, and records them. The inner error is that of a call; the
     /// calls before it stand, and the event is the last one's.
     fn issue(
@@ -209,6 +239,7 @@ impl<'a> Command<'a> {
         locked: &mut Locked<'_>,
         waits: &Waits,
         shared: bool,
+        mut suspects: Suspects,
         retired: &mut Retired,
         issue: Issue<'_>,
     ) -> Result<(Result<()>, Event)> {
@@ -225,8 +256,14 @@ impl<'a> Command<'a> {
             tail.close_epoch()?;
         }
         let result = call.run(&mut |call| issue(call));
+        suspects.add(&call.suspects);
         let event = call.into_event();
         event.set_chain(waits.chain());
+        if !suspects.is_empty() && (self.submission.wants_event || self.mode == Mode::Blocking) {
+            // An error here comes again, to whoever waits.
+            let _ = suspects.request();
+            event.set_suspects(suspects.clone());
+        }
         if self.accesses.is_empty() || (evented && event.is_null()) {
             return Ok((result, event));
         }
@@ -240,7 +277,16 @@ impl<'a> Command<'a> {
             let history = locked.of(access);
             history.supersede(access, queue, retired);
             history.note_write(access);
-            let is_plain = !evented && !queue.holds_commands() && !access.is_held();
+            if access.writes() && !suspects.is_empty() {
+                if history.suspects.is_empty() {
+                    tail.restamp();
+                }
+                history.suspects.entry(access.range(), Suspects::default).add(&suspects);
+            }
+            let is_plain = !evented
+                && !queue.holds_commands()
+                && !access.is_held()
+                && history.suspects.is_empty();
             if is_plain && self.mode != Mode::Zeroing && !history.spoiled.overlaps(access.range()) {
                 access.set_stamp(tail.stamp());
             }

@@ -88,6 +88,18 @@ impl<'a> Submission<'a> {
         self.enqueue_now(label, accesses, issue)
     }
 
+    /// Like [`enqueue`](Self::enqueue) for a command with launches that it [watches](Call::watch),
+    /// which the short path would not pass on.
+    pub(crate) fn enqueue_watched<'v>(
+        self,
+        label: Label,
+        accesses: impl IntoIterator<Item = Access<'v>>,
+        issue: impl FnMut(&mut Call<'_>) -> Result<()> + Send + 'static,
+    ) -> Result<Event> {
+        let accesses: SmallVec<[_; 16]> = accesses.into_iter().collect();
+        Command::new(self, label, &accesses, Mode::Queued).hold_or_enqueue(issue)
+    }
+
     /// Like [`enqueue`](Self::enqueue), ahead of any held command. The wait list is resolved.
     #[inline(always)]
     pub(crate) fn enqueue_now<'v>(

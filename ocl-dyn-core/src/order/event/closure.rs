@@ -32,9 +32,13 @@ impl Event {
     /// There it may make any call, blocking ones too, and a panic is contained. This flushes the
     /// command's queue. If it returns an error, the closure does not run.
     pub fn on_complete(&self, closure: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
-        self.live("Event::on_complete")?;
+        let inner = self.live("Event::on_complete")?.clone();
         self.set_going()?;
-        self.on_end(Thread::Callbacks, |ended| closure(ended.and_then(Progress::report).map(drop)))
+        self.on_end(Thread::Callbacks, move |ended| {
+            let outcome = ended.and_then(Progress::report).and_then(|_| inner.confirm());
+            drop(inner);
+            closure(outcome);
+        })
     }
 
     /// Like [`on_complete`](Self::on_complete) for a function in the style of C. Its status is 0 or
@@ -49,10 +53,11 @@ impl Event {
         user_data: *mut c_void,
     ) -> Result<()> {
         let (inner, user_data) = (self.live("Event::set_callback")?.clone(), Raw(user_data));
-        self.on_complete(move |_| {
+        self.on_complete(move |outcome| {
             let user_data = user_data;
             let failed = ffi::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-            let status = inner.known_status().unwrap_or(failed);
+            let status =
+                inner.known_status().filter(|&it| it < 0 || outcome.is_ok()).unwrap_or(failed);
             callback(Self::over(inner.clone()).as_ptr(), status, user_data.0);
         })
     }

@@ -18,9 +18,13 @@ impl Event {
             Some(_) => inner.final_status()?,
         };
         if status.is_some() {
-            let outcome = inner.progress(status).report().map(drop);
+            let outcome = inner.progress(status).report();
+            let outcome = match outcome.and_then(|_| inner.has_reports(Some(task.waker()))) {
+                Ok(false) => Poll::Pending,
+                ended => Poll::Ready(Ok(ended.and_then(|_| inner.confirm()))),
+            };
             self.ticket = None;
-            return Poll::Ready(Ok(outcome));
+            return outcome;
         }
         self.watch_for_task(task.waker())?;
         Poll::Pending

@@ -14,6 +14,7 @@ use crate::device::Context;
 use crate::device::handle::{Handle, Kind, identity_by_pointer};
 use crate::order::failure::Failure;
 use crate::order::queue::RawQueue;
+use crate::order::reports::Suspects;
 
 /// The outcome of a command, or a signal that the host sets. Clones share it.
 ///
@@ -46,6 +47,8 @@ pub(super) struct Inner {
     pub(super) status: AtomicI32,
     /// If this is set while the event is pending, it fails however its command ends.
     pub(super) failure: OnceLock<Arc<Failure>>,
+    /// The checked launches that its command depends on, and that may have faulted.
+    pub(super) suspects: OnceLock<Suspects>,
 }
 
 pub(super) enum Source {
@@ -66,6 +69,7 @@ impl Inner {
             has_callback: false.into(),
             status: PENDING.into(),
             failure: OnceLock::new(),
+            suspects: OnceLock::new(),
         })
     }
 

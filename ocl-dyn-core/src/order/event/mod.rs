@@ -2,6 +2,7 @@
 
 mod bounds;
 mod closure;
+mod faults;
 mod future;
 mod handle;
 mod host;

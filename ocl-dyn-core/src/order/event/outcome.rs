@@ -19,7 +19,7 @@ use crate::device::info::query;
 use crate::order::failure::Failure;
 use crate::order::queue;
 
-const WAIT: &str = "clWaitForEvents";
+pub(super) const WAIT: &str = "clWaitForEvents";
 
 /// In place of a final status, which is 0 or negative.
 pub(super) const PENDING: cl_int = 1;
@@ -48,18 +48,21 @@ impl Progress {
 
 impl Event {
     /// Blocks until the command has ended. If it failed, the error's kind is
-    /// [`CommandFailed`](crate::ErrorKind::CommandFailed).
+    /// [`CommandFailed`](crate::ErrorKind::CommandFailed). If it is or depends on a checked launch that
+    /// faulted, the kind is [`KernelFault`](crate::ErrorKind::KernelFault).
     pub fn wait_for(&self) -> Result<()> {
-        self.wait_quietly()?.report().map(drop)
+        self.wait_quietly()?.report()?;
+        self.live(WAIT)?.confirm()
     }
 
     /// Whether the command has ended well, without blocking. If it failed, that is the error.
     ///
     /// The first call flushes the command's queue, so that a polling loop ends.
     pub fn is_complete(&self) -> Result<bool> {
-        self.live("Event::is_complete")?;
+        let inner = self.live("Event::is_complete")?;
         self.set_going()?;
-        self.progress()?.report()
+        let is_there = self.progress()?.report()? && inner.has_reports(None)?;
+        if is_there { inner.confirm().map(|()| true) } else { Ok(false) }
     }
 
     /// This neither blocks nor flushes. An error means that the driver would not say.
@@ -89,7 +92,7 @@ impl Event {
     pub(crate) fn wait_out(&self) -> Result<()> {
         let inner = self.live(WAIT)?;
         let status = inner.wait().inspect_err(|_| inner.outlast())?;
-        inner.progress(Some(status)).report().map(drop)
+        inner.progress(Some(status)).report().and_then(|_| inner.confirm())
     }
 }
 

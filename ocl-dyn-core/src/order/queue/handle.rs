@@ -128,7 +128,7 @@ impl CommandQueue {
     }
 
     /// Blocks until the commands enqueued so far have ended, held ones too. If one of them was
-    /// cancelled and nobody has been told, that is the error.
+    /// cancelled or has faulted, and nobody has been told, that is the error.
     pub fn finish(&self) -> Result<()> {
         const CALL: &str = "clFinish";
         let queue = self.raw_queue();
@@ -137,7 +137,10 @@ impl CommandQueue {
             let label = (CALL, CommandType::Marker);
             held::wait_for_turn(&Command::new(Submission::on(self), label, &[], mode))?;
         }
+        let suspects = queue.suspects();
+        suspects.request()?;
         queue.finish()?;
+        suspects.wait()?;
         queue.unheard_failure().map_or(Ok(()), |failure| Err(failure.report(CALL)))
     }
 

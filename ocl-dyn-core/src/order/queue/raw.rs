@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
 use super::{CommandQueue, polling, unfinished};
 use crate::base::error::check;
@@ -17,6 +17,7 @@ use crate::device::handle::Handle;
 use crate::device::{Context, DeviceId};
 use crate::order::Event;
 use crate::order::failure::{Failure, Moment, Unheard};
+use crate::order::reports::Log;
 
 /// A driver's queue. Events and the histories of memory keep it alive after its last public handle.
 pub(crate) struct RawQueue {
@@ -31,6 +32,7 @@ pub(crate) struct RawQueue {
     held: AtomicUsize,
     may_stall: AtomicBool,
     failures: Mutex<Unheard>,
+    reports: Mutex<Log>,
     companion: OnceLock<CommandQueue>,
 }
 
@@ -60,9 +62,19 @@ impl RawQueue {
         properties: CommandQueueProperties,
     ) -> Arc<Self> {
         let tail = Ranked::new(Tail { stamp: unique(), epoch: Weak::new() });
-        let (id, (held, may_stall, failures, companion)) = (unique(), Default::default());
-        let queue =
-            Self { handle, device, properties, id, tail, held, may_stall, failures, companion };
+        let (id, (held, may_stall, failures, reports, companion)) = (unique(), Default::default());
+        let queue = Self {
+            handle,
+            device,
+            properties,
+            id,
+            tail,
+            held,
+            may_stall,
+            failures,
+            reports,
+            companion,
+        };
         let queue = Arc::new(queue);
         unfinished::register(&queue);
         queue
@@ -154,6 +166,11 @@ impl RawQueue {
         failures.summary(Moment::NOW)
     }
 
+    /// The reports of its checked launches.
+    pub(crate) fn reports(&self) -> MutexGuard<'_, Log> {
+        self.reports.lock()
+    }
+
     /// A second queue, through which its commands can wait for each other.
     pub(crate) fn companion(&self) -> Result<&Arc<Self>> {
         if let Some(companion) = self.companion.get() {
@@ -181,6 +198,8 @@ fn finish(queue: &Handle, is_polled: bool) -> Result<()> {
 
 impl Drop for RawQueue {
     fn drop(&mut self) {
+        // Its pages enqueue their last commands.
+        *self.reports.get_mut() = Log::default();
         let must_finish = !self.is_in_order() && self.context().must_finish_before_release();
         unfinished::leave(self.id, &self.handle, !must_finish && !self.may_stall());
         if must_finish {

@@ -7,7 +7,8 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::Contents;
 use crate::TypeDetail;
 use crate::core::{
-    DataType, DeclaredKernel, IlRoute, KernelParam, KernelParamKind, KernelSignature, Provenance,
+    DataType, DeclaredKernel, IlRoute, KernelChecks, KernelParam, KernelParamKind, KernelSignature,
+    Provenance,
 };
 use crate::enums::MemObjectType;
 use crate::{Error, Result};
@@ -36,6 +37,7 @@ pub(super) fn write(contents: &Contents) -> Vec<u8> {
                 .as_ref()
                 .and_then(|it| it.params.iter().map(Row::of).collect::<Option<Vec<_>>>());
             out.list(rows, |out, rows| out.list(rows, Writer::param));
+            out.list(&kernel.checks, |out, checks| out.bytes(checks.to_bytes()));
         });
     });
     let checksum = xxh3_128(&out.0);
@@ -195,7 +197,11 @@ impl Reader<'_> {
         let (name, driver_name) = (self.text()?, self.text()?);
         let params = self.option(|from| from.list(Self::param))?;
         let signature = params.map(|params| Arc::new(KernelSignature::new(name.clone(), params)));
-        Some((name, DeclaredKernel { driver_name, signature }))
+        let checks = match self.version {
+            1 => None,
+            _ => self.option(|from| KernelChecks::from_bytes(&from.bytes()?).map(Arc::new))?,
+        };
+        Some((name, DeclaredKernel { driver_name, signature, checks }))
     }
 
     fn param(&mut self) -> Option<KernelParam> {

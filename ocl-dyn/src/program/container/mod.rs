@@ -110,7 +110,7 @@ impl ProgramContainer {
         if provenance.kernels.is_none() && executable {
             let declare = |name: String| {
                 let signature = program.try_signature(&name)?;
-                Ok((name.clone(), DeclaredKernel { signature, driver_name: name }))
+                Ok((name.clone(), DeclaredKernel { signature, driver_name: name, checks: None }))
             };
             let kernels = program.kernel_names()?.into_iter().map(declare);
             provenance.kernels = Some(kernels.collect::<Result<_>>()?);

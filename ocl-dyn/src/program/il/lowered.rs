@@ -8,7 +8,7 @@ use super::common;
 use crate::Result;
 use crate::core::ContextInternals;
 use crate::core::{self, DeviceId, IlRoute, Provenance, UnbuiltProgram};
-use crate::program::build::{Build, Unit, refuse};
+use crate::program::build::{Build, Checking, Unit, refuse};
 
 impl Build<'_> {
     pub(super) fn build_lowered(
@@ -31,13 +31,24 @@ impl Build<'_> {
         for (&id, value) in &self.recipe.il.constants {
             lowering = lowering.spec_constant(id, value.clone());
         }
-        let lowered = lowering.lower()?;
+        let lowered = lowering.checked(self.recipe.checking != Checking::None).lower()?;
 
         for (name, driver_name) in lowered.kernel_names() {
             if let Some(kernel) =
                 provenance.kernels.as_mut().and_then(|kernels| kernels.get_mut(name))
             {
                 kernel.driver_name = driver_name.into();
+            }
+        }
+        #[cfg(feature = "checked")]
+        for (name, checks) in lowered.checks() {
+            match (checks, provenance.kernels.as_mut().and_then(|kernels| kernels.get_mut(name))) {
+                (Ok(checks), Some(kernel)) => kernel.checks = Some(checks.clone().into()),
+                (Err(error), _) if self.recipe.checking == Checking::All => {
+                    return Err(error.clone().into());
+                }
+                (Err(error), _) => crate::program::checked::tell(error),
+                (Ok(_), None) => {}
             }
         }
         provenance.route = Some(IlRoute::Lowered);
@@ -72,13 +83,17 @@ fn target(devices: &[DeviceId]) -> core::Result<Target> {
             .filter_map(|(major, minor)| Some((major.try_into().ok()?, minor.try_into().ok()?)))
             .collect())
     })?;
-    let names = common(devices, |device| {
+    Ok(Target::new(versions, offered(devices)?))
+}
+
+/// The extensions and the features of OpenCL C that all `devices` have.
+pub(in crate::program) fn offered(devices: &[DeviceId]) -> core::Result<BTreeSet<String>> {
+    common(devices, |device| {
         let features = core::if_offered(device.opencl_c_features())?
             .unwrap_or_default()
             .into_iter()
             .map(|feature| feature.name);
         let extensions = core::if_offered(device.extensions())?.unwrap_or_default();
         Ok(extensions.split_whitespace().map(String::from).chain(features).collect())
-    })?;
-    Ok(Target::new(versions, names))
+    })
 }

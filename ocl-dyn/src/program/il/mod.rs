@@ -12,8 +12,9 @@ use std::sync::Arc;
 use ocl_dyn_spirv::Module;
 pub use ocl_dyn_spirv::SpecValue;
 
-use super::ProgramBuilder;
-use super::build::Build;
+#[cfg(feature = "checked")]
+pub(super) use self::lowered::offered;
+use super::build::{Build, Checking};
 use super::cache::{self, Key};
 use crate::core::{self, CompilerOptions, DeviceId, IlRoute, Provenance, Status};
 use crate::{Error, ErrorKind, Result};
@@ -45,7 +46,8 @@ impl fmt::Debug for Il {
     }
 }
 
-impl ProgramBuilder<'_> {
+#[cfg(feature = "opencl_version_2_1")]
+impl super::ProgramBuilder<'_> {
     /// Adds a SPIR-V module, of either byte order. Several modules are linked together.
     ///
     /// The build checks the module before a driver sees it. Where a device cannot take it, or
@@ -79,26 +81,31 @@ impl Build<'_> {
             ));
         }
         self.only_executable("SPIR-V, whose modules are linked by giving each to `il`,")?;
-        let options = CompilerOptions::parse(&self.recipe.compiler_options())?.for_il();
+        let (options, checking) =
+            (CompilerOptions::parse(&self.recipe.compiler_options())?, self.recipe.checking);
+        let options = if checking == Checking::None {
+            options.for_il()
+        } else {
+            options.for_checked_kernels()
+        };
 
         // An entry shows that the same bytes passed every check, so a hit needs no parsing.
         // The number rises when what earlier entries hold is found to be wrong.
         let key = |mut key: Key| {
             key.add("il 2")
                 .add(&options)
-                .add(format!("{il:?} {}", cfg!(feature = "spirv-lowering")));
+                .add(format!("{il:?} {checking:?} {}", cfg!(feature = "spirv-lowering")));
             for module in &il.modules {
                 key.add(module);
             }
             CompilerOptions::parse(&options).ok()?.is_self_contained().then_some(key)
         };
-        cache::through(self, key, || true, || self.compile_il(&options))
+        cache::through(self, key, || true, || self.compile_il(&il.modules, &options))
     }
 
-    fn compile_il(&self, options: &str) -> Result<core::Program> {
+    pub(super) fn compile_il(&self, modules: &[Arc<[u8]>], options: &str) -> Result<core::Program> {
         let il = &self.recipe.il;
-        let modules = il
-            .modules
+        let modules = modules
             .iter()
             .map(|bytes| Module::parse(bytes))
             .collect::<std::result::Result<Vec<_>, _>>()?;
@@ -115,8 +122,14 @@ impl Build<'_> {
 
         let native = |words: &[Vec<u32>]| self.build_native(&modules, words, provenance.clone());
         let lowered = || self.build_lowered(&modules, provenance.clone());
-        if il.route == Some(IlRoute::Lowered) {
-            return lowered();
+        match (il.route, self.recipe.checking) {
+            (Some(IlRoute::Native), Checking::All | Checking::Possible) => {
+                return Err(super::build::refuse("a checked program cannot take the native route"));
+            }
+            (Some(IlRoute::Lowered), _) | (_, Checking::All | Checking::Possible) => {
+                return lowered();
+            }
+            _ => {}
         }
         let may_lower = cfg!(feature = "spirv-lowering") && il.route.is_none();
         match (il.route, self.prepare_native(&modules, may_lower)?) {

@@ -15,7 +15,7 @@ pub(super) fn declare(modules: &[Module]) -> BTreeMap<String, DeclaredKernel> {
         let name = &entry_point.name;
         let params = entry_point.parameters.iter().map(param).collect::<Option<_>>();
         let signature = params.map(|params| Arc::new(KernelSignature::new(name.clone(), params)));
-        (name.clone(), DeclaredKernel { driver_name: name.clone(), signature })
+        (name.clone(), DeclaredKernel { driver_name: name.clone(), signature, checks: None })
     });
     kernels.collect()
 }

@@ -1,0 +1,63 @@
+//! What a launch asks of the driver, and a stored checked program.
+
+use ocl_dyn::{Context, Kernel, ProQue, Program, ProgramContainer};
+use testkit::{Config, Device, on_fake};
+
+use crate::setup::{PUT, SCALE, buffer, checked, kernel};
+
+/// `SCALE` and `PUT`, checked, for a fake device. It must stay readable.
+const FIXTURE: &[u8] = include_bytes!("../programs/fixtures/container-v2-checked.bin");
+
+#[test]
+fn a_proved_launch_makes_the_calls_of_an_unchecked_one() {
+    on_fake(Config::new(), |fake| {
+        let calls = |pro_que: ProQue| {
+            let (kernel, all) =
+                (kernel(&pro_que, "scale"), [8, 9].map(|len| buffer(&pro_que, &vec![0f32; len])));
+            fake.reset_calls();
+            for round in 0..4 {
+                let launch = kernel.cmd().global_work_size(4 + round);
+                // SAFETY: the fake runs no kernel.
+                unsafe { launch.launch((&all[round % 2], round as f32)) }.unwrap();
+            }
+            all[0].to_vec().unwrap();
+            fake.calls().into_iter().filter(|call| !call.starts_with("clGet")).collect::<Vec<_>>()
+        };
+        assert_eq!(calls(checked(SCALE)), calls(ProQue::builder().src(SCALE).build().unwrap()));
+    });
+}
+
+#[test]
+fn launches_that_may_fault_are_not_waited_for() {
+    on_fake(Config::new(), |fake| {
+        let pro_que = checked(PUT);
+        let (kernel, x, at) =
+            (kernel(&pro_que, "put"), buffer(&pro_que, &[0]), buffer(&pro_que, &[0]));
+        kernel.run_with((&x, &at)).unwrap();
+        fake.reset_calls();
+        (0..100).for_each(|_| kernel.run().unwrap());
+        let others =
+            ["clFinish", "clWaitForEvents", "clEnqueueReadBuffer"].map(|call| fake.count(call));
+        assert_eq!((fake.count("clEnqueueNDRangeKernel"), others), (100, [0; 3]));
+        x.to_vec().unwrap();
+        assert_eq!(fake.count("clEnqueueReadBuffer"), 2);
+    });
+}
+
+#[test]
+fn the_stored_checked_program_loads() {
+    on_fake(Config::new().devices([Device::new().name("Fixture device")]), |_| {
+        if FIXTURE.is_empty() {
+            let bytes =
+                checked(&format!("{SCALE}\n{PUT}")).program().to_container().unwrap().to_bytes();
+            std::fs::write("/work/main/tests/programs/fixtures/container-v2-checked.bin", bytes)
+                .unwrap();
+        }
+        let container = ProgramContainer::from_bytes(FIXTURE).unwrap();
+        assert_eq!(container.to_bytes(), FIXTURE, "a new format needs a new version number");
+        let context = Context::builder().build().unwrap();
+        let program = Program::builder().container(container).checked().build(&context).unwrap();
+        let kernel = Kernel::builder().program(&program).name("put").defer_args().build().unwrap();
+        assert!(kernel.as_core().is_checked());
+    });
+}
