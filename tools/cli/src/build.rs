@@ -3,12 +3,13 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use ocl_dyn::builders::{BuildOpt, ProgramBuilder};
+use ocl_dyn::builders::ProgramBuilder;
 use ocl_dyn::{Context, Device, IlRoute, KernelParam, Program};
 use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Result};
 use crate::input::Input;
+use crate::options::Options;
 use crate::output::{Report, one_line};
 
 #[derive(clap::Args)]
@@ -19,15 +20,8 @@ pub struct Arguments {
     /// The device, by index, type or part of a name [default: as OCL_DYN_DEVICE says, or a GPU]
     #[arg(short, long)]
     device: Option<String>,
-    /// Define a macro
-    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
-    defines: Vec<String>,
-    /// Search a folder for included files
-    #[arg(short = 'I', value_name = "FOLDER")]
-    includes: Vec<PathBuf>,
-    /// More options for the compiler, such as "-cl-std=CL2.0 -Werror"
-    #[arg(long, allow_hyphen_values = true)]
-    options: Vec<String>,
+    #[command(flatten)]
+    options: Options,
     /// How SPIR-V reaches the driver [default: native where the device takes the module]
     #[arg(long)]
     route: Option<Route>,
@@ -103,14 +97,7 @@ impl Arguments {
             let problem = "OpenCL C cannot be combined with SPIR-V or with --route";
             return Err(Failure::in_file(Exit::Usage, source, problem));
         }
-        for define in &self.defines {
-            let (ident, val) = define.split_once('=').unwrap_or((define, "1"));
-            builder.bo(BuildOpt::CmplrDefine { ident: ident.into(), val: val.into() });
-        }
-        for folder in &self.includes {
-            builder.include_dir(folder);
-        }
-        builder.cmplr_opt(self.options.join(" "));
+        self.options.apply(&mut builder);
         match self.route {
             Some(Route::Native) => builder.il_route(IlRoute::Native),
             Some(Route::Lowered) => builder.il_route(IlRoute::Lowered),

@@ -1,10 +1,12 @@
 //! The `ocl-dyn` command: lists devices, diagnoses an installation, builds kernels, reads SPIR-V.
 
 mod build;
+mod check;
 mod devices;
 mod doctor;
 mod failure;
 mod input;
+mod options;
 mod output;
 mod spirv;
 mod table;
@@ -18,7 +20,7 @@ use crate::output::emit;
 const EXIT_CODES: &str = "\
 Exit codes:
   0  success
-  1  a program did not build, a module is invalid, or a driver failed
+  1  a program did not build, a module is invalid, a kernel cannot be checked, or a driver failed
   2  the command line is wrong
   3  there is no OpenCL library, driver or matching device
   4  a file could not be read, or the output could not be written";
@@ -42,6 +44,8 @@ enum Command {
     Doctor(doctor::Arguments),
     /// Compile OpenCL C or SPIR-V, and print the diagnostics or the kernels' signatures
     Build(build::Arguments),
+    /// Say which accesses of each kernel are proved, checked at run time or refused; needs no driver
+    Check(check::Arguments),
     /// Describe a SPIR-V module or lower it to OpenCL C; needs no driver
     #[command(subcommand)]
     Spirv(Spirv),
@@ -64,6 +68,7 @@ fn main() -> ExitCode {
         Command::Devices(arguments) => emit(arguments.run(), json),
         Command::Doctor(arguments) => emit(arguments.run(), json),
         Command::Build(arguments) => emit(arguments.run(), json),
+        Command::Check(arguments) => emit(arguments.run(), json),
         Command::Spirv(Spirv::Info(arguments)) => emit(arguments.run(), json),
         Command::Spirv(Spirv::ToC(arguments)) => emit(arguments.run(), json),
         Command::Probe(probe) => probe.run(),

@@ -74,6 +74,9 @@ pub struct ToC {
     /// More modules to link with it
     #[arg(value_name = "LINKED")]
     linked: Vec<PathBuf>,
+    /// Show the checks that a checked program gets
+    #[arg(long)]
+    checked: bool,
 }
 
 #[derive(Serialize)]
@@ -90,7 +93,8 @@ impl ToC {
         let first = read_module(&self.file)?;
         let linked = self.linked.iter().map(|file| read_module(file));
         let linked = linked.collect::<Result<Vec<_>>>()?;
-        let lowered = linked.iter().fold(Lowering::new(&first), Lowering::link).lower();
+        let lowered =
+            linked.iter().fold(Lowering::new(&first), Lowering::link).checked(self.checked).lower();
         let lowered = lowered.map_err(|error| Failure::in_file(Exit::Failed, &self.file, error))?;
         Ok(Source {
             source: lowered.source().into(),

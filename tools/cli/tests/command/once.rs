@@ -69,3 +69,27 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
         full.exits(4).complains(&["cannot write"]);
     }
 }
+
+#[test]
+fn check_says_what_becomes_of_each_access() {
+    let source = "kernel void get(global int* to, global const int* at) {
+            int own[4] = {1, 2, 3, 4};
+            to[get_global_id(0)] = own[at[0] & 3] + to[at[N]];
+        }
+        kernel void say(constant char* text) { printf(\"%s\", text); }";
+    let check = |arguments| with_module(arguments).file("k.cl", source).exits(1);
+    check("check k.cl -DN=1").prints(&[
+        "proved               k.cl:3 reads `own`",
+        "proved at launch     k.cl:3 writes `to`",
+        "checked at run time  k.cl:3 reads `to`",
+        "kernel say: refused",
+        "k.cl:5",
+    ]);
+    let kernels = &check("check k.cl -DN=1 --json").json()["kernels"];
+    let site =
+        json!({ "status": "checked", "action": "read", "name": "to", "file": "k.cl", "line": 3 });
+    assert!(kernels[0]["sites"].as_array().unwrap().contains(&site));
+    assert!(kernels[1]["refusal"].as_str().unwrap().contains("literal"));
+    check("check k.cl").complains(&["k.cl:3", "undeclared identifier 'N'"]);
+    with_module("check m.spv").exits(0).prints(&["kernel scale: 0 proved, 2 proved at launch"]);
+}
