@@ -22,9 +22,9 @@ pub struct Judge {
     interpreter: Worker,
     /// A device whose results from source stand in for those that the store lacks.
     stand_in: Option<String>,
-    subject: Worker,
+    pub subject: Worker,
     declared: Vec<declared::Entry<'static>>,
-    device: Device,
+    pub device: Device,
 }
 
 impl Judge {

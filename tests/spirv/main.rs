@@ -5,9 +5,11 @@
 //! source. `SPIRV_PROOF_SEED` chooses the quick share and the random programs.
 #![cfg(unix)]
 
+mod checked;
 mod declared;
 mod harness;
 mod judge;
+mod mutants;
 mod once;
 mod report;
 mod sets;

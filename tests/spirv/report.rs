@@ -51,6 +51,27 @@ pub fn each<T: Send>(names: &[String], job: impl Fn(&mut Judge, &str) -> T + Syn
     done.into_inner().unwrap()
 }
 
+/// Counts the words that `job` gives for the cases, shows each error as it comes, and fails if there is any.
+pub fn count(
+    names: &[String],
+    job: impl Fn(&mut Judge, &str) -> Vec<Result<&'static str, String>> + Sync,
+) -> BTreeMap<&'static str, usize> {
+    let found = each(names, |judge, name| {
+        let found = job(judge, name);
+        let errors = found.iter().filter_map(|it| it.as_ref().err());
+        errors.for_each(|error| io::stderr().write_all(format!("{error}\n").as_bytes()).unwrap());
+        found
+    });
+    let mut counts = BTreeMap::new();
+    found
+        .iter()
+        .flatten()
+        .for_each(|it| *counts.entry(*it.as_ref().unwrap_or(&"FAIL")).or_default() += 1);
+    println!("{:?}: {counts:?}", testkit::driver());
+    assert_eq!(counts.get("FAIL"), None);
+    counts
+}
+
 /// Judges the cases, and fails if any check does. Every verdict goes to a file in the store.
 pub fn prove(names: &[String]) {
     assert!(!names.is_empty(), "no case is selected");

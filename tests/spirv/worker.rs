@@ -13,6 +13,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, ptr};
 
+use ocl_dyn::{Device, DeviceType};
 use tempfile::NamedTempFile;
 
 use crate::harness::case::Case;
@@ -25,6 +26,7 @@ const VARIABLE: &str = "SPIRV_PROOF_WORKER";
 /// How the failures start that are more than an error.
 pub const CRASHED: &str = "crashed";
 pub const REPORTED: &str = "the driver reports";
+pub const FAULTED: &str = "a checked kernel faults";
 
 /// To be read before OpenCL is loaded: some loaders cut `OCL_ICD_FILENAMES` at its first colon.
 pub static ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> =
@@ -84,9 +86,9 @@ impl Worker {
         let said = String::from_utf8_lossy(&said);
         let failure = match answer {
             // Oclgrind reports bad accesses and what it cannot interpret, and carries on.
-            Ok(Ok(_)) if said.contains("\tKernel: ") || said.contains("FATAL ERROR") => {
-                format!("{REPORTED}: {said}")
-            }
+            Ok(_) if said.contains("FATAL ERROR") => format!("{REPORTED}: {said}"),
+            Ok(_) if said.contains("\tKernel: ") => return Err(format!("{REPORTED}: {said}")),
+            Ok(Err(failure)) if failure.starts_with(FAULTED) => return Err(failure),
             Ok(Ok(blocks)) => return Ok([blocks, vec![printed]].concat()),
             // A failed launch can spoil the context for good, so this ends the process too.
             Ok(Err(failure)) => failure,
@@ -126,6 +128,8 @@ impl Process {
             .env("CL_CONFIG_CPU_VECTORIZER_MODE", "1")
             // Oclgrind's optimiser writes intrinsics that its interpreter lacks.
             .envs(driver.map(|_| ("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable")))
+            // Its limit on reports would count those of earlier trials.
+            .env("OCLGRIND_MAX_ERRORS", u32::MAX.to_string())
             .stdin(OwnedFd::from(theirs))
             .stdout(stdout.reopen().unwrap())
             .stderr(stderr.reopen().unwrap())
@@ -160,11 +164,13 @@ fn serve() {
         testkit::skip!("only the other tests start a worker");
     }
     let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned().unwrap());
-    let bench = Bench::new().unwrap();
+    let mut bench = Bench::new().unwrap();
+    let is_cpu = Device::try_default().unwrap().device_type().unwrap() == DeviceType::CPU;
     store::write(&mut socket, &Ok(Vec::new())).unwrap();
     while let Ok(Ok(request)) = store::read(&mut socket) {
         let route = Route::ALL[usize::from(request[0][0])];
         let case = sets::case(str::from_utf8(&request[1]).unwrap());
+        bench.has_guards = is_cpu && (route == Route::Checked || case.name.starts_with("mutants/"));
         let program = bench.build(&case, route).map_err(|error| error.to_string());
         store::write(&mut socket, &program.clone().map(|_| Vec::new())).unwrap();
         let Ok(program) = program else { continue };
@@ -176,7 +182,11 @@ fn serve() {
             });
             // SAFETY: a null stream stands for all streams.
             unsafe { libc::fflush(ptr::null_mut()) };
-            store::write(&mut socket, &outcome.map_err(|error| error.to_string())).unwrap();
+            let outcome = outcome.map_err(|error| match error.kernel_fault() {
+                Some(fault) => format!("{FAULTED}: {:?}: {fault}", fault.kind),
+                None => error.to_string(),
+            });
+            store::write(&mut socket, &outcome).unwrap();
         }
     }
 }

@@ -72,7 +72,7 @@ pub struct Trial {
     pub checks: Vec<Check>,
 }
 
-#[derive(Hash)]
+#[derive(Clone, Hash)]
 pub struct Memory {
     /// What launches call it; empty if only one uses it.
     pub label: String,
@@ -81,7 +81,7 @@ pub struct Memory {
 }
 
 /// An image of four channels.
-#[derive(Hash)]
+#[derive(Clone, Hash)]
 pub struct Shape {
     /// Such as `image2d_array`.
     pub kind: String,
@@ -89,7 +89,7 @@ pub struct Shape {
     pub size: [usize; 3],
 }
 
-#[derive(Hash)]
+#[derive(Clone, Hash)]
 pub struct Launch {
     pub kernel: String,
     pub global: Vec<usize>,
@@ -98,7 +98,7 @@ pub struct Launch {
     pub arguments: Vec<Argument>,
 }
 
-#[derive(Hash)]
+#[derive(Clone, Hash)]
 pub enum Argument {
     /// An index into the trial's memory.
     Memory(usize),

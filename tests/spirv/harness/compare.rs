@@ -49,6 +49,14 @@ impl Rule {
         Self { element, tolerance, from_subnormal: Vec::new() }
     }
 
+    /// The same rule, with no room for rounding.
+    pub fn exact(&self) -> Self {
+        match self.tolerance {
+            Tolerance::Ulps(_) | Tolerance::Within(_) => Self::new(self.element, Tolerance::Exact),
+            _ => self.clone(),
+        }
+    }
+
     /// Describes the lanes of `actual` that agree with none of `accepted`, if there are any.
     /// `flushes` says that the device may take a subnormal `float` for zero.
     pub fn difference(&self, accepted: &[&[u8]], actual: &[u8], flushes: bool) -> Option<String> {

@@ -10,6 +10,7 @@ use ocl_dyn::{
 use ocl_dyn_spirv::Module;
 
 use super::case::{Argument, Case, Launch, Memory, Trial};
+use super::guarded::Guarded;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Route {
@@ -19,10 +20,13 @@ pub enum Route {
     Default,
     /// The OpenCL C that the module was made from.
     Source,
+    /// Lowered, with checks.
+    Checked,
 }
 
 impl Route {
-    pub const ALL: [Self; 4] = [Self::Native, Self::Lowered, Self::Default, Self::Source];
+    pub const ALL: [Self; 5] =
+        [Self::Native, Self::Lowered, Self::Default, Self::Source, Self::Checked];
 }
 
 /// Something that `case` needs and `device` does not have.
@@ -44,6 +48,8 @@ pub fn offers(device: Device, name: &str) -> bool {
 pub struct Bench {
     context: Context,
     queue: Queue,
+    /// Whether buffers lie beside pages that cannot be touched.
+    pub has_guards: bool,
 }
 
 /// A trial with its memory on the device and its arguments set.
@@ -52,6 +58,7 @@ pub struct Ready<'a> {
     trial: &'a Trial,
     memory: Vec<Object>,
     kernels: Vec<Kernel>,
+    guards: Vec<Guarded>,
 }
 
 #[derive(Clone)]
@@ -64,7 +71,7 @@ impl Bench {
     pub fn new() -> Result<Self> {
         let device = Device::try_default()?;
         let context = Context::builder().platform(device.platform()).devices(device).build()?;
-        Ok(Self { queue: Queue::new(&context, device, None)?, context })
+        Ok(Self { queue: Queue::new(&context, device, None)?, context, has_guards: false })
     }
 
     pub fn build(&self, case: &Case, route: Route) -> Result<Program> {
@@ -90,6 +97,7 @@ impl Bench {
         let route = match route {
             Route::Native => IlRoute::Native,
             Route::Lowered => IlRoute::Lowered,
+            Route::Checked => return builder.checked().build(&self.context),
             _ => return builder.build(&self.context),
         };
         let program = builder.il_route(route).build(&self.context)?;
@@ -98,9 +106,18 @@ impl Bench {
     }
 
     pub fn prepare<'a>(&'a self, program: &Program, trial: &'a Trial) -> Result<Ready<'a>> {
-        let memory =
-            trial.memory.iter().map(|memory| self.object(memory)).collect::<Result<_>>()?;
-        Ready { bench: self, trial, memory, kernels: Vec::new() }.with(program)
+        let (mut memory, mut guards) = (Vec::new(), Vec::new());
+        for wanted in &trial.memory {
+            memory.push(match self.has_guards && wanted.image.is_none() {
+                true => {
+                    let (buffer, guard) = Guarded::buffer(&self.queue, &wanted.bytes)?;
+                    guards.push(guard);
+                    Object::Buffer(buffer)
+                }
+                false => self.object(wanted)?,
+            });
+        }
+        Ready { bench: self, trial, memory, kernels: Vec::new(), guards }.with(program)
     }
 
     fn object(&self, Memory { bytes, image, .. }: &Memory) -> Result<Object> {
@@ -140,7 +157,8 @@ impl Ready<'_> {
     /// The same launches on the same memory, with the kernels of `program`.
     pub fn with(&self, program: &Program) -> Result<Self> {
         let kernels = self.trial.launches.iter().map(|launch| self.kernel(program, launch));
-        Ok(Self { memory: self.memory.clone(), kernels: kernels.collect::<Result<_>>()?, ..*self })
+        let (memory, guards) = (self.memory.clone(), self.guards.clone());
+        Ok(Self { memory, guards, kernels: kernels.collect::<Result<_>>()?, ..*self })
     }
 
     fn kernel(&self, program: &Program, launch: &Launch) -> Result<Kernel> {
@@ -186,7 +204,9 @@ impl Ready<'_> {
             // SAFETY: each trial gives its kernels as much memory as they use.
             unsafe { kernel.enq() }?;
         }
-        self.bench.queue.finish()
+        let outcome = self.bench.queue.finish();
+        assert!(self.guards.iter().all(Guarded::is_intact), "a kernel wrote beside its buffer");
+        outcome
     }
 
     /// The contents of each piece of memory, left empty where nothing is checked.

@@ -3,6 +3,7 @@
 pub mod case;
 pub mod compare;
 pub mod execute;
+pub mod guarded;
 pub mod launch;
 pub mod numbers;
 pub mod store;

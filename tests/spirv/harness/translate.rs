@@ -71,13 +71,12 @@ impl Folder {
 pub fn translate(source: &str, options: &str) -> Result<Vec<u8>, String> {
     let folder = Folder::with("in.cl", source);
     let clang = |arguments: &str| {
-        let done = folder.run(TRANSLATOR[0], &format!("-w --target=spir64 -emit-llvm {arguments}"));
-        done.unwrap_or_else(|said| panic!("{said}"));
+        folder.run(TRANSLATOR[0], &format!("-w --target=spir64 -emit-llvm {arguments}"))
     };
-    clang(&format!("-S -cl-std=CL1.2 {options} in.cl -o out.ll"));
+    clang(&format!("-S -cl-std=CL1.2 {options} in.cl -o out.ll"))?;
     let text = fs::read_to_string(folder.path("out.ll")).unwrap();
     fs::write(folder.path("out.ll"), text.lines().map(thawed).collect::<String>()).unwrap();
-    clang("-c -Xclang -disable-llvm-passes out.ll -o out.bc");
+    clang("-c -Xclang -disable-llvm-passes out.ll -o out.bc")?;
     folder.run(TRANSLATOR[1], "out.bc -o out.spv")?;
     folder.module()
 }

@@ -6,6 +6,7 @@ mod builtins;
 mod calls;
 mod files;
 mod khronos;
+pub mod mutants;
 mod random;
 mod real;
 
@@ -47,6 +48,7 @@ pub fn case(name: &str) -> Case {
         "real" => real::case(stem, level, 1),
         "random" => random::case(name, stem.parse().unwrap(), level),
         "barriers" => barriers::case(name, stem.parse().unwrap(), level),
+        "mutants" => mutants::case(name, stem.parse().unwrap(), level),
         "builtins" => builtins::case(name, stem, level),
         _ => panic!("there is no set {set:?}"),
     }

@@ -12,6 +12,27 @@ pub fn case(stem: &str, level: &str, scale: usize) -> Case {
     case
 }
 
+/// A case with so little work that an interpreter does it at once.
+#[allow(dead_code, reason = "the benchmarks have no use for it")]
+pub fn smallest(stem: &str, level: &str) -> Case {
+    let launches = match stem {
+        "sgemm" => vec!["sgemm 8x8/8x8 float[1024] float[1024] float[1024] int=32".into()],
+        "reduction" => vec!["reduce 64/32 uint[2] uint[300] uint=300 local[128]".into()],
+        "histogram" => vec!["histogram 64/32 uint[256] uint[200] uint=200".into()],
+        "scan" => scan("uint[512]".into(), 512),
+        "radix_sort" => radix_sort(1024)[..3].into(),
+        "sha256" => vec!["sha256 4/2 uint[32] uint[128] uint=2".into()],
+        "nbody" => vec!["nbody 32/16 float4[32] float4[32] float=0.5 local[256]".into()],
+        "stencil" => vec!["stencil 32x16/16x16 float[576] float[576] int=24 int=2".into()],
+        "bitonic" => vec!["bitonic 128/128 uint[256] uint[256] local[1024]".into()],
+        _ => vec!["blur 8x8/4x4 image2d[8x8]:float image2d[8x8]:float".into()],
+    };
+    let mut case = case(stem, level, 1);
+    case.trials[0] = Trial::default();
+    launches.iter().for_each(|launch: &String| case.trials[0].launch(launch));
+    case
+}
+
 fn launches(stem: &str, scale: usize) -> Vec<String> {
     let (n, root) = (4096 * scale, scale.isqrt());
     let groups = (4 * root).min(1024);

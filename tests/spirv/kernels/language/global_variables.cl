@@ -1,6 +1,7 @@
 // Variables that outlive a launch.
 // options -cl-std=CL2.0
 // needs __opencl_c_program_scope_global_variables
+// reference source
 
 global uint counter = 5, slots[64];
 global uint *global cursor = &slots[3];
