@@ -47,12 +47,6 @@ fn launches_that_may_fault_are_not_waited_for() {
 #[test]
 fn the_stored_checked_program_loads() {
     on_fake(Config::new().devices([Device::new().name("Fixture device")]), |_| {
-        if FIXTURE.is_empty() {
-            let bytes =
-                checked(&format!("{SCALE}\n{PUT}")).program().to_container().unwrap().to_bytes();
-            std::fs::write("/work/main/tests/programs/fixtures/container-v2-checked.bin", bytes)
-                .unwrap();
-        }
         let container = ProgramContainer::from_bytes(FIXTURE).unwrap();
         assert_eq!(container.to_bytes(), FIXTURE, "a new format needs a new version number");
         let context = Context::builder().build().unwrap();
