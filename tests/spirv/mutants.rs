@@ -19,6 +19,11 @@ use crate::{report, seed, sets};
 /// Oclgrind's words for an access outside an allocation.
 const OUTSIDE: [&str; 2] = ["Invalid read of size", "Invalid write of size"];
 
+/// How many mutants the slow run has.
+fn full_count() -> usize {
+    env::var("CHECKED_PROOF_MUTANTS").map_or(3300, |count| count.parse().unwrap())
+}
+
 /// Enough cases for `count` mutants.
 fn names(count: usize) -> Vec<String> {
     if let Ok(names) = env::var("SPIRV_PROOF_CASES") {
@@ -77,17 +82,14 @@ fn a_few_are_contained() {
 #[test]
 #[ignore = "slow: scripts/checked-proof runs it"]
 fn all_are_contained() {
-    assert_contained(
-        env::var("CHECKED_PROOF_MUTANTS").map_or(3300, |count| count.parse().unwrap()),
-    );
+    assert_contained(full_count());
 }
 
 /// Fills the store, so that a machine with no clang can use it.
 #[test]
 #[ignore = "slow: scripts/checked-proof --prepare runs it"]
 fn prepare() {
-    let count = env::var("CHECKED_PROOF_MUTANTS").map_or(3300, |count| count.parse().unwrap());
-    report::each(&names(count), |_, name| drop(sets::case(name).modules()));
+    report::each(&names(full_count()), |_, name| drop(sets::case(name).modules()));
 }
 
 #[test]

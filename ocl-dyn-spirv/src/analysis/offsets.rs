@@ -91,6 +91,13 @@ pub(crate) fn may_leave(code: &Code, model: &Model, inst: Inst<'_>) -> bool {
     matches!(inst.op, Op::AccessChain | Op::PtrAccessChain) && stays() == Some(false)
 }
 
+/// Whether `op` makes a pointer into the same object as its first operand, if that is a pointer.
+pub(crate) fn derives_pointer(op: Op) -> bool {
+    use Op::*;
+    matches!(op, Bitcast | CopyObject | PtrCastToGeneric | GenericCastToPtr)
+        || matches!(op, AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain)
+}
+
 /// Whether an access chain passes through a packed struct.
 pub(crate) fn enters_packed(code: &Code, model: &Model, inst: Inst<'_>) -> bool {
     let types = &model.types;

@@ -131,7 +131,6 @@ fn meetings(successors: &[Vec<usize>], predecessors: &[Vec<usize>]) -> Option<Ve
 /// Whether the result of `inst` is the same for all work-items of a group if its operands are.
 fn is_pure(Program { code, model, symbols }: Program<'_>, inst: Inst<'_>) -> bool {
     use {BuiltIn::*, Op::*};
-    let is_among = |first: Op, last: Op| (first as u32..=last as u32).contains(&(inst.op as u32));
     let is_shared = |built_in| {
         let sizes = [WorkgroupSize, EnqueuedWorkgroupSize, NumWorkgroups, GlobalSize];
         sizes.contains(&built_in) || [WorkgroupId, GlobalOffset, WorkDim].contains(&built_in)
@@ -158,9 +157,9 @@ fn is_pure(Program { code, model, symbols }: Program<'_>, inst: Inst<'_>) -> boo
                 && ids(code, inst).into_iter().all(|id| class(id).is_none())
         }
         _ => {
-            is_among(VectorExtractDynamic, CopyObject)
-                || is_among(ImageQueryFormat, ImageQuerySize)
-                || is_among(ConvertFToU, BitCount)
+            (VectorExtractDynamic..=CopyObject).contains(&inst.op)
+                || (ImageQueryFormat..=ImageQuerySize).contains(&inst.op)
+                || (ConvertFToU..=BitCount).contains(&inst.op)
         }
     }
 }

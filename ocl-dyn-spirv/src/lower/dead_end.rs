@@ -21,8 +21,7 @@ impl Writer<'_> {
     /// the tests of a loop's counter, are left for it to see.
     pub fn condition(&mut self, id: Id, is_of_loop: bool) -> Result<String> {
         let (test, value) = (self.def(id)?, self.value(id)?);
-        let is_by_size = (Op::UGreaterThan as u32..=Op::FUnordGreaterThanEqual as u32)
-            .contains(&(test.op as u32));
+        let is_by_size = (Op::UGreaterThan..=Op::FUnordGreaterThanEqual).contains(&test.op);
         let counts = is_of_loop
             && matches!(test.op, Op::IEqual | Op::INotEqual)
             && test.args.iter().any(|&id| self.code.def_of(id, Op::IAdd).is_some());

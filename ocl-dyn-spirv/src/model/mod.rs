@@ -66,10 +66,8 @@ impl Model {
 
     /// Whether `inst` is a barrier or an operation of the whole work-group.
     pub fn waits_for_group(&self, inst: Inst<'_>) -> bool {
-        let is_among =
-            |first: Op, last: Op| (first as u32..=last as u32).contains(&(inst.op as u32));
-        let is_collective = is_among(Op::GroupWaitEvents, Op::GroupSMax)
-            || is_among(Op::GroupIMulKHR, Op::GroupLogicalXorKHR);
+        let is_collective = (Op::GroupWaitEvents..=Op::GroupSMax).contains(&inst.op)
+            || (Op::GroupIMulKHR..=Op::GroupLogicalXorKHR).contains(&inst.op);
         (is_collective || inst.op == Op::ControlBarrier)
             && self.constants.int(inst.arg(0)) == Some(Scope::Workgroup as u64)
     }

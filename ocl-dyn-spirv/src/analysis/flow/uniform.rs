@@ -85,8 +85,6 @@ impl<'a> Uniformity<'a> {
     /// The values that `inst` is the same for all work-items if they are. `None` if it may not be.
     fn sources(&self, inst: Inst<'_>) -> Option<Vec<Id>> {
         use BuiltIn::*;
-        let is_among =
-            |first: Op, last: Op| (first as u32..=last as u32).contains(&(inst.op as u32));
         match inst.op {
             op if op.is_constant() => Some(Vec::new()),
             Op::FunctionParameter => self.is_kernel.then(Vec::new),
@@ -110,9 +108,9 @@ impl<'a> Uniformity<'a> {
                 .then(Vec::new),
                 None => self.variables.get(&inst.id).cloned(),
             },
-            _ if is_among(Op::VectorExtractDynamic, Op::CopyObject)
-                || is_among(Op::ConvertFToU, Op::FConvert)
-                || is_among(Op::SNegate, Op::BitCount) =>
+            _ if (Op::VectorExtractDynamic..=Op::CopyObject).contains(&inst.op)
+                || (Op::ConvertFToU..=Op::FConvert).contains(&inst.op)
+                || (Op::SNegate..=Op::BitCount).contains(&inst.op) =>
             {
                 Some(ids(self.program.code, inst))
             }

@@ -9,6 +9,7 @@ use super::{MEMORY, Spaces, bit};
 use crate::analysis::Program;
 use crate::analysis::link::Symbols;
 use crate::analysis::mangling::tested_pointer;
+use crate::analysis::offsets::derives_pointer;
 use crate::analysis::slots::Slots;
 use crate::model::{Model, Type};
 use crate::read::{Code, Id, Inst};
@@ -100,14 +101,7 @@ impl Groups<'_> {
                 self.join(&[inst.id], MEMORY);
             }
             Bitcast | ConvertPtrToU if !is_pointer(inst.id) => self.to_integer.push(first),
-            Bitcast
-            | CopyObject
-            | PtrCastToGeneric
-            | GenericCastToPtr
-            | AccessChain
-            | InBoundsAccessChain
-            | PtrAccessChain
-            | InBoundsPtrAccessChain => {
+            op if derives_pointer(op) => {
                 self.cast(first, inst.id);
             }
             Phi | Select | PtrEqual | PtrNotEqual | PtrDiff => self.join(inst.args, inst.id),

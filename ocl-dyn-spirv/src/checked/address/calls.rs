@@ -18,7 +18,7 @@ const HARMLESS: &str = "get_work_dim get_global_size get_global_id get_local_siz
 
 pub(super) fn is_atomic(op: Op) -> bool {
     use Op::*;
-    (AtomicLoad as u32..=AtomicXor as u32).contains(&(op as u32))
+    (AtomicLoad..=AtomicXor).contains(&op)
         || matches!(
             op,
             AtomicFlagTestAndSet | AtomicFlagClear | AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT

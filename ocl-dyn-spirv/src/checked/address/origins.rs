@@ -7,6 +7,7 @@ use spirv::{Op, StorageClass};
 use super::objects::{Object, class_of};
 use crate::analysis::Program;
 use crate::analysis::mangling::tested_pointer;
+use crate::analysis::offsets::derives_pointer;
 use crate::read::{Flow, Id, Inst, ids};
 
 /// A pointer's origin only moves down this list while more is learnt of it.
@@ -41,14 +42,7 @@ fn sources(program: Program<'_>, inst: Inst<'_>) -> Option<Vec<Id>> {
     let sources = match inst.op {
         Phi => inst.args.iter().copied().step_by(2).collect(),
         Select => inst.args_from(1).to_vec(),
-        Bitcast
-        | CopyObject
-        | PtrCastToGeneric
-        | GenericCastToPtr
-        | AccessChain
-        | InBoundsAccessChain
-        | PtrAccessChain
-        | InBoundsPtrAccessChain => vec![inst.arg(0)],
+        op if derives_pointer(op) => vec![inst.arg(0)],
         _ => vec![tested_pointer(program.symbols, inst)?],
     };
     Some(sources).filter(|all| all.iter().all(|&id| class(program, id).is_some()))

@@ -11,10 +11,9 @@ use crate::read::{Inst, visit_ids};
 /// Whether `op` is done by a group together. Its first operand is then the scope.
 pub(in crate::checked) fn is_collective(op: Op) -> bool {
     use Op::*;
-    let is_among = |first: Op, last: Op| (first as u32..=last as u32).contains(&(op as u32));
-    is_among(GroupWaitEvents, GroupSMax)
-        || is_among(GroupNonUniformElect, GroupNonUniformQuadSwap)
-        || is_among(GroupIMulKHR, GroupLogicalXorKHR)
+    (GroupWaitEvents..=GroupSMax).contains(&op)
+        || (GroupNonUniformElect..=GroupNonUniformQuadSwap).contains(&op)
+        || (GroupIMulKHR..=GroupLogicalXorKHR).contains(&op)
         || matches!(op, ControlBarrier | GroupNonUniformRotateKHR)
 }
 
@@ -29,7 +28,7 @@ impl<'a> Rewriter<'a, '_> {
         use Op::*;
         let (mut op, mut args) = (inst.op, inst.args.to_vec());
         let is_of_pointer = self.pointee(inst.arg(0)).is_some();
-        let is_comparison = (IEqual as u32..=SLessThanEqual as u32).contains(&(op as u32));
+        let is_comparison = (IEqual..=SLessThanEqual).contains(&op);
         match op {
             ConvertPtrToU if !is_of_pointer => {}
             ConvertPtrToU => (op, args) = (UConvert, vec![self.address(inst.arg(0), true)?]),

@@ -32,11 +32,7 @@ fn by_size(op: Op) -> Option<(bool, bool, u32)> {
         matches!(op, UGreaterThan | SGreaterThan | UGreaterThanEqual | SGreaterThanEqual);
     let signed = matches!(op, SGreaterThan | SGreaterThanEqual | SLessThan | SLessThanEqual);
     let is_strict = matches!(op, UGreaterThan | SGreaterThan | ULessThan | SLessThan);
-    (UGreaterThan as u32..=SLessThanEqual as u32).contains(&(op as u32)).then_some((
-        is_greater,
-        signed,
-        is_strict.into(),
-    ))
+    (UGreaterThan..=SLessThanEqual).contains(&op).then_some((is_greater, signed, is_strict.into()))
 }
 
 impl Nodes<'_> {
