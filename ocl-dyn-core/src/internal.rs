@@ -7,7 +7,9 @@ pub use ocl_dyn_checks::KernelChecks;
 
 use crate::base::Result;
 pub use crate::base::flags::flag_sets;
-pub use crate::base::prm::{FieldLayout, Typedefs, vectors};
+#[cfg(feature = "bytemuck")]
+pub use crate::base::prm::pod;
+pub use crate::base::prm::{FieldLayout, GeneratedField, Typedefs, field_size, vectors};
 pub use crate::base::threads::build_unless_exiting;
 pub use crate::compute::program::{DeclaredKernel, Provenance};
 use crate::compute::{KernelSignature, Program};

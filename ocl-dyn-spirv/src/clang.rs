@@ -18,6 +18,20 @@ const FIRST_BACK_END: u32 = 20;
 #[derive(Clone, Debug)]
 pub struct Clang(Vec<Toolchain>);
 
+/// A module with what clang knows of its source, from [`Clang::describe`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Described {
+    /// The module.
+    pub module: Vec<u8>,
+    /// The source as LLVM's text, with full debug information.
+    pub llvm: String,
+    /// The compiler's warnings.
+    pub log: String,
+    /// The headers that clang read by itself.
+    pub headers: Vec<PathBuf>,
+}
+
 /// A clang, and the `llvm-spirv` that translates what it makes, unless its own back end is used.
 #[derive(Clone, Debug)]
 struct Toolchain {
@@ -94,22 +108,80 @@ impl Clang {
         arguments: &[OsString],
         address_bits: u32,
     ) -> Result<Vec<u8>> {
-        let mut first = None;
-        for toolchain in &self.0 {
-            let made = toolchain
-                .compile(source, arguments, address_bits)
-                .and_then(|module| Lowering::new(&Module::parse(&module)?).lower().map(|_| module));
-            match made {
-                Ok(module) => return Ok(module),
-                Err(error) => first = first.or(Some(error)),
+        let (_, module, lowers) = self.choose(source, arguments, address_bits)?;
+        lowers.map(|()| module)
+    }
+
+    /// Like [`compile`](Self::compile), and keeps what SPIR-V loses, such as the names of members. A
+    /// module that cannot be lowered is no error.
+    ///
+    /// # Errors
+    ///
+    /// The source has a mistake, or no compiler makes a module of it.
+    pub fn describe(
+        &self,
+        source: &str,
+        arguments: &[OsString],
+        address_bits: u32,
+    ) -> Result<Described> {
+        let (toolchain, module, _) = self.choose(source, arguments, address_bits)?;
+        let more = ["-S", "-emit-llvm", "-g", "-H"];
+        let (llvm, said) = toolchain.run_clang(source, &more, arguments, address_bits)?;
+        let (mut log, mut headers) = (String::new(), Vec::new());
+        for line in said.lines() {
+            // `-H` writes a dot for each level of nesting, and then the path.
+            let path =
+                line.strip_prefix('.').and_then(|it| it.trim_start_matches('.').strip_prefix(' '));
+            match path.map(Path::new).filter(|path| path.is_file()) {
+                Some(path) => headers.push(path.into()),
+                None => log.extend([line, "\n"]),
             }
         }
-        Err(first.unwrap_or(Error::NoClang { found: "none was found".into() }))
+        Ok(Described { module, llvm: String::from_utf8_lossy(&llvm).into(), log, headers })
+    }
+
+    /// The first toolchain whose module can be lowered, or else the first that makes one, with that
+    /// module and the outcome of lowering it.
+    fn choose(
+        &self,
+        source: &str,
+        arguments: &[OsString],
+        address_bits: u32,
+    ) -> Result<(&Toolchain, Vec<u8>, Result<()>)> {
+        let (mut first_made, mut first_error) = (None, None);
+        for toolchain in &self.0 {
+            let made = toolchain.compile(source, arguments, address_bits).and_then(|module| {
+                let lowers = Lowering::new(&Module::parse(&module)?).lower().map(drop);
+                Ok((toolchain, module, lowers))
+            });
+            match made {
+                Ok(made @ (.., Ok(()))) => return Ok(made),
+                Ok(made) => first_made = first_made.or(Some(made)),
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        first_made.ok_or(first_error.unwrap_or(Error::NoClang { found: "none was found".into() }))
     }
 }
 
 impl Toolchain {
     fn compile(&self, source: &str, arguments: &[OsString], address_bits: u32) -> Result<Vec<u8>> {
+        let Some(translator) = &self.translator else {
+            return Ok(self.run_clang(source, &["-c"], arguments, address_bits)?.0);
+        };
+        let more = ["-c", "-emit-llvm", "-gline-tables-only", "-fdebug-compilation-dir=."];
+        let (bitcode, _) = self.run_clang(source, &more, arguments, address_bits)?;
+        Ok(run(Command::new(translator).args(["-o", "-", "-"]), &bitcode)?.0)
+    }
+
+    /// `output` are the arguments that say what to make.
+    fn run_clang(
+        &self,
+        source: &str,
+        output: &[&str],
+        arguments: &[OsString],
+        address_bits: u32,
+    ) -> Result<(Vec<u8>, String)> {
         let target = match (&self.translator, address_bits) {
             (Some(_), 32) => "spir",
             (Some(_), _) => "spir64",
@@ -117,8 +189,7 @@ impl Toolchain {
             (None, _) => "spirv64",
         };
         let mut clang = Command::new(&self.clang);
-        clang.arg(format!("--target={target}")).args([
-            "-c",
+        clang.arg(format!("--target={target}")).args(output).args([
             "-O0",
             "-cl-std=CL1.2",
             "-fgnu89-inline",
@@ -128,21 +199,13 @@ impl Toolchain {
             "-fno-crash-diagnostics",
             "-fno-color-diagnostics",
         ]);
-        if self.translator.is_some() {
-            clang.args(["-emit-llvm", "-gline-tables-only", "-fdebug-compilation-dir=."]);
-        }
         let source = format!("#line 1 \"<source>\"\n{source}");
-        let made =
-            run(clang.args(arguments).args(["-o", "-", "-x", "cl", "-"]), source.as_bytes())?;
-        match &self.translator {
-            Some(translator) => run(Command::new(translator).args(["-o", "-", "-"]), &made),
-            None => Ok(made),
-        }
+        run(clang.args(arguments).args(["-o", "-", "-x", "cl", "-"]), source.as_bytes())
     }
 }
 
-/// What `command` makes of `input`.
-fn run(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
+/// What `command` makes of `input`, and what it says.
+fn run(command: &mut Command, input: &[u8]) -> Result<(Vec<u8>, String)> {
     let program = Path::new(command.get_program()).display().to_string();
     let failed = |why: &dyn std::fmt::Display| Error::Compile { log: format!("{program}: {why}") };
     let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -152,9 +215,10 @@ fn run(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
         child.stdin.take().map(|mut to| scope.spawn(move || to.write_all(input)));
         child.wait_with_output()
     });
-    match output.map_err(|error| failed(&error))? {
-        output if output.status.success() => Ok(output.stdout),
-        output if output.stderr.is_empty() => Err(failed(&output.status)),
-        output => Err(Error::Compile { log: String::from_utf8_lossy(&output.stderr).into() }),
+    let output = output.map_err(|error| failed(&error))?;
+    match String::from_utf8_lossy(&output.stderr).into_owned() {
+        log if output.status.success() => Ok((output.stdout, log)),
+        log if log.is_empty() => Err(failed(&output.status)),
+        log => Err(Error::Compile { log }),
     }
 }

@@ -20,6 +20,8 @@ mod checked;
 #[cfg(feature = "lowering")]
 mod clang;
 #[cfg(feature = "lowering")]
+mod declared;
+#[cfg(feature = "lowering")]
 mod edit;
 mod error;
 #[cfg(feature = "lowering")]
@@ -33,7 +35,9 @@ mod spec_value;
 mod summary;
 
 #[cfg(feature = "lowering")]
-pub use clang::Clang;
+pub use clang::{Clang, Described};
+#[cfg(feature = "lowering")]
+pub use declared::{Declarations, DeclaredKernel, DeclaredType, Member};
 pub use error::{Error, InputKind, Result};
 #[cfg(feature = "lowering")]
 pub use lower::{Lowered, Lowering, Target};

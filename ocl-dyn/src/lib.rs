@@ -20,6 +20,7 @@
 //! | Run a kernel on one device | [`ProQue`] |
 //! | Choose devices | [`Platform`], [`Device`], [`Context`], [`Queue`] |
 //! | Build source, SPIR-V or binaries | [`Program`], [`Kernel`] |
+//! | Call kernels that `cargo build` has checked | `typed` |
 //! | Hold data | [`Buffer`], [`Image`], [`ocl_struct!`], [`prm`] |
 //! | Wait or await | [`Event`], [`InFlight`], [`Pipeline`] |
 //! | Go faster | [`PinnedBuffer`], [`BufferPool`], [`Sequence`] |
@@ -40,6 +41,10 @@
 //! | `checked` | yes | Checked kernels. |
 //! | `spirv-lowering` | yes | Runs SPIR-V on drivers that take none. |
 //! | `half` | no | `half::f16` as an element and an argument. |
+//! | `bytemuck` | no | Any `Pod` type as an element and an argument. |
+//! | `glam`, `mint` | no | Their vectors convert to and from those of [`prm`]. |
+//! | `ndarray` | no | Arrays and views go into and out of buffers. |
+//! | `image` | no | Pictures go into and out of images. |
 //! | `layers` | no | Tracing, leak checks and timelines in process. |
 
 mod buffer;
@@ -77,6 +82,8 @@ mod stream;
 #[cfg(feature = "opencl_version_2_0")]
 mod svm;
 pub mod traits;
+#[cfg(feature = "checked")]
+pub mod typed;
 mod wrapper;
 
 // Last, so that its methods come last in the pages.
@@ -85,6 +92,8 @@ mod compat;
 #[doc(hidden)]
 pub use self::core as ocl_core;
 pub use ocl_dyn_core::ffi;
+#[cfg(feature = "bytemuck")]
+pub use ocl_dyn_core::ocl_pod;
 #[cfg(feature = "spirv")]
 pub use ocl_dyn_spirv as spirv;
 

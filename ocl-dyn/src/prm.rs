@@ -11,5 +11,7 @@ pub use crate::ffi::{
     cl_GLenum, cl_GLint, cl_GLuint, cl_bitfield, cl_bool, cl_char, cl_double, cl_float, cl_half,
     cl_int, cl_long, cl_short, cl_uchar, cl_uint, cl_ulong, cl_ushort,
 };
+#[cfg(feature = "bytemuck")]
+pub use ocl_dyn_core::Plain;
 #[doc(inline)]
 pub use ocl_dyn_core::internal::vectors::*;

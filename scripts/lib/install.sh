@@ -76,6 +76,13 @@ choose_llvm() {
 }
 
 # Installs all that the tests need but Rust, with the named drivers.
+# The build scripts of the typed kernels need these.
+install_compilers() {
+    local llvm
+    choose_llvm
+    apt_install spirv-tools "clang-$llvm" "llvm-spirv-$llvm"
+}
+
 install_test_tools() {
     local driver llvm intel='' packages
     mapfile -t packages < <(grep -v '^#' "$root/scripts/lib/packages.txt")

@@ -16,6 +16,16 @@ multiply_project() {
     mv "$1/src/03_spirv.rs" "$1/src/main.rs"
 }
 
+# particles_project FOLDER SOURCE: a copy of that example, with our crates from SOURCE, in which `&`
+# stands for a crate's name.
+particles_project() {
+    rm -rf "$1"
+    mkdir -p "$1"
+    cp -r "$root/examples/particles/"{Cargo.toml,build.rs,kernels,src} "$1"
+    sed -i -E "s|path = \"../../([a-z-]+)\"|${2//&/\\1}|" "$1/Cargo.toml"
+    echo '[workspace]' >>"$1/Cargo.toml"
+}
+
 # Starts a project from the versions that the library is tested with.
 pin_versions() { [ ! -e "$root/Cargo.lock" ] || cp "$root/Cargo.lock" "$1"; }
 

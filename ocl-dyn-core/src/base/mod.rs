@@ -19,6 +19,8 @@ pub use image_color::ImageColor;
 pub use image_format::{ImageFormat, ImageFormatParseError, ImageFormatParseResult};
 pub use ocl_dyn_checks::{FaultKind, KernelFault};
 pub use ocl_dyn_sys as ffi;
+#[cfg(feature = "bytemuck")]
+pub use prm::pod::Plain;
 pub use prm::{DataType, OclField, OclNum, OclPrm, OclScl, OclStruct, OclVec, ScalarType};
 pub use status::Status;
 pub use version::{NameVersion, NumericVersion, OpenclVersion};

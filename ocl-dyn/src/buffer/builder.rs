@@ -1,5 +1,6 @@
 //! Making buffers.
 
+use std::borrow::Cow;
 use std::ptr;
 
 use super::Buffer;
@@ -31,11 +32,11 @@ pub struct BufferBuilder<'a, T: OclPrm> {
 }
 
 #[derive(Debug)]
-enum Contents<'a, T> {
+enum Contents<'a, T: OclPrm> {
     Zeros,
     Arbitrary,
     Filled(T),
-    Copied(&'a [T]),
+    Copied(Cow<'a, [T]>),
     InPlace(&'a [T]),
 }
 
@@ -92,6 +93,10 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
 
     /// Starts the buffer as a copy of `data`.
     pub fn copy_host_slice<'d: 'a>(self, data: &'d [T]) -> Self {
+        self.copy_elements(data.into())
+    }
+
+    pub(super) fn copy_elements(self, data: Cow<'a, [T]>) -> Self {
         self.contents(Contents::Copied(data))
     }
 
@@ -163,7 +168,7 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
 
     fn allocate(&self, context: &core::Context) -> Result<Mem> {
         let (data, flag) = match self.contents {
-            Contents::Copied(data) => (Some(data), MemFlags::COPY_HOST_PTR),
+            Contents::Copied(ref data) => (Some(&**data), MemFlags::COPY_HOST_PTR),
             Contents::InPlace(data) => (Some(data), MemFlags::USE_HOST_PTR),
             _ => (None, MemFlags::empty()),
         };

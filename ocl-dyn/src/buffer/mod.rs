@@ -1,5 +1,7 @@
 //! Buffers, and the commands on them.
 
+#[cfg(feature = "ndarray")]
+mod array;
 mod builder;
 mod cmd;
 mod handle;

@@ -1,5 +1,6 @@
 //! Describes an image and makes it.
 
+use std::borrow::Cow;
 use std::ptr;
 
 use crate::core::{
@@ -18,11 +19,11 @@ const CALL: &str = "ImageBuilder::build";
 /// zeros.
 #[must_use = "nothing is made until `build`"]
 #[derive(Debug)]
-pub struct ImageBuilder<'a, T> {
+pub struct ImageBuilder<'a, T: Clone> {
     context: Option<&'a Context>,
     queue: Option<Queue>,
     flags: MemFlags,
-    host: Option<&'a [T]>,
+    host: Option<Cow<'a, [T]>>,
     /// The flag that says what becomes of `host`.
     host_flag: MemFlags,
     /// Whether the caller has promised to write each pixel before it is read.
@@ -80,13 +81,17 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
     /// command on the image may run, and if anything writes the image, the slice is memory that
     /// the caller may write and that no other reference is used to read.
     pub unsafe fn use_host_slice<'d: 'a>(mut self, host_slice: &'d [T]) -> Self {
-        (self.host, self.host_flag) = (Some(host_slice), MemFlags::USE_HOST_PTR);
+        (self.host, self.host_flag) = (Some(host_slice.into()), MemFlags::USE_HOST_PTR);
         self
     }
 
     /// Gives the image a copy of `host_slice` as its contents.
-    pub fn copy_host_slice<'d: 'a>(mut self, host_slice: &'d [T]) -> Self {
-        (self.host, self.host_flag) = (Some(host_slice), MemFlags::COPY_HOST_PTR);
+    pub fn copy_host_slice<'d: 'a>(self, host_slice: &'d [T]) -> Self {
+        self.copy_elements(host_slice.into())
+    }
+
+    pub(super) fn copy_elements(mut self, elements: Cow<'a, [T]>) -> Self {
+        (self.host, self.host_flag) = (Some(elements), MemFlags::COPY_HOST_PTR);
         self
     }
 
@@ -201,7 +206,7 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
         let (flags, format) =
             (self.flags | self.host_flag, ImageFormat::new(self.order, data_type));
         let image = if self.uninitialized || flags.contains(MemFlags::USE_HOST_PTR) {
-            let host = self.host.map(|host| ptr::from_ref(host).cast_mut());
+            let host = self.host.as_deref().map(|host| ptr::from_ref(host).cast_mut());
             // SAFETY: `use_host_slice`, `uninitialized` and `property` took the promises.
             unsafe {
                 core::Image::with_host_ptr(
@@ -214,7 +219,7 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
                 )
             }
         } else {
-            core::Image::new(context, flags, format, &descriptor, self.host)
+            core::Image::new(context, flags, format, &descriptor, self.host.as_deref())
         };
         Image::from_core(image?, self.queue)
     }

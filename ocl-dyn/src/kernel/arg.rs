@@ -71,7 +71,7 @@ impl<'b, T: OclPrm> ArgValConverter<'b, T> {
 ///
 /// Each work-group gets its own, with arbitrary contents.
 #[derive(Clone, Copy, Debug)]
-pub struct LocalMem<T>(usize, PhantomData<T>);
+pub struct LocalMem<T>(pub(crate) usize, PhantomData<T>);
 
 impl<T: OclPrm> LocalMem<T> {
     /// Room for `len` elements.

@@ -89,7 +89,7 @@ impl<'k> KernelCmd<'k> {
     /// # Safety
     /// As for [`Kernel::enq`].
     #[inline(always)]
-    unsafe fn enqueue<Elements>(self, args: impl KernelArgs<Elements>) -> Result<()> {
+    pub(crate) unsafe fn enqueue<Elements>(self, args: impl KernelArgs<Elements>) -> Result<()> {
         if !self.schedule.is_plain() {
             // SAFETY: the caller makes the same promise.
             return self

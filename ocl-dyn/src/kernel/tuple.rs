@@ -15,7 +15,7 @@ pub trait KernelArgs<Elements>: sealed::SetAll<Elements> {}
 #[diagnostic::do_not_recommend]
 impl<Elements, Args: sealed::SetAll<Elements>> KernelArgs<Elements> for Args {}
 
-pub(super) mod sealed {
+pub(crate) mod sealed {
     pub trait SetAll<Elements> {
         const COUNT: usize;
 

@@ -30,11 +30,13 @@ pub(super) struct Recipe {
 /// Which kernels a build checks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(not(feature = "checked"), allow(dead_code))]
-pub(super) enum Checking {
+pub(crate) enum Checking {
     #[default]
     None,
-    /// Those that can be.
+    /// Those that can be. The others are named on standard error.
     Possible,
+    /// Those that can be. The others were named when the bindings were written.
+    Known,
     All,
 }
 

@@ -57,7 +57,10 @@ impl Build<'_> {
                 ))),
             };
         }
-        if self.goal != Goal::Executable || !is_asked_for()? {
+        if self.goal != Goal::Executable
+            || self.recipe.checking == Checking::Known
+            || !is_asked_for()?
+        {
             return self.run();
         }
         // An entry in the cache would not tell why a kernel is not checked.

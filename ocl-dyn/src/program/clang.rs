@@ -1,7 +1,7 @@
 //! Compiling a builder's OpenCL C to SPIR-V, with a clang that is on the machine.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use ocl_dyn_spirv::Clang;
@@ -18,9 +18,21 @@ impl ProgramBuilder<'_> {
     ///
     /// The module is for devices with 64-bit addresses. The source sees every extension as offered.
     pub fn to_spirv(&self) -> Result<Vec<u8>> {
+        self.with_clang(|clang, text, arguments, _| clang.compile(text, arguments, 64))
+    }
+
+    /// Gives `compile` the whole text, clang's arguments, and the files that the text was made from.
+    /// This is for `ocl-dyn-build`.
+    #[doc(hidden)]
+    pub fn with_clang<T>(
+        &self,
+        compile: impl Fn(&Clang, &str, &[OsString], &[PathBuf]) -> ocl_dyn_spirv::Result<T>,
+    ) -> Result<T> {
         self.recipe.options.iter().try_for_each(BuildOpt::check)?;
         self.recipe.with_text(|options, _, resolved| {
-            compile(resolved, options, vec!["-D__OPENCL_VERSION__=300".into()], 64)
+            let arguments =
+                with_options(vec!["-D__OPENCL_VERSION__=300".into()], resolved, options);
+            Ok(compile(clang()?, &resolved.text, &arguments, &resolved.files)?)
         })
     }
 }
@@ -41,22 +53,26 @@ impl Build<'_> {
             format!("-cl-ext=-all{offered}").into(),
         ];
         let bits = self.devices.first().map_or(Ok(64), |device| device.address_bits())?;
-        let module = compile(resolved, options, arguments, bits)?;
+        let arguments = with_options(arguments, resolved, options);
+        let module = clang()?.compile(&resolved.text, &arguments, bits)?;
         self.compile_il(&[module.into()], &options.for_checked_kernels())
     }
 }
 
-fn compile(
+fn clang() -> Result<&'static Clang> {
+    static FOUND: OnceLock<Clang> = OnceLock::new();
+    match FOUND.get() {
+        Some(clang) => Ok(clang),
+        None => Ok(Clang::find().map(|clang| FOUND.get_or_init(|| clang))?),
+    }
+}
+
+/// `arguments`, followed by what the program's options mean to clang.
+fn with_options(
+    mut arguments: Vec<OsString>,
     resolved: &Resolved,
     options: &CompilerOptions,
-    mut arguments: Vec<OsString>,
-    address_bits: u32,
-) -> Result<Vec<u8>> {
-    static FOUND: OnceLock<Clang> = OnceLock::new();
-    let clang = match FOUND.get() {
-        Some(clang) => clang,
-        None => Clang::find().map(|clang| FOUND.get_or_init(|| clang))?,
-    };
+) -> Vec<OsString> {
     arguments.extend(options.for_source().map(OsString::from));
     arguments.extend(options.macros().map(|(name, definition)| {
         let Some(text) = definition else { return format!("-U{name}").into() };
@@ -67,5 +83,5 @@ fn compile(
     for folder in resolved.folders.iter().filter(|_| resolved.needs_files) {
         arguments.extend(["-I".into(), Path::new(".").join(folder).into()]);
     }
-    Ok(clang.compile(&resolved.text, &arguments, address_bits)?)
+    arguments
 }

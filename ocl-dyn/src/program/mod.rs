@@ -18,6 +18,8 @@ mod likely_types;
 mod number;
 mod source;
 
+#[cfg(feature = "checked")]
+pub(crate) use build::Checking;
 pub use build_opt::BuildOpt;
 pub use builder::ProgramBuilder;
 pub use container::ProgramContainer;

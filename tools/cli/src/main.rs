@@ -1,5 +1,6 @@
 //! The `ocl-dyn` command: lists devices, diagnoses an installation, builds kernels, reads SPIR-V.
 
+mod bind;
 mod build;
 mod check;
 mod devices;
@@ -46,6 +47,8 @@ enum Command {
     Build(build::Arguments),
     /// Say which accesses of each kernel are proved, checked at run time or refused; needs no driver
     Check(check::Arguments),
+    /// Write typed Rust bindings for kernels, to commit with a crate; needs no driver
+    Bind(bind::Arguments),
     /// Describe a SPIR-V module or lower it to OpenCL C; needs no driver
     #[command(subcommand)]
     Spirv(Spirv),
@@ -69,6 +72,7 @@ fn main() -> ExitCode {
         Command::Doctor(arguments) => emit(arguments.run(), json),
         Command::Build(arguments) => emit(arguments.run(), json),
         Command::Check(arguments) => emit(arguments.run(), json),
+        Command::Bind(arguments) => emit(arguments.run(), json),
         Command::Spirv(Spirv::Info(arguments)) => emit(arguments.run(), json),
         Command::Spirv(Spirv::ToC(arguments)) => emit(arguments.run(), json),
         Command::Probe(probe) => probe.run(),

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use ocl_dyn::builders::{BuildOpt, ProgramBuilder};
+use ocl_dyn_build::Builder;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -18,14 +19,22 @@ pub struct Options {
 }
 
 impl Options {
+    fn macros(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.defines.iter().map(|define| define.split_once('=').unwrap_or((define, "1")))
+    }
+
     pub fn apply(&self, builder: &mut ProgramBuilder<'_>) {
-        for define in &self.defines {
-            let (ident, val) = define.split_once('=').unwrap_or((define, "1"));
+        for (ident, val) in self.macros() {
             builder.bo(BuildOpt::CmplrDefine { ident: ident.into(), val: val.into() });
         }
         for folder in &self.includes {
             builder.include_dir(folder);
         }
         builder.cmplr_opt(self.options.join(" "));
+    }
+
+    pub fn for_bindings(&self, builder: Builder) -> Builder {
+        let builder = self.macros().fold(builder, |it, (name, text)| it.define_text(name, text));
+        self.includes.iter().fold(builder, Builder::include_dir).options(&self.options.join(" "))
     }
 }

@@ -9,7 +9,7 @@ use super::{DataType, ScalarType};
 
 /// Plain data that can be copied to and from a device: a buffer's element or a kernel's argument.
 ///
-/// The scalars and vectors have it, and [`ocl_struct!`](crate::ocl_struct) gives it to a struct
+/// The scalars, the vectors and arrays of up to 32 of them have it, and [`ocl_struct!`](crate::ocl_struct) gives it to a struct
 /// without `unsafe`.
 ///
 /// # Safety
@@ -19,13 +19,20 @@ use super::{DataType, ScalarType};
 /// and the device can hand them back as data.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an element of device memory or a kernel's argument",
-    note = "use a number, a vector such as `Float4`, or a struct from `ocl_struct!`"
+    note = "use a number, a vector such as `Float4`, an array, or a struct from `ocl_struct!`",
+    note = "for a `bytemuck::Pod` type, use `ocl_pod!` or `prm::Plain`, with the feature `bytemuck`"
 )]
 pub unsafe trait OclPrm:
     Debug + Clone + Copy + Default + PartialEq + Send + Sync + 'static
 {
     /// The OpenCL C type that kernel arguments are checked against; `None` for a struct.
     const DATA_TYPE: Option<DataType> = None;
+
+    /// The type of all its numbers, if they have one. A parameter of another scalar refuses it.
+    const SCALAR_TYPE: Option<ScalarType> = match Self::DATA_TYPE {
+        Some(ty) => Some(ty.scalar),
+        None => None,
+    };
 
     /// The name that kernel arguments are checked by, for a type from
     /// [`ocl_struct!`](crate::ocl_struct).

@@ -9,7 +9,7 @@ use std::{fmt, ptr};
 use smallvec::SmallVec;
 
 use crate::base::ffi::cl_kernel;
-use crate::base::{DataType, OclPrm, Result};
+use crate::base::{DataType, OclPrm, Result, ScalarType};
 use crate::device::handle::Raw;
 use crate::memory::buffer::Pattern;
 use crate::memory::{Mem, Sampler, Svm};
@@ -50,6 +50,8 @@ pub(super) enum Stored {
 #[derive(Clone, Copy)]
 pub(super) struct Element {
     pub(super) ty: Option<DataType>,
+    /// The type of all its numbers, if they have one.
+    pub(super) scalar: Option<ScalarType>,
     /// Its name in Rust, for errors.
     pub(super) name: &'static str,
     /// Its size in bytes, or 0 if the type is not known.
@@ -62,13 +64,14 @@ impl Element {
     fn of<T: OclPrm>() -> Self {
         Self {
             ty: T::DATA_TYPE,
+            scalar: T::SCALAR_TYPE,
             name: type_name::<T>(),
             size: size_of::<T>(),
             struct_name: T::STRUCT_NAME,
         }
     }
 
-    const UNKNOWN: Self = Self { ty: None, name: "", size: 0, struct_name: None };
+    const UNKNOWN: Self = Self { ty: None, scalar: None, name: "", size: 0, struct_name: None };
 }
 
 impl<'a> ArgVal<'a> {

@@ -31,6 +31,7 @@ pub(super) fn fit(param: &KernelParam, arg: &OwnedArg) -> Fit {
         }
         (KernelParamKind::Value { ty, size }, Stored::Value(bytes)) => {
             ty.zip(arg.element.ty).is_none_or(|(expected, given)| passes_for(given, expected))
+                && ty.is_none_or(|expected| holds_numbers_of(arg.element, expected))
                 && size.or(ty.map(DataType::size)) == Some(bytes.len())
                 && !is_other_struct(param, arg.element)
         }
@@ -66,13 +67,25 @@ fn may_point_to(param: &KernelParam, pointee: Option<DataType>, given: Element) 
         // A kernel may see a struct as its fields, or several structs as one vector.
         (Some(expected), None, _) => {
             let size = param.array_size.unwrap_or(expected.size());
-            given.size.is_multiple_of(size) || size.is_multiple_of(given.size)
+            (given.size.is_multiple_of(size) || size.is_multiple_of(given.size))
+                && holds_numbers_of(given, expected)
         }
         (None, None, Some(TypeDetail::Struct { size, .. })) => {
             is_whole_array || given.size == *size && !is_other_struct(param, given)
         }
         _ => true,
     }
+}
+
+/// Whether the numbers of `given`, if they are known, are those of `expected`. A vector of three lanes
+/// has a gap that an array of numbers has not.
+fn holds_numbers_of(given: Element, expected: DataType) -> bool {
+    given.ty.is_some()
+        || given.scalar.is_none_or(|scalar| {
+            let lanes = |scalar| DataType::new(scalar, 1);
+            passes_for(lanes(scalar), lanes(expected.scalar))
+                && (expected.lanes != 3 || given.size.is_multiple_of(expected.size()))
+        })
 }
 
 /// Whether both are types from `ocl_struct!`, and not the same. A struct that was written in C may
@@ -113,6 +126,9 @@ pub(super) fn explain(param: &KernelParam, arg: &OwnedArg) -> String {
     };
     if is_struct && !text.is_empty() {
         text += &format!(", and those given have {}", arg.element.size);
+    }
+    if expected.is_some_and(|ty| ty.lanes == 3 && arg.element.size == 3 * ty.scalar.size()) {
+        text += "; three lanes take the room of four, so convert to a vector such as `Float3`";
     }
     let is_buffer =
         matches!(&arg.stored, Stored::Mem(it) if it.object_type() == MemObjectType::Buffer);

@@ -21,7 +21,8 @@ impl KernelGuard<'_> {
     /// [`set_arg`](Self::set_arg) for a value, which is quick if the last one had its type.
     #[inline(always)]
     pub fn set_value<T: OclPrm>(&mut self, index: u32, value: &T) -> Result<()> {
-        let wanted = const { key(T::DATA_TYPE, T::STRUCT_NAME, false, size_of::<T>()) };
+        let wanted =
+            const { key(T::DATA_TYPE, T::SCALAR_TYPE, T::STRUCT_NAME, false, size_of::<T>()) };
         let Some(slot) = self.slots.list.get_mut(index as usize).filter(|it| it.key == wanted)
         else {
             return self.aside(move |it| it.set_arg(index, ArgVal::primitive(value)));
@@ -41,7 +42,8 @@ impl KernelGuard<'_> {
     #[inline(always)]
     pub fn set_mem<T: OclPrm>(&mut self, index: u32, mem: &Mem) -> Result<()> {
         if let Some(slot) = self.slots.list.get_mut(index as usize)
-            && slot.key == const { key(T::DATA_TYPE, T::STRUCT_NAME, true, size_of::<T>()) }
+            && slot.key
+                == const { key(T::DATA_TYPE, T::SCALAR_TYPE, T::STRUCT_NAME, true, size_of::<T>()) }
         {
             // SAFETY: the key says that the slot holds memory.
             let Stored::Mem(stored) = &mut slot.stored else { unsafe { unreachable_unchecked() } };

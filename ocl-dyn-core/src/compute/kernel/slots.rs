@@ -8,6 +8,7 @@ use super::checked::Memo;
 use super::handle::Inner;
 use super::indirect::Indirect;
 use super::{ArgVal, Kernel, OwnedArg};
+use crate::base::ScalarType;
 use crate::base::lock::{Guard, KERNEL};
 use crate::base::{DataType, Error, MemFlags, OpenclVersion, Result};
 use crate::compute::{KernelParam, KernelParamKind};
@@ -49,14 +50,16 @@ pub(super) struct Slot {
 /// It is small for a scalar or vector, so that comparing it takes one instruction.
 pub(super) const fn key(
     ty: Option<DataType>,
+    scalar: Option<ScalarType>,
     name: Option<&str>,
     is_mem: bool,
     size: usize,
 ) -> u64 {
-    let ty = match (ty, name) {
-        (Some(ty), _) => (size as u64) << 12 | (ty.scalar as u64 + 1) << 8 | ty.lanes as u64,
-        (None, Some(name)) => (hash(name.as_bytes()) as u64) << 29 | 1 << 61 | size as u64,
-        (None, None) => 1 << 60 | size as u64,
+    let ty = match (ty, name, scalar) {
+        (Some(ty), ..) => (size as u64) << 12 | (ty.scalar as u64 + 1) << 8 | ty.lanes as u64,
+        (None, Some(name), _) => (hash(name.as_bytes()) as u64) << 29 | 1 << 61 | size as u64,
+        (None, None, Some(scalar)) => 1 << 60 | (scalar as u64 + 1) << 56 | size as u64,
+        (None, None, None) => 1 << 60 | size as u64,
     };
     ty << 2 | if is_mem { 1 } else { 2 }
 }
@@ -210,11 +213,11 @@ impl KernelGuard<'_> {
             Fit::Sure => {
                 // SAFETY: the signature says that the parameter takes this.
                 unsafe { self.send(index, &arg.stored) }?;
-                let Element { ty, struct_name, size, .. } = arg.element;
+                let Element { ty, scalar, struct_name, size, .. } = arg.element;
                 let key = match &arg.stored {
-                    Stored::Value(bytes) => key(ty, struct_name, false, bytes.len()),
+                    Stored::Value(bytes) => key(ty, scalar, struct_name, false, bytes.len()),
                     Stored::Mem(_) if !self.may_share_image(index) => {
-                        key(ty, struct_name, true, size)
+                        key(ty, scalar, struct_name, true, size)
                     }
                     _ => 0,
                 };

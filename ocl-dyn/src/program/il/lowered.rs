@@ -47,6 +47,7 @@ impl Build<'_> {
                 (Err(error), _) if self.recipe.checking == Checking::All => {
                     return Err(error.clone().into());
                 }
+                (Err(_), _) if self.recipe.checking == Checking::Known => {}
                 (Err(error), _) => crate::program::checked::tell(error),
                 (Ok(_), None) => {}
             }

@@ -72,6 +72,21 @@ impl super::ProgramBuilder<'_> {
     }
 }
 
+#[cfg(feature = "checked")]
+impl super::ProgramBuilder<'_> {
+    /// A builder of the module that typed bindings embed.
+    pub(crate) fn embedded(
+        module: &[u8],
+        constants: BTreeMap<u32, SpecValue>,
+        checking: Checking,
+    ) -> Self {
+        let mut builder = Self::new();
+        builder.recipe.il = Il { modules: vec![module.into()], constants, route: None };
+        builder.recipe.checking = checking;
+        builder
+    }
+}
+
 impl Build<'_> {
     pub(super) fn make_from_il(&self) -> Result<core::Program> {
         let il = &self.recipe.il;
@@ -123,10 +138,11 @@ impl Build<'_> {
         let native = |words: &[Vec<u32>]| self.build_native(&modules, words, provenance.clone());
         let lowered = || self.build_lowered(&modules, provenance.clone());
         match (il.route, self.recipe.checking) {
-            (Some(IlRoute::Native), Checking::All | Checking::Possible) => {
+            (Some(IlRoute::Native), Checking::All | Checking::Possible | Checking::Known) => {
                 return Err(super::build::refuse("a checked program cannot take the native route"));
             }
-            (Some(IlRoute::Lowered), _) | (_, Checking::All | Checking::Possible) => {
+            (Some(IlRoute::Lowered), _)
+            | (_, Checking::All | Checking::Possible | Checking::Known) => {
                 return lowered();
             }
             _ => {}

@@ -47,6 +47,7 @@ pub(super) fn run(sources: &Sources, answers: &Answers) -> Result<Resolved> {
     Ok(Resolved {
         text,
         needs_files: is_unfollowed || !system_files.is_empty(),
+        files: search.paths(),
         folders: search.folders,
         is_predictable: !is_unfollowed && !is_unpredictable,
     })

@@ -58,6 +58,8 @@ pub(super) struct Resolved {
     pub(super) needs_files: bool,
     /// The folders that were searched, in order.
     pub(super) folders: Vec<PathBuf>,
+    /// The files that were read.
+    pub(super) files: Vec<PathBuf>,
     /// Whether equal texts give equal programs.
     pub(super) is_predictable: bool,
 }

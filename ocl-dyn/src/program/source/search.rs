@@ -78,6 +78,15 @@ impl Search {
         search
     }
 
+    /// The paths of the files that have been read, sorted.
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        let paths = self.files.values().filter_map(|found| match &found.source.origin {
+            Origin::File(path) => Some(path.clone()),
+            _ => None,
+        });
+        Vec::from_iter(std::collections::BTreeSet::from_iter(paths))
+    }
+
     fn outline(&mut self, source: &Source) -> Found {
         self.count += 1;
         let outline = Rc::new(Outline::of(source, self.count));

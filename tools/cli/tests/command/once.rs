@@ -93,3 +93,23 @@ fn check_says_what_becomes_of_each_access() {
     check("check k.cl").complains(&["k.cl:3", "undeclared identifier 'N'"]);
     with_module("check m.spv").exits(0).prints(&["kernel scale: 0 proved, 2 proved at launch"]);
 }
+
+#[test]
+fn bind_writes_rust_and_its_module() {
+    let source = "#include <t.h>\nkernel void fill(global T* to) { *to = VALUE; *to == 1; }";
+    let bind = |arguments| tool(arguments).file("k.cl", source).file("inc/t.h", "typedef uint T;");
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = bind("bind k.cl -I inc -DVALUE=1 --crate-name ocl -o");
+    command.command.arg(folder.path());
+    command.exits(0).prints(&["k.rs", "k.0.spv"]).complains(&["k.cl:2", "warning"]);
+    let rust = std::fs::read_to_string(folder.path().join("k.rs")).unwrap();
+    crate::assert_mentions(&rust, &["use ::ocl as ocl_dyn;", "Buffer<u32>", "(\"k.0.spv\")"]);
+    let module = std::fs::read(folder.path().join("k.0.spv")).unwrap();
+    tool("spirv info m.spv").file("m.spv", module).exits(0).prints(&["kernel fill("]);
+
+    let written = with_module("bind m.spv --name all --json").exits(0).json();
+    assert_eq!(written["files"], json!(["./all.rs", "./all.0.spv"]));
+    bind("bind k.cl -I inc").exits(1).complains(&["k.cl:2", "VALUE"]);
+    bind("bind absent.cl").exits(4).complains(&["absent.cl"]);
+    with_module("bind m.spv").file("m.rs", "mine").exits(1).complains(&["m.rs", "it is kept"]);
+}

@@ -1,0 +1,3 @@
+fn main() {
+    ocl_dyn_build::compile("kernels");
+}

@@ -1,0 +1,5 @@
+typedef struct {
+    float2 position;
+    float2 velocity;
+    float mass;
+} Particle;

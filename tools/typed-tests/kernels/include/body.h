@@ -1,0 +1,5 @@
+typedef struct {
+    float mass;
+    float3 position;
+    char charge;
+} body_t;

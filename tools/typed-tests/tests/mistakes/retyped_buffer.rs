@@ -1,0 +1,8 @@
+use ocl_dyn::Buffer;
+use typed_tests::everyday::*;
+
+fn call(kernels: &Kernels, x: &Buffer<i32>) {
+    let _ = kernels.affine(1, AffineArgs { x, scale: 1.0, shift: 2.0 });
+}
+
+fn main() {}
