@@ -51,7 +51,8 @@ impl Bindings {
         let earlier = fs::read_to_string(&files[0].0).unwrap_or_default();
         let is_ours = |index: usize| {
             earlier.starts_with(emit::FIRST_LINE)
-                && (index == 0 || earlier.contains(&format!(".{}.spv\"", index - 1)))
+                && (index == 0
+                    || earlier.contains(&format!("{:?}", emit::module_file(&self.name, index - 1))))
         };
         for (index, (path, _)) in files.iter().enumerate() {
             if path.exists() && !is_ours(index) {

@@ -140,7 +140,8 @@ impl Builder {
         let name: String = self.name.clone().unwrap_or_else(stem);
         if name.is_empty() || name.contains(|c: char| c.is_control() || "/\\:".contains(c)) {
             return Err(Error::Refused(format!(
-                "{name:?} cannot name the files of the bindings; give them a name"
+                "{name:?} cannot name the files of the bindings; set `name`, or give `--name` to \
+                 `ocl-dyn bind`"
             )));
         }
         Ok(name)

@@ -63,6 +63,8 @@ pub(crate) struct Struct {
     /// In the order of their offsets. A union has one, which is all its bytes.
     pub fields: Vec<Field>,
     pub is_union: bool,
+    /// The alignment that an attribute gives it, or 0.
+    pub declared_align: u64,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -78,6 +80,8 @@ pub(crate) struct Layout {
     pub size: u64,
     /// The largest alignment that Rust gives it on any target.
     pub align: u64,
+    /// Its alignment on the device.
+    pub device_align: u64,
     /// Whether its fields do not all lie where `repr(C)` would put them.
     pub is_packed: bool,
     depth: u32,
@@ -146,13 +150,13 @@ impl Types {
         Ok(match ty {
             Type::Plain(ty) => {
                 let (size, align) = (ty.size() as u64, ty.scalar.size() as u64);
-                Layout { size, align, is_packed: false, depth: 0 }
+                Layout { size, align, device_align: size, is_packed: false, depth: 0 }
             }
             Type::Array(element, len) => {
                 let part = self.layout(*element);
                 Layout { size: part.size.saturating_mul(*len), depth: part.depth + 1, ..part }
             }
-            Type::Struct(Struct { size, fields, .. }) => {
+            Type::Struct(Struct { size, fields, declared_align, .. }) => {
                 let (mut end, mut align, mut depth, mut is_packed) = (0, 1, 0, false);
                 for field in fields {
                     let part = self.layout(field.ty);
@@ -165,7 +169,12 @@ impl Types {
                 }
                 is_packed |= !size.is_multiple_of(align);
                 let align = if is_packed { 1 } else { align };
-                Layout { size: *size, align, is_packed, depth: depth + 1 }
+                let wanted = |field: &Field| self.layout(field.ty).device_align;
+                let widest = fields.iter().map(wanted).max().unwrap_or(1);
+                let is_natural = size.is_multiple_of(widest)
+                    && fields.iter().all(|field| field.offset.is_multiple_of(wanted(field)));
+                let device_align = (*declared_align).max(if is_natural { widest } else { 1 });
+                Layout { size: *size, align, device_align, is_packed, depth: depth + 1 }
             }
         })
     }

@@ -125,7 +125,7 @@ impl Clang {
         address_bits: u32,
     ) -> Result<Described> {
         let (toolchain, module, _) = self.choose(source, arguments, address_bits)?;
-        let more = ["-S", "-emit-llvm", "-g", "-H"];
+        let more = ["-S", "-emit-llvm", "-g", "-fno-eliminate-unused-debug-types", "-H"];
         let (llvm, said) = toolchain.run_clang(source, &more, arguments, address_bits)?;
         let (mut log, mut headers) = (String::new(), Vec::new());
         for line in said.lines() {
@@ -189,11 +189,10 @@ impl Toolchain {
             (None, _) => "spirv64",
         };
         let mut clang = Command::new(&self.clang);
-        clang.arg(format!("--target={target}")).args(output).args([
-            "-O0",
-            "-cl-std=CL1.2",
-            "-fgnu89-inline",
-        ]);
+        clang.arg(format!("--target={target}")).args(output).args(["-O0", "-cl-std=CL1.2"]);
+        let is_cpp =
+            |it: &OsString| it.to_string_lossy().to_lowercase().starts_with("-cl-std=clc++");
+        clang.args((!arguments.iter().any(is_cpp)).then_some("-fgnu89-inline"));
         clang.args([
             "-fno-discard-value-names",
             "-fno-crash-diagnostics",

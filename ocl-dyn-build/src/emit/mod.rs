@@ -41,7 +41,6 @@ pub(crate) fn rust(interface: &Interface, name: &str, crate_name: &str) -> Resul
     all.sort_by_key(|(kernel, _)| &kernel.name);
     let methods = Scope::new(&["new", "with_constants"]).take_all(all.iter().map(|it| &*it.0.name));
     let mut scope = Scope::new(&["Constants", "Kernels"]);
-    let types = TypeNames::new(&interface.types, all.iter().map(|it| it.0), &mut scope);
     let named = all.into_iter().zip(methods).map(|((kernel, module), method)| Named {
         kernel,
         module,
@@ -49,6 +48,7 @@ pub(crate) fn rust(interface: &Interface, name: &str, crate_name: &str) -> Resul
         arguments: scope.take_type(&kernel.name, "Args"),
     });
     let named: Vec<_> = named.collect();
+    let types = TypeNames::new(&interface.types, named.iter().map(|it| it.kernel), &mut scope);
 
     let constants = constants::Constants::new(&interface.modules);
     let mut items = Vec::from_iter(import);
@@ -75,5 +75,5 @@ fn number(value: impl Into<u64>) -> Literal {
 
 /// Names are spelled as in the kernels, and a program need not use them all.
 fn allowances() -> TokenStream {
-    quote!(#[allow(dead_code, nonstandard_style)])
+    quote!(#[allow(dead_code, nonstandard_style, clippy::upper_case_acronyms)])
 }

@@ -91,14 +91,14 @@ impl<'a> TypeNames<'a> {
             doc(format!("The {kind} `{}`, as the device lays it out.", cleaned(&found.name)));
         let repr = if self.types.layout(id).is_packed { quote!(C, packed) } else { quote!(C) };
         let (size, offsets) = (number(found.size), found.fields.iter().map(|it| number(it.offset)));
-        let allow = allowances();
+        let (align, allow) = (number(self.types.layout(id).device_align), allowances());
         quote! {
             #about
             #[derive(Clone, Copy)]
             #[repr(#repr)]
             #allow
             pub struct #name { #(#fields),* }
-            ocl_dyn::typed::device_layout!(#name, #size, [#(#names = #offsets),*], [#(#paddings),*]);
+            ocl_dyn::typed::device_layout!(#name, #size, #align, [#(#names = #offsets),*], [#(#paddings),*]);
         }
     }
 }

@@ -14,7 +14,7 @@ pub(super) struct DebugInfo<'a> {
     metadata: Metadata<'a>,
     /// The variables that are the parameters of each kernel, by their places.
     parameters: HashMap<String, BTreeMap<u64, u32>>,
-    /// The first typedef of each type that has one.
+    /// The alphabetically first of the typedefs that were declared with each type.
     typedefs: HashMap<u32, String>,
     known: HashMap<u32, TypeId>,
 }
@@ -25,16 +25,17 @@ impl<'a> DebugInfo<'a> {
         let (mut parameters, mut typedefs) = (HashMap::<_, BTreeMap<_, _>>::new(), HashMap::new());
         for (&number, node) in &metadata.0 {
             if node.field("tag") == Some("DW_TAG_typedef")
-                && let Some(((named, _), name)) = metadata.follow(node, "baseType").zip(node.name())
+                && let Some(((named, _), name)) =
+                    unqualified(&metadata, node, "baseType").zip(node.name())
+                && typedefs.get(&named).is_none_or(|known| name < *known)
             {
-                typedefs.entry(named).or_insert(name);
+                typedefs.insert(named, name);
             }
             // A helper that overloads a kernel's name has another name for the linker.
             if node.kind == "DILocalVariable"
                 && let place @ 1.. = node.number("arg")
                 && let Some((_, function)) = metadata.follow(node, "scope")
-                && let Some(name) =
-                    function.name().filter(|_| function.field("linkageName").is_none())
+                && let Some(name) = function.text("linkageName").or_else(|| function.name())
             {
                 parameters.entry(name).or_default().insert(place - 1, number);
             }
@@ -74,13 +75,9 @@ impl<'n, 'a> Reader<'n, 'a> {
     /// The type in the field `name` of `node`, without typedefs and qualifiers. An enum is its
     /// integer, and `void` is `None`.
     fn bare(&self, node: &Node<'_>, name: &str) -> Option<Numbered<'n, 'a>> {
-        let mut ty = self.metadata.follow(node, name)?;
-        while let Some(
-            "typedef" | "const_type" | "volatile_type" | "restrict_type" | "atomic_type"
-            | "enumeration_type",
-        ) = tag(ty.1)
-        {
-            ty = self.metadata.follow(ty.1, "baseType")?;
+        let mut ty = unqualified(self.metadata, node, name)?;
+        while let Some("typedef" | "enumeration_type") = tag(ty.1) {
+            ty = unqualified(self.metadata, ty.1, "baseType")?;
         }
         Some(ty)
     }
@@ -143,6 +140,9 @@ impl<'n, 'a> Reader<'n, 'a> {
 
     fn record(&mut self, node: &Node<'_>, name: String, depth: u32) -> Result<TypeId, String> {
         let (size, is_union) = (node.number("size") / 8, tag(node) == Some("union_type"));
+        let members = self.metadata.list(node, "elements");
+        let declared_align =
+            members.fold(node.number("align"), |all, it| all.max(it.number("align"))) / 8;
         let mut fields = Vec::new();
         if is_union {
             let byte = self.types.number(Number::Unsigned, 8, 1)?;
@@ -165,8 +165,21 @@ impl<'n, 'a> Reader<'n, 'a> {
             let ty = self.base(member, &format!("{name}_{own}"), depth)?;
             fields.push(Field { name: own, offset: member.number("offset") / 8, ty });
         }
-        self.types.add(Type::Struct(Struct { name, size, fields, is_union }))
+        self.types.add(Type::Struct(Struct { name, size, fields, is_union, declared_align }))
     }
+}
+
+/// The type in the field `name` of `node`, without `const` and its kin.
+fn unqualified<'n, 'a>(
+    metadata: &'n Metadata<'a>,
+    node: &Node<'_>,
+    name: &str,
+) -> Option<Numbered<'n, 'a>> {
+    let mut ty = metadata.follow(node, name)?;
+    while let Some("const_type" | "volatile_type" | "restrict_type" | "atomic_type") = tag(ty.1) {
+        ty = metadata.follow(ty.1, "baseType")?;
+    }
+    Some(ty)
 }
 
 /// `None` for a number.

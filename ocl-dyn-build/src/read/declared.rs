@@ -76,6 +76,7 @@ impl<'a> Reader<'a> {
                     size: *size,
                     fields,
                     is_union: false,
+                    declared_align: 0,
                 }))
             }
         }?;

@@ -69,9 +69,13 @@ impl<'a> Node<'a> {
         self.field("flags").is_some_and(|all| all.split(" | ").any(|it| it == flag))
     }
 
-    /// Its name, in which a backslash and two hexadecimal digits are one byte.
     pub fn name(&self) -> Option<String> {
-        let mut pieces = self.field("name")?.trim_matches('"').split('\\');
+        self.text("name")
+    }
+
+    /// A string, in which a backslash and two hexadecimal digits are one byte.
+    pub fn text(&self, name: &str) -> Option<String> {
+        let mut pieces = self.field(name)?.trim_matches('"').split('\\');
         let mut bytes = Vec::from(pieces.next()?);
         for piece in pieces {
             let (digits, rest) = piece.split_at_checked(2)?;

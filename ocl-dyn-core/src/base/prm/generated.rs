@@ -33,17 +33,19 @@ pub const fn field_size<S, F: GeneratedField>(_get: fn(S) -> F) -> usize {
     size_of::<F>()
 }
 
-/// Makes a struct an element, given its size on the device, its fields with their offsets there, and
+/// Makes a struct an element, given its size and alignment on the device, its fields with their offsets there, and
 /// the fields that are only padding. It does not compile unless all of that is so.
 ///
 /// The struct gets `Default`, and a `PartialEq` and a `Debug` that leave out the padding.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! device_layout {
-    ($Name:ident, $size:literal, [$($field:ident = $offset:literal),*], [$($padding:ident),*]) => {
+    ($Name:ident, $size:literal, $align:literal, [$($field:ident = $offset:literal),*], [$($padding:ident),*]) => {
         // SAFETY: `ZEROED` names every field, each plain data, and the constant below finds that
         // they fill the struct. So it has no uninitialised byte and no invalid value.
-        unsafe impl $crate::OclPrm for $Name {}
+        unsafe impl $crate::OclPrm for $Name {
+            const ELEMENT_ALIGN: usize = $align;
+        }
 
         // SAFETY: as above.
         unsafe impl $crate::internal::GeneratedField for $Name {

@@ -83,8 +83,7 @@ fn holds_numbers_of(given: Element, expected: DataType) -> bool {
     given.ty.is_some()
         || given.scalar.is_none_or(|scalar| {
             let lanes = |scalar| DataType::new(scalar, 1);
-            passes_for(lanes(scalar), lanes(expected.scalar))
-                && (expected.lanes != 3 || given.size.is_multiple_of(expected.size()))
+            passes_for(lanes(scalar), lanes(expected.scalar)) && expected.lanes != 3
         })
 }
 

@@ -31,7 +31,7 @@ pub(super) struct Inner {
     pub(super) slots: Ranked<Slots, KERNEL>,
     /// For each variant, a copy that is made for the first launch that is held or may fault.
     pub(super) twins: [OnceLock<Arc<Ranked<Kernel, LAUNCHES>>>; 2],
-    program: Program,
+    pub(super) program: Program,
     pub(super) name: String,
     pub(super) signature: Option<Arc<KernelSignature>>,
     /// Present if it is checked. `handle` is then its first variant, except in a private copy.

@@ -97,7 +97,8 @@ impl KernelGuard<'_> {
         let problem = if on.context() != self.kernel.handle.context() {
             "the kernel and the queue are of different contexts"
         } else if !range.is_whole_groups()
-            && !on.queue().device_id().has_non_uniform_work_groups()?
+            && (!on.queue().device_id().has_non_uniform_work_groups()?
+                || self.needs_whole_groups(on.queue().device_id())?)
         {
             UNEVEN
         } else if let Some(problem) = on.context().refuses_work_items(count, groups, end) {
@@ -108,6 +109,14 @@ impl KernelGuard<'_> {
             return Ok(());
         };
         Err(Error::invalid(CALL, format!("{}: {problem}", self.kernel.describe_launch(range))))
+    }
+
+    /// Whether it is from SPIR-V and requires a size. Such a kernel is built to allow a smaller last
+    /// group, which its source may not have.
+    fn needs_whole_groups(&self, device: DeviceId) -> Result<bool> {
+        Ok(self.kernel.program.il_route().is_some()
+            && self.kernel.ask::<[usize; 3]>(device, ffi::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?
+                != [0; 3])
     }
 
     /// Refuses a launch that needs more local memory than `device` has.

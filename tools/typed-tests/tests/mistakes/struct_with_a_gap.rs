@@ -5,6 +5,6 @@ struct Gap {
     b: u32,
 }
 
-ocl_dyn::typed::device_layout!(Gap, 8, [a = 0, b = 4], []);
+ocl_dyn::typed::device_layout!(Gap, 8, 4, [a = 0, b = 4], []);
 
 fn main() {}

@@ -1,7 +1,7 @@
 //! The generated methods, on each driver.
 
 use ocl_dyn::prm::{Float3, Ushort2};
-use ocl_dyn::{Event, LocalMem, Queue};
+use ocl_dyn::{Event, LocalMem, OclPrm, Queue};
 use testkit::Shared;
 use typed_tests::everyday::*;
 use typed_tests::{tuned, unchecked};
@@ -43,6 +43,8 @@ fn arguments_go_by_name_and_a_launch_takes_sizes_events_and_a_queue() {
     let tile = LocalMem::new(ReverseArgs::WORK_GROUP_SIZE[0]);
     kernels.reverse(8, ReverseArgs { x, tile }).run().unwrap();
     assert_eq!(x.to_vec().unwrap(), [3, 2, 1, 0, 7, 6, 5, 4]);
+    let uneven = kernels.reverse(6, ReverseArgs { x, tile }).run().unwrap_err();
+    assert!(uneven.to_string().contains("does not divide"), "{uneven}");
 
     let x = &buffer(queue, &[0.0; 3]);
     kernels.affine(4, AffineArgs { x, scale: 1.0, shift: 1.0 }).run().unwrap();
@@ -73,6 +75,8 @@ fn structs_have_the_layout_of_the_device_and_any_name_works() {
     expected.tail[39] = size_of::<Mixed>() as u8;
     assert_eq!(all.to_vec().unwrap(), [Mixed::default(), expected]);
     assert_eq!(format!("{packed:?}"), "Packed { tag: 7, value: 8 }");
+    let aligns = [Packed::ELEMENT_ALIGN, BodyT::ELEMENT_ALIGN, Mixed::ELEMENT_ALIGN];
+    assert_eq!(aligns, [1, 16, 64]);
     assert_eq!(bytemuck::bytes_of(&Packed { tag: 1, value: u32::MAX }), [1, 255, 255, 255, 255]);
 
     // These two kernels are in different files.

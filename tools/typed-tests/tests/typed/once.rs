@@ -159,3 +159,25 @@ fn only_earlier_bindings_are_replaced() {
     one.generate().unwrap().write_to(files.path()).unwrap();
     assert!(path("all.0.spv").exists() && !path("all.1.spv").exists());
 }
+
+#[test]
+fn a_struct_has_one_name_whichever_is_used() {
+    let types = "typedef struct { int n; } B, A; typedef const struct { int m; } k_args;";
+    for parameters in ["A p, B q, k_args r", "B q, B p, k_args r"] {
+        let bindings =
+            generate("a.cl", format!("{types} kernel void k({parameters}) {{}}")).unwrap();
+        let fields = ["pub p: A,", "pub q: A,", "pub r: KArgs_,"];
+        assert!(fields.iter().all(|it| bindings.rust().contains(it)), "{}", bindings.rust());
+    }
+}
+
+#[test]
+fn a_class_has_its_base_and_its_data() {
+    let source = b"struct Base { int a; };
+        class Derived : public Base { public: float b; float get() { return b; } };
+        kernel void k(global Derived* d) { d->b = d->a; }";
+    let files = folder(&[("a.cl", source)]);
+    let bindings =
+        Builder::new(files.path().join("a.cl")).options("-cl-std=CLC++").generate().unwrap();
+    assert!(bindings.rust().contains("[field0 = 0, b = 4]"), "{}", bindings.rust());
+}

@@ -63,6 +63,7 @@ fn plain_data_is_an_element_and_an_argument_of_its_own_type_only() {
     add.run_with((&points, 1f32)).unwrap();
     assert_eq!(points.to_vec().unwrap()[0], glam::vec3(2.0, 1.0, 1.0));
     assert!(add.run_with((&points.cast::<[i32; 3]>().unwrap(), 1f32)).is_err());
+    assert!(add3.run_with((&points.cast::<[glam::Vec3; 4]>().unwrap(), Float3::one())).is_err());
     let padded = buffer(&pro_que, &[Float3::zero()]);
     for refused in
         [add3.run_with((&points, Float3::one())), add3.run_with((&padded, glam::Vec3::ONE))]
