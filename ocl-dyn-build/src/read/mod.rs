@@ -147,6 +147,13 @@ fn reasons_against_checks(module: &spirv::Module) -> HashMap<String, String> {
             .filter_map(|(name, checks)| Some((name.into(), checks.as_ref().err()?.to_string())))
             .collect(),
         Err(error) => {
+            let mut all = module.entry_points().iter().flat_map(|it| &it.parameters);
+            let error = match all
+                .find(|it| matches!(it.kind, ParameterKind::Pipe(_) | ParameterKind::Queue))
+            {
+                Some(_) => "a parameter is a pipe or a device queue".into(),
+                None => error.to_string(),
+            };
             let reason = |name| {
                 format!("the kernel `{name}` cannot be checked, nor any of its file: {error}")
             };

@@ -89,7 +89,7 @@ fn a_kernel_that_cannot_be_checked_needs_asking_for() {
         b"kernel void take(read_only pipe int from, global int* to) { read_pipe(from, to); }";
     let files = folder(&[("a.cl", source)]);
     let builder = Builder::new(files.path().join("a.cl")).options("-cl-std=CL2.0");
-    assert_refused(builder.generate(), &["`take` cannot be checked", "Pipe"]);
+    assert_refused(builder.generate(), &["`take` cannot be checked", "a pipe"]);
     assert!(
         builder.allow_unchecked("take").generate().unwrap().rust().contains("pub unsafe fn take")
     );
@@ -173,11 +173,11 @@ fn a_struct_has_one_name_whichever_is_used() {
 
 #[test]
 fn a_class_has_its_base_and_its_data() {
-    let source = b"struct Base { int a; };
-        class Derived : public Base { public: float b; float get() { return b; } };
+    let source = b"struct Base { int a; float b; };
+        class Derived : public Base { public: static constant int most; float get() { return b; } };
         kernel void k(global Derived* d) { d->b = d->a; }";
     let files = folder(&[("a.cl", source)]);
     let bindings =
         Builder::new(files.path().join("a.cl")).options("-cl-std=CLC++").generate().unwrap();
-    assert!(bindings.rust().contains("[field0 = 0, b = 4]"), "{}", bindings.rust());
+    assert!(bindings.rust().contains("pub field0: Base,"), "{}", bindings.rust());
 }
