@@ -174,7 +174,7 @@ fn a_struct_has_one_name_whichever_is_used() {
 #[test]
 fn a_class_has_its_base_and_its_data() {
     let source = b"struct Base { int a; float b; };
-        class Derived : public Base { public: static constant int most; float get() { return b; } };
+        class Derived : public Base { public: float get() { return b; } };
         kernel void k(global Derived* d) { d->b = d->a; }";
     let files = folder(&[("a.cl", source)]);
     let bindings =
