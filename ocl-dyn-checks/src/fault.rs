@@ -60,6 +60,42 @@ pub struct KernelFault {
     deed: String,
 }
 
+impl KernelFault {
+    /// The fault of a kernel with checks of its own: `work_item` tried to use the element `index` of
+    /// `name`, which has `len`.
+    pub fn out_of_bounds(
+        kernel: &str,
+        is_write: bool,
+        name: &str,
+        index: i64,
+        len: u64,
+        work_item: u64,
+    ) -> Self {
+        Self {
+            kernel: kernel.into(),
+            kind: FaultKind::OutOfBounds,
+            is_write,
+            name: Some(name.into()),
+            index: Some(index),
+            len: Some(len),
+            work_item: vec![work_item],
+            file: None,
+            line: None,
+            deed: past_the_end(
+                if is_write { "wrote" } else { "read" },
+                name.escape_debug(),
+                index,
+                len,
+            ),
+        }
+    }
+}
+
+fn past_the_end(verb: &str, name: impl fmt::Display, index: i64, len: u64) -> String {
+    let plural = if len == 1 { "" } else { "s" };
+    format!("{verb} {name}[{index}], but `{name}` has {len} element{plural}")
+}
+
 impl KernelChecks {
     /// The fault of the lowest work-item in `report`, from a launch with `axes` dimensions.
     pub fn fault(&self, report: &[u32], axes: usize, address_bits: u32) -> Option<KernelFault> {
@@ -116,9 +152,7 @@ impl KernelChecks {
                 let (first, count) = (offset.div_euclid(element as i64), size / element);
                 let first = if first < 0 { first } else { first.max(count as i64) };
                 (index, len) = (Some(first), Some(count));
-                let rest =
-                    format!("`{shown}` has {count} element{}", if count == 1 { "" } else { "s" });
-                (FaultKind::OutOfBounds, format!("{verb} {shown}[{first}], but {rest}"))
+                (FaultKind::OutOfBounds, past_the_end(verb, &shown, first, count))
             }
         };
         let place = self.place(site);

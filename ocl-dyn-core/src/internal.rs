@@ -1,6 +1,5 @@
 //! What only `ocl-dyn` and the exported macros need. Any of it may change in any release.
 
-use std::any::Any;
 use std::sync::Arc;
 
 pub use ocl_dyn_checks::KernelChecks;
@@ -22,15 +21,15 @@ pub use crate::{device_info_rows, platform_info_rows};
 /// Declares a trait that lets `ocl-dyn` call the private methods of the same names.
 macro_rules! expose {
     ($(#[$meta:meta])* trait $Trait:ident for $Type:ty {$(
-        fn $name:ident $([$($generics:tt)*])? (&self $(, $arg:ident: $Arg:ty)*) -> $Output:ty;
+        fn $name:ident (&self $(, $arg:ident: $Arg:ty)*) -> $Output:ty;
     )*}) => {
         $(#[$meta])*
         pub trait $Trait {
-            $(fn $name $(<$($generics)*>)? (&self $(, $arg: $Arg)*) -> $Output;)*
+            $(fn $name (&self $(, $arg: $Arg)*) -> $Output;)*
         }
 
         impl $Trait for $Type {$(
-            fn $name $(<$($generics)*>)? (&self $(, $arg: $Arg)*) -> $Output {
+            fn $name (&self $(, $arg: $Arg)*) -> $Output {
                 <$Type>::$name(self $(, $arg)*)
             }
         )*}
@@ -38,10 +37,8 @@ macro_rules! expose {
 }
 
 expose! {
-    /// A context's shared state, and the faults of its compiler.
+    /// The faults of a context's compiler.
     trait ContextInternals for Context {
-        fn slot[T: Any + Default + Send + Sync](&self) -> &T;
-        fn detached(&self) -> Context;
         fn needs_cautious_source(&self) -> bool;
         fn needs_cautious_modules(&self) -> bool;
         fn misplaces_barriers(&self) -> bool;

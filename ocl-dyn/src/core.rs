@@ -12,9 +12,10 @@ pub use ocl_dyn_core::{
     ApiError, AsMem, ClContextPtr, ClDeviceIdPtr, ClNullEventPtr, ClPlatformIdPtr, ClVersions,
     ClWaitListPtr, CommandQueue, Context, CreateContextCallbackFn, DataType, DeviceId,
     DotProductAcceleration, DotProductCapabilities, Error, Event, EventCallbackFn,
-    ImageFormatParseError, ImageFormatParseResult, Kernel, Mem, NameVersion, NumericVersion,
-    OclNum, OpenclVersion, PlatformId, Program, ProgramBuildError, Result, Sampler, ScalarType,
-    Timestamps, UserDataPtr, default_device_type, default_platform, default_platform_idx,
+    ImageFormatParseError, ImageFormatParseResult, Kernel, KernelGuard, Mem, MemPool, NameVersion,
+    NdRange, NumericVersion, OclNum, OpenclVersion, PlatformId, Program, ProgramBuildError, Result,
+    Sampler, ScalarType, Submission, Timestamps, UserDataPtr, default_device_type,
+    default_platform, default_platform_idx,
 };
 
 #[doc(hidden)]
@@ -29,9 +30,9 @@ pub(crate) use ocl_dyn_core::internal::{
 };
 pub(crate) use ocl_dyn_core::{
     CompilerOptions, ErrorCallback, ErrorKind, EventProfile, Handover, IlRoute, Image, ImageRegion,
-    KernelGuard, KernelParam, KernelParamKind, KernelSignature, MapMode, Mapping, MemPool, NdRange,
-    OwnedArg, PendingMap, PinnedMem, Recorder, Rect, Sequence, Submission, UnbuiltProgram,
-    default_device, default_devices, find_device,
+    KernelParam, KernelParamKind, KernelSignature, MapMode, Mapping, OwnedArg, PendingMap,
+    PinnedMem, Recorder, Rect, Sequence, UnbuiltProgram, default_device, default_devices,
+    find_device,
 };
 #[cfg(feature = "opencl_version_2_0")]
 pub(crate) use ocl_dyn_core::{DeviceQueue, Pipe};

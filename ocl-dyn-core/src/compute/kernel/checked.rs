@@ -130,10 +130,10 @@ impl KernelGuard<'_> {
         let (variant, list) = (usize::from(!is_first), &self.slots.list);
         let sizes =
             checks.variants[variant].sizes.iter().map(|&at| list[at as usize].stored.bytes());
-        let watched = (checks.variants[variant].may_fault && !range.is_empty()).then(|| Watched {
-            checks: Arc::clone(checks),
-            axes: range.parts().0 as usize,
-            address_bits: self.slots.memo.address_bits,
+        let watched = (checks.variants[variant].may_fault && !range.is_empty()).then(|| {
+            let (checks, axes) = (Arc::clone(checks), range.parts().0 as usize);
+            let address_bits = self.slots.memo.address_bits;
+            Arc::new(move |report: &[u32]| checks.fault(report, axes, address_bits)) as Watched
         });
         Ok(Some(Prepared { variant, sizes: sizes.collect(), range, watched }))
     }

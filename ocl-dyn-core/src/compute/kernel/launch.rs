@@ -1,16 +1,18 @@
 //! Launching a kernel.
 
 use std::ptr;
+use std::sync::Arc;
 
 use super::RecordedLaunch;
 use super::handle::Inner;
-use super::{KernelGuard, NdRange};
+use super::{ArgVal, KernelGuard, NdRange};
 use crate::base::CommandType;
-use crate::base::{Error, Result, Status, ffi};
+use crate::base::{Error, KernelFault, Result, Status, ffi};
 use crate::device::DeviceId;
 use crate::device::info::{Answer, query};
 use crate::order::argument::set_arg;
 use crate::order::enqueue::{Call, issue};
+use crate::order::reports::Watched;
 use crate::order::{Event, Submission};
 
 pub(super) const CALL: &str = "clEnqueueNDRangeKernel";
@@ -32,6 +34,45 @@ impl KernelGuard<'_> {
     /// - It does not write through a `const` or `constant` parameter, or to a read-only buffer.
     /// - Each argument that could not be checked is of the kind and size of its parameter.
     pub unsafe fn launch(&mut self, on: Submission<'_>, range: &NdRange) -> Result<Event> {
+        // SAFETY: the caller's promise.
+        unsafe { self.launch_with(on, range, None) }
+    }
+
+    /// Like [`launch`](Self::launch), for a kernel with checks of its own. Its faults arrive as those
+    /// of a checked kernel do, and nothing waits for them.
+    ///
+    /// Its last two parameters are `global uint* reports, uint start`, and are set here. At
+    /// `reports + start` it finds 128 words of zeros. After the launch they go to `read`, which is
+    /// called with locks held, and so must not use the library or panic.
+    ///
+    /// # Safety
+    /// As for [`launch`](Self::launch). The kernel writes to no other word of `reports`, and to those
+    /// only if `read` then gives a fault.
+    pub unsafe fn launch_reporting(
+        &mut self,
+        on: Submission<'_>,
+        range: &NdRange,
+        read: impl Fn(&[u32]) -> Option<KernelFault> + Send + Sync + 'static,
+    ) -> Result<Event> {
+        let first = self.arg_count().checked_sub(2).filter(|_| self.kernel.checks.is_none());
+        let problem = "the kernel is checked, or lacks the parameters of a report";
+        let first = first.ok_or_else(|| Error::invalid(CALL, problem))? as u32;
+        self.set_arg(first, ArgVal::mem_null_of::<u32>())?;
+        self.set_value(first + 1, &0u32)?;
+        let read = (!range.is_empty()).then(|| Arc::new(read) as Watched);
+        // SAFETY: the caller's promise.
+        unsafe { self.launch_with(on, range, read) }
+    }
+
+    /// # Safety
+    /// As for [`launch_reporting`](Self::launch_reporting).
+    #[inline(always)]
+    unsafe fn launch_with(
+        &mut self,
+        on: Submission<'_>,
+        range: &NdRange,
+        own_report: Option<Watched>,
+    ) -> Result<Event> {
         let device = on.queue().device_id();
         let prepared = self.prepare(device, range)?;
         let range = prepared.as_ref().map_or(range, |prepared| &prepared.range);
@@ -46,7 +87,8 @@ impl KernelGuard<'_> {
                 self.slots.review();
             }
         }
-        let is_own = prepared.as_ref().is_none_or(|it| it.variant == 0 && it.watched.is_none());
+        let is_own = own_report.is_none()
+            && prepared.as_ref().is_none_or(|it| it.variant == 0 && it.watched.is_none());
         if let Some(prepared) = prepared.as_ref().filter(|_| is_own) {
             self.send_sizes(&prepared.sizes)?;
         }
@@ -54,7 +96,8 @@ impl KernelGuard<'_> {
         let explain = |error| self.kernel.explain(error, device, range);
         if !is_own || on.may_hold(accesses.clone()) {
             // SAFETY: the caller's promise.
-            let issue = unsafe { RecordedLaunch::to_hold(self, range, prepared.as_ref()) }?;
+            let issue =
+                unsafe { RecordedLaunch::to_hold(self, range, prepared.as_ref(), own_report) }?;
             // The launch explains its own errors, since it may meet them later.
             let is_refusal = |error: &Error| matches!(error, Error::Mapped(_));
             let event = on.enqueue_watched(label, accesses, issue);

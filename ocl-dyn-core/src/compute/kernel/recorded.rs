@@ -110,7 +110,8 @@ impl RecordedLaunch {
         }))
     }
 
-    /// What issues a launch of `guard` as it is now, at any later time.
+    /// What issues a launch of `guard` as it is now, at any later time. With `own_report`, its last
+    /// two parameters are those of a report.
     ///
     /// # Safety
     /// As for [`KernelGuard::launch`]. Every argument is set.
@@ -118,6 +119,7 @@ impl RecordedLaunch {
         guard: &KernelGuard<'_>,
         range: &NdRange,
         prepared: Option<&Prepared>,
+        own_report: Option<Watched>,
     ) -> Result<impl FnMut(&mut Call<'_>) -> Result<()> + Send + use<>> {
         let (original, declares) = (guard.kernel, guard.slots.indirect.is_used());
         let variant = prepared.map_or(0, |prepared| prepared.variant);
@@ -135,9 +137,11 @@ impl RecordedLaunch {
         }
         let changes: Vec<_> =
             (0..).zip(guard.slots.args().cloned().chain(hidden(guard, prepared))).collect();
+        let count = changes.len() as u32;
+        let checked = prepared.and_then(|it| Some((it.watched.clone()?, count)));
         let launch = Self {
             kernel,
-            watched: prepared.and_then(|it| Some((it.watched.clone()?, changes.len() as u32))),
+            watched: checked.or_else(|| Some((own_report?, count.checked_sub(2)?))),
             changes,
             _declared: declares.then(|| Box::new(guard.slots.clone())),
             range: *range,

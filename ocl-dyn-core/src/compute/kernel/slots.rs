@@ -12,6 +12,7 @@ use crate::base::ScalarType;
 use crate::base::lock::{Guard, KERNEL};
 use crate::base::{DataType, Error, MemFlags, OpenclVersion, Result};
 use crate::compute::{KernelParam, KernelParamKind};
+use crate::memory::Mem;
 use crate::order::enqueue::{Access, Effect};
 
 #[derive(Clone)]
@@ -44,6 +45,8 @@ pub(super) struct Slot {
     /// Whether the parameter is known to take `stored`.
     sure: bool,
     pub(super) writes: bool,
+    /// Whether a launch replaces all of the memory, and reads none of it.
+    overwrites: bool,
 }
 
 /// Sums up what the check of an argument depends on: the type of a value or of memory's elements.
@@ -162,14 +165,24 @@ impl Slots {
     /// The memory that a launch uses.
     pub(super) fn accesses(&self) -> impl Iterator<Item = Access<'_>> + Clone {
         self.list.iter().filter_map(|slot| {
-            Some(slot.stored.view()?.access(if slot.writes { Effect::Write } else { Effect::Read }))
+            Some(slot.stored.view()?.access(match slot.writes {
+                true if slot.overwrites => Effect::Overwrite,
+                true => Effect::Write,
+                false => Effect::Read,
+            }))
         })
     }
 }
 
 impl Slot {
-    const UNSET: Self =
-        Self { stored: Stored::Unset, key: 0, sent: false, sure: false, writes: true };
+    const UNSET: Self = Self {
+        stored: Stored::Unset,
+        key: 0,
+        sent: false,
+        sure: false,
+        writes: true,
+        overwrites: false,
+    };
 }
 
 /// A kernel that no other thread can set or launch while this lives.
@@ -225,6 +238,20 @@ impl KernelGuard<'_> {
                 Ok(())
             }
         }
+    }
+
+    /// Sets a buffer that launches fill without reading it. A new one then need not be zeroed first,
+    /// and a launch does not depend on what failed to write it before.
+    ///
+    /// # Safety
+    /// Until another argument is set here, each launch reads no byte of `output` before it has
+    /// written it. Nothing reads a byte that a launch has left unwritten.
+    pub unsafe fn set_output(&mut self, index: u32, output: &Mem) -> Result<()> {
+        self.set_arg(index, ArgVal::mem(output))?;
+        let slot = &mut self.slots.list[index as usize];
+        // The next argument must not take the quick way, which would keep the mark.
+        (slot.overwrites, slot.key) = (true, 0);
+        Ok(())
     }
 
     /// Hands one argument to the driver at once, whatever the signature says.
@@ -289,7 +316,8 @@ impl KernelGuard<'_> {
             (_, after) => matches!(after, Stored::Local(_)),
         };
         self.slots.incomplete |= !sent;
-        self.slots.list[index as usize] = Slot { stored, key, sent, sure: sent, writes: !reads };
+        self.slots.list[index as usize] =
+            Slot { stored, key, sent, sure: sent, writes: !reads, overwrites: false };
         // It is no error yet, since two images may be changing places.
         self.slots.incomplete |= self.may_share_image(index) && self.shared_image().is_some();
         self.slots.review();

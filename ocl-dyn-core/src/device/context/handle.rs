@@ -137,16 +137,18 @@ impl Context {
         &self.0.shared.delayed
     }
 
-    /// The context's one value of type `T`, made on first use and dropped with the last handle.
+    /// The context's one value of type `T`, made on first use and dropped with the last handle. A
+    /// library can keep its programs there.
     ///
     /// Objects kept there must be made with [`detached`](Self::detached), or they keep themselves
     /// alive. `T::default` must not ask for a slot.
-    pub(crate) fn slot<T: Any + Default + Send + Sync>(&self) -> &T {
+    pub fn slot<T: Any + Default + Send + Sync>(&self) -> &T {
         self.0.slots.get()
     }
 
     /// An equal handle that keeps the driver's context alive, but has slots of its own.
-    pub(crate) fn detached(&self) -> Self {
+    #[must_use = "this handle stays as it is"]
+    pub fn detached(&self) -> Self {
         Self::over(self.0.shared.clone())
     }
 }

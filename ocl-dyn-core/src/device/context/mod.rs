@@ -6,7 +6,7 @@ mod handle;
 mod info;
 mod pointers;
 mod properties;
-mod slots;
+pub(crate) mod slots;
 
 pub use callbacks::{CreateContextCallbackFn, ErrorCallback, UserDataPtr};
 pub use handle::Context;

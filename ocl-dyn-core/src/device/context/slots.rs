@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 
 /// A list that only grows, with a value of a different type in each link.
 #[derive(Default)]
-pub(super) struct Slots(OnceLock<Box<(Box<dyn Any + Send + Sync>, Slots)>>);
+pub(crate) struct Slots(OnceLock<Box<(Box<dyn Any + Send + Sync>, Slots)>>);
 
 impl Slots {
-    pub(super) fn get<T: Any + Default + Send + Sync>(&self) -> &T {
+    pub(crate) fn get<T: Any + Default + Send + Sync>(&self) -> &T {
         let mut slots = self;
         loop {
             let new = || Box::new((Box::<T>::default() as _, Self::default()));

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::siblings::SubBufferUse;
+use crate::base::by_range::overlap;
 use crate::base::ffi::{self, cl_mem};
 use crate::base::{Error, MemFlags, MemObjectType, OclPrm, Result};
 use crate::device::Context;
@@ -195,6 +196,12 @@ impl Mem {
     /// The object whose storage it uses, for a sub-buffer or an image made from memory.
     pub fn parent(&self) -> Option<&Self> {
         self.0.parent.as_ref()
+    }
+
+    /// Whether some of its bytes are also those of `other`.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let (own, other) = (self.view(), other.view());
+        own.shares_allocation(other) && overlap(own.range(), other.range())
     }
 
     /// The raw handle, for a command that names this object's [`view`](Self::view).

@@ -1,5 +1,6 @@
 //! The handle of a queue.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -8,6 +9,7 @@ use super::RawQueue;
 use crate::base::CommandType;
 use crate::base::ffi::{self, cl_command_queue};
 use crate::base::{CommandQueueProperties, Error, Result};
+use crate::device::context::slots::Slots;
 use crate::device::handle::{Handle, Kind, context_of, identity_by_pointer};
 use crate::device::info::query;
 use crate::device::{Context, DeviceId};
@@ -23,13 +25,14 @@ pub struct CommandQueue(Arc<Owner>);
 struct Owner {
     queue: Arc<RawQueue>,
     ordered: bool,
+    slots: Slots,
 }
 
 identity_by_pointer!(CommandQueue, as_ptr);
 
 impl CommandQueue {
     pub(crate) fn over(queue: Arc<RawQueue>) -> Self {
-        Self(Arc::new(Owner { queue, ordered: true }))
+        Self(Arc::new(Owner { queue, ordered: true, slots: Slots::default() }))
     }
 
     /// Shares a queue that other code made, by adding a reference.
@@ -93,7 +96,19 @@ impl CommandQueue {
     /// only read. No such command is enqueued or pending while its memory is mapped, or when its
     /// shared virtual memory or pooled buffer is dropped.
     pub unsafe fn without_ordering(&self) -> Self {
-        Self(Arc::new(Owner { queue: self.raw_queue().clone(), ordered: false }))
+        Self(Arc::new(Owner {
+            queue: self.raw_queue().clone(),
+            ordered: false,
+            slots: Slots::default(),
+        }))
+    }
+
+    /// The one value of type `T` of this handle and its clones, made on first use and dropped with the
+    /// last of them. A library can keep its scratch memory there.
+    ///
+    /// A value that holds the queue is never dropped. `T::default` must not ask for a slot.
+    pub fn slot<T: Any + Default + Send + Sync>(&self) -> &T {
+        self.0.slots.get()
     }
 
     /// The queue's context.

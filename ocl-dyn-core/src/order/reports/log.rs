@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use ocl_dyn_checks::KernelChecks;
+use ocl_dyn_checks::KernelFault;
 use parking_lot::Mutex;
 
 use super::page::Page;
@@ -21,12 +21,7 @@ use crate::order::queue::RawQueue;
 const MOST_SPARES: usize = 8;
 
 /// What makes a report into a fault.
-#[derive(Clone)]
-pub(crate) struct Watched {
-    pub(crate) checks: Arc<KernelChecks>,
-    pub(crate) axes: usize,
-    pub(crate) address_bits: u32,
-}
+pub(crate) type Watched = Arc<dyn Fn(&[u32]) -> Option<KernelFault> + Send + Sync>;
 
 /// A page that is in use.
 struct Open {
@@ -73,9 +68,8 @@ impl Open {
         let range = self.reads.remove(index).map_or(0..0, |(range, _)| range);
         let mut outcomes = self.outcomes.lock();
         for at in range.clone() {
-            let Watched { checks, axes, address_bits } = &self.launches[at];
             // SAFETY: its read has ended, and there is no other until the page is used again.
-            let fault = || checks.fault(unsafe { self.page.report(at) }, *axes, *address_bits);
+            let fault = || self.launches[at](unsafe { self.page.report(at) });
             if let Some(failure) = lost.clone().or_else(|| fault().map(Failure::of_kernel)) {
                 queue.note_failure(failure.clone());
                 outcomes.failed |= 1 << at;
