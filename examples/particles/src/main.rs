@@ -7,6 +7,7 @@ use std::fs::File;
 use kernels::{AdvanceArgs, CountArgs, Kernels, MeasureArgs, Particle, ShadeArgs};
 use ocl_dyn::prm::Float2;
 use ocl_dyn::{Buffer, Context, Queue};
+use ocl_dyn_algo::prelude::*;
 
 mod kernels {
     ocl_dyn::include_kernels!("kernels");
@@ -24,6 +25,11 @@ fn particle(index: usize) -> Particle {
     let mass = 0.2 + radius.abs() + 0.02 * (index % 16) as f32;
     let velocity = Float2::new(0.0, radius * (PULL / mass).sqrt());
     Particle { position: Float2::new(radius, 0.0), velocity, mass, ..Default::default() }
+}
+
+fn energy_of(p: &Particle) -> f32 {
+    let square = |v: Float2| v.x() * v.x() + v.y() * v.y();
+    0.5 * (p.mass * square(p.velocity) + PULL * square(p.position))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -47,7 +53,15 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let energies = &Buffer::builder().queue(queue.clone()).len(COUNT).build()?;
     kernels.measure(COUNT, MeasureArgs { particles, energies, pull: PULL }).run()?;
-    println!("The energy is {:.1}.", energies.to_vec()?.iter().sum::<f32>());
+    let energy = energies.sum()?;
+    energies.sort_descending_with(particles)?;
+    let few = energies.exclusive_sum()?.count(|before| before.lt(energy / 2.0))?;
+    println!("The energy is {energy:.1}, and {few} of the {COUNT} particles have half of it.");
+
+    let mut on_host: Vec<_> = on_host.iter().map(energy_of).collect();
+    on_host.sort_by(|a, b| b.total_cmp(a));
+    let share = on_host[..few].iter().sum::<f32>() / on_host.iter().sum::<f32>();
+    assert!((share - 0.5).abs() < 0.005, "on the host they have {share} of it");
 
     let counts = &Buffer::builder().queue(queue.clone()).len(SIDE * SIDE).build()?;
     let greys = &Buffer::builder().queue(queue.clone()).len(SIDE * SIDE).build()?;
