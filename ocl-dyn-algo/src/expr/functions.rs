@@ -55,7 +55,7 @@ impl<T: Scalar> Expr<'_, T> {
         /// The greater. NaN counts only if both are.
         max(other) = if T::TY.is_float() { "fmax($0, $1)" } else { "max($0, $1)" };
         /// The absolute value. That of the least signed integer is itself.
-        abs() = by_type(T::TY, ["fabs($0)", "$0 < 0 ? -($W)$0 : ($W)$0", "$0"]);
+        abs() = by_type(T::TY, ["fabs($0)", "max($0, ($T)-($W)$0)", "$0"]);
     }
 
     /// `self.max(least).min(most)`.
