@@ -56,12 +56,7 @@ fn split<R>(
 fn first<T: Scalar>(device: Device<'_>, memory: Mem, count: usize) -> Result<Buffer<T>> {
     let bytes = count * size_of::<T>();
     if bytes >= memory.size() / 4 {
-        let whole = device.buffer::<T>(memory)?;
-        return if count == whole.len() {
-            Ok(whole)
-        } else {
-            whole.create_sub_buffer(None, 0, count)
-        };
+        return device.buffer(memory.truncated::<T>(count)?);
     }
     let copy = device.memory(bytes, 1)?;
     device.copy(&memory, &copy, bytes).and_then(|()| device.buffer(copy))

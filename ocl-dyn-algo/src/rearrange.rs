@@ -24,8 +24,8 @@ pub trait Rearrange<T: OclPrm> {
 
 impl<T: OclPrm> Rearrange<T> for Buffer<T> {
     fn gather<I: Integer>(&self, indices: &impl Algorithms<I>) -> Result<Buffer<T>> {
-        let (device, indices) = (Device::of(self)?, indices.values());
-        device.buffer(gather(device, self, indices.domain.get()?.1, &indices.node)?)
+        let (device, indices) = (Device::of(self.default_queue())?, indices.values());
+        device.buffer(gather(device, self, indices.domain.len()?, &indices.node)?)
     }
 
     fn scatter<I: Integer>(&self, indices: &impl Algorithms<I>, target: &Buffer<T>) -> Result<()> {

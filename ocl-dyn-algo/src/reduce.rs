@@ -45,7 +45,7 @@ impl Operator {
 
     /// The bytes of a sum in local memory.
     pub fn size(&self) -> usize {
-        self.members.iter().map(|it| it.ty.size()).max().unwrap_or(1) * self.members.len()
+        Source::member_size(&self.members) * self.members.len()
     }
 
     /// Defines `Sum`, `combine`, and what `sums.cl` needs.
@@ -98,7 +98,10 @@ impl Operator {
             .map(|(it, &bits)| Node::literal(it.ty, bits))
             .collect();
         let mut source = self.source()?;
-        source.define("LANES", lanes).define("ITEMS", rows);
+        source
+            .define("LEVELS", if device.is_serial() { 6usize } else { 1 })
+            .define("LANES", lanes)
+            .define("ITEMS", rows);
         source.function("Sum", "identity(int unused", &identity)?.function(
             "Sum",
             "fetch(size_t i",
@@ -144,7 +147,7 @@ pub(crate) fn reduce<T: Scalar>(values: &Values<T>, operator: &Operator) -> Resu
 }
 
 pub(crate) fn count(domain: &Domain, holds: &Node) -> Result<Answer<usize>> {
-    let ty = Ty::for_counting(domain.get()?.1);
+    let ty = Ty::for_counting(domain.len()?);
     Operator::sum(ty).reduce(domain, &[holds.cast(ty)], |[count, _]| count as usize)
 }
 
@@ -156,7 +159,7 @@ pub(crate) fn extreme<T: Scalar>(
 ) -> Result<Answer<(T, usize)>> {
     let (key, index) = (
         values.node.ordered(T::TY, is_greatest),
-        Node::index().cast(Ty::for_counting(values.domain.get()?.1)),
+        Node::index().cast(Ty::for_counting(values.domain.len()?)),
     );
     let ([a, b], [a_index, b_index]) = (operands(key.ty, 0), operands(index.ty, 1));
     let mut members = vec![Node::code(key.ty, "min($0, $1)", &[&a, &b])];

@@ -197,6 +197,6 @@ pub(crate) fn on_nodes<T: Scalar>(
 ) -> impl Fn(&Node, &Node) -> Node {
     move |a, b| {
         let arena = Arena::default();
-        operator(arena.expr(a.clone()), arena.expr(b.clone())).node()
+        operator(arena.expr(a.clone()), arena.expr(b.clone())).node_in(&arena)
     }
 }

@@ -85,7 +85,12 @@ fn check_sortable<T: OclPrm>(buffer: &Buffer<T>, len: usize) -> Result<()> {
 
 impl<'q> Sorter<'q> {
     fn new<T: Scalar>(keys: &'q Buffer<T>, is_descending: bool) -> Result<Self> {
-        Ok(Self { device: Device::of(keys)?, len: keys.len(), key: T::TY, is_descending })
+        Ok(Self {
+            device: Device::of(keys.default_queue())?,
+            len: keys.len(),
+            key: T::TY,
+            is_descending,
+        })
     }
 
     fn in_place<T: Scalar>(keys: &'q Buffer<T>, is_descending: bool) -> Result<Self> {
@@ -117,7 +122,17 @@ impl<'q> Sorter<'q> {
             )
             .into());
         }
-        if part_size::<V>(&[values]).min(8) == size_of::<V>() {
+        let moves_values = part_size::<V>(&[values]).min(8) == size_of::<V>();
+        if !moves_values || self.key.size() == 1 {
+            // Two commands will store the keys and the values, and a map must not stop only the second.
+            let kernel =
+                self.device.prepare(template!("claim" in "claim.cl"), Source::default(), 1)?;
+            // SAFETY: the kernel does nothing.
+            unsafe {
+                kernel.launch(1, &[keys, values].map(|it| Argument::Memory(Some(it))), None)
+            }?;
+        }
+        if moves_values {
             return self.sort(keys, Some((values, Ty::unsigned(size_of::<V>()))));
         }
         // Larger values are moved once. The keys stay as they are until all memory has been had.

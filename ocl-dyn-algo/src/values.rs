@@ -21,40 +21,44 @@ pub struct Values<T> {
     element: PhantomData<T>,
 }
 
-/// The queue and the length of a sequence, or what is wrong with it.
+/// The queue and the length of a sequence, or what is wrong with that.
 #[derive(Clone, Debug)]
-pub(crate) struct Domain(std::result::Result<(Queue, usize), String>);
+pub(crate) struct Domain {
+    queue: Option<Queue>,
+    len: std::result::Result<usize, String>,
+}
 
 impl Domain {
     pub fn new(queue: Option<&Queue>, len: usize) -> Self {
-        Self(match queue {
-            _ if len == 0 => Err("its length is 0".into()),
-            Some(queue) => Ok((queue.clone(), len)),
-            None => Err(Device::NO_QUEUE.into()),
-        })
+        Self {
+            queue: queue.cloned(),
+            len: if len == 0 { Err("its length is 0".into()) } else { Ok(len) },
+        }
     }
 
     /// That of both together. The other's queue is not used.
     pub fn join(&self, other: &Self) -> Self {
-        Self(match (&self.0, &other.0) {
-            (Ok((_, own)), Ok((_, other))) if own != other => {
+        let len = match (self.len.clone(), other.len.clone()) {
+            (Ok(own), Ok(other)) if own != other => {
                 Err(format!("its parts have {own} and {other} elements"))
             }
-            (Ok(_), Err(problem)) => Err(problem.clone()),
-            (own, _) => own.clone(),
-        })
+            (own, other) => own.and(other),
+        };
+        Self { queue: self.queue.clone(), len }
+    }
+
+    pub fn len(&self) -> Result<usize> {
+        Ok(self.len.clone().map_err(|problem| Error::invalid("a sequence", problem))?)
     }
 
     pub fn get(&self) -> Result<(Device<'_>, usize)> {
-        let (queue, len) =
-            self.0.as_ref().map_err(|problem| Error::invalid("a sequence", problem))?;
-        Ok((Device::new(queue)?, *len))
+        Ok((Device::of(self.queue.as_ref())?, self.len()?))
     }
 }
 
 impl<T> std::fmt::Debug for Values<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Values").field(&self.domain.0).finish()
+        f.debug_tuple("Values").field(&self.domain).finish()
     }
 }
 

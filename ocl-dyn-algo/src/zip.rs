@@ -38,7 +38,7 @@ macro_rules! zips {
         impl<$($T: Scalar),+> Zip<($($T,)+)> {
             fn apply<U: crate::Value>(&self, function: impl for<'e> FnOnce($(Expr<'e, $T>),+) -> Expr<'e, U>) -> Node {
                 let arena = Arena::default();
-                function($(arena.expr(self.columns[$at].clone())),+).node()
+                function($(arena.expr(self.columns[$at].clone())),+).node_in(&arena)
             }
 
             /// What `function` makes of the elements at each index.

@@ -1,7 +1,7 @@
 //! The methods of expressions.
 
 use super::operators::by_type;
-use super::{AsNode, Expr, Node, Operand};
+use super::{Expr, Node, Operand};
 use crate::scalar::{Float, Integer, Scalar, Value};
 
 /// Writes each row as a method, whose further operands have the type of the first.
@@ -10,7 +10,7 @@ macro_rules! methods {
         $(#[$doc])*
         #[must_use]
         pub fn $name(self $(, $operand: impl Operand<T>)*) -> $Output {
-            self.arena.expr(Node::$make($code, &[&self.node() $(, &$operand.node())*]))
+            self.arena.expr(Node::$make($code, &[&self.node() $(, &$operand.node_in(self.arena))*]))
         }
     )+};
 }
@@ -43,7 +43,7 @@ impl<'e> Expr<'e, bool> {
     /// `if_so` where this is true, and `if_not` elsewhere.
     #[must_use]
     pub fn select<T: Value>(self, if_so: impl Operand<T>, if_not: impl Operand<T>) -> Expr<'e, T> {
-        self.arena.expr(self.node().select(&if_so.node(), &if_not.node()))
+        self.arena.expr(self.node().select(&if_so.node_in(self.arena), &if_not.node_in(self.arena)))
     }
 }
 

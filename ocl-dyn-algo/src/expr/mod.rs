@@ -63,10 +63,10 @@ pub struct Expr<'e, T> {
 
 /// The nodes of one closure's expressions. It lets those be `Copy`.
 #[derive(Default)]
-pub(crate) struct Arena(RefCell<Vec<Node>>);
+pub struct Arena(RefCell<Vec<Node>>);
 
 impl Arena {
-    pub fn expr<T>(&self, node: Node) -> Expr<'_, T> {
+    pub(crate) fn expr<T>(&self, node: Node) -> Expr<'_, T> {
         let mut nodes = self.0.borrow_mut();
         nodes.push(node);
         Expr { arena: self, index: nodes.len() - 1, ty: PhantomData }
@@ -75,7 +75,8 @@ impl Arena {
 
 /// What `function` makes of `value`.
 pub(crate) fn apply<T, U: Value>(value: &Node, function: impl FnOnce(Expr<T>) -> Expr<U>) -> Node {
-    function(Arena::default().expr(value.clone())).node()
+    let arena = Arena::default();
+    function(arena.expr(value.clone())).node_in(&arena)
 }
 
 /// An [`Expr`] of type `T`, or a plain `T`.
@@ -90,17 +91,25 @@ impl<T: Value> Operand<T> for Expr<'_, T> {}
 
 mod sealed {
     pub trait AsNode<T>: Copy {
-        fn node(self) -> super::Node;
+        /// Its node, for an expression of `arena`.
+        fn node_in(self, arena: &super::Arena) -> super::Node;
     }
 }
 
 impl<T: Value> AsNode<T> for T {
-    fn node(self) -> Node {
+    fn node_in(self, _: &Arena) -> Node {
         Node::constant(self)
     }
 }
 
 impl<T: Value> AsNode<T> for Expr<'_, T> {
+    fn node_in(self, arena: &Arena) -> Node {
+        // That of an outer closure would read its buffers at the indices of the inner sequence.
+        if std::ptr::eq(self.arena, arena) { self.node() } else { Node::foreign(T::TY) }
+    }
+}
+
+impl<T> Expr<'_, T> {
     fn node(self) -> Node {
         self.arena.0.borrow()[self.index].clone()
     }

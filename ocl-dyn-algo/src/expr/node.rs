@@ -34,6 +34,8 @@ pub(crate) enum Kind {
     Load(Mem),
     /// What stands for a chain that is longer than [`MAX_DEPTH`].
     TooDeep,
+    /// What stands for a value of another closure.
+    Foreign,
 }
 
 impl std::ops::Deref for Node {
@@ -74,6 +76,10 @@ impl Node {
 
     pub(crate) fn constant<T: Value>(value: T) -> Self {
         Self::new(T::TY, Kind::Constant(value.to_word()), &[])
+    }
+
+    pub(crate) fn foreign(ty: Ty) -> Self {
+        Self::new(ty, Kind::Foreign, &[])
     }
 
     /// `at` is inside `buffer` for every element that is computed.

@@ -2,7 +2,7 @@
 
 use std::ops::*;
 
-use super::{AsNode, Expr, Node, Operand};
+use super::{Expr, Node, Operand};
 use crate::scalar::{Bits, Integer, Scalar, Ty};
 
 /// The code for a float, a signed integer or any other type.
@@ -20,7 +20,7 @@ macro_rules! binary {
             type Output = Self;
 
             fn $method(self, other: R) -> Self {
-                self.arena.expr(Node::arithmetic(by_type(T::TY, $codes), &[&self.node(), &other.node()]))
+                self.arena.expr(Node::arithmetic(by_type(T::TY, $codes), &[&self.node(), &other.node_in(self.arena)]))
             }
         }
 

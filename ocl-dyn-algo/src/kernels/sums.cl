@@ -5,9 +5,9 @@
 
 FUNCTION void store_sum(global ulong* sums, size_t at, Sum sum)
 {
-    sums[at * WORDS] = AS(BITS0, sum.f0);
+    sums[at * WORDS] = AS(BITS0, (TYPE0)sum.f0);
 #if WORDS > 1
-    sums[at * WORDS + 1] = AS(BITS1, sum.f1);
+    sums[at * WORDS + 1] = AS(BITS1, (TYPE1)sum.f1);
 #endif
 }
 

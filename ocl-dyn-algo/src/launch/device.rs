@@ -97,17 +97,11 @@ impl<'q> Device<'q> {
         Ok(Self { queue, kept })
     }
 
-    /// That of the default queue of `buffer`.
-    pub fn of<T: OclPrm>(buffer: &'q Buffer<T>) -> Result<Self> {
-        Self::new(
-            buffer
-                .default_queue()
-                .ok_or_else(|| core::Error::invalid("a buffer", Self::NO_QUEUE))?,
-        )
+    /// That of a buffer's default queue.
+    pub fn of(queue: Option<&'q Queue>) -> Result<Self> {
+        let problem = "it has no default queue to run on; give it one with `set_default_queue`";
+        Self::new(queue.ok_or_else(|| core::Error::invalid("a buffer", problem))?)
     }
-
-    pub const NO_QUEUE: &'static str =
-        "it has no default queue to run on; give it one with `set_default_queue`";
 
     pub fn is_serial(&self) -> bool {
         self.layout == Layout::Serial

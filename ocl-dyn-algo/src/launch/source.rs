@@ -89,15 +89,25 @@ impl Source {
         self
     }
 
+    /// The room that each of the `members` of a struct takes.
+    pub fn member_size(members: &[Node]) -> usize {
+        members
+            .iter()
+            .map(|it| it.ty.size())
+            .fold(if members.len() > 1 { 4 } else { 1 }, usize::max)
+    }
+
     /// Defines the struct `name`, with the members `f0`, `f1` and so on.
     pub fn record(&mut self, name: &str, members: &[Node]) -> &mut Self {
         self.text += "typedef struct {";
-        // rusticl misplaces the members of a struct with gaps, so each member takes the room of the widest.
-        let widest = members.iter().map(|it| it.ty.size()).max().unwrap_or(1);
+        // rusticl miscopies a struct that has a gap or begins with a byte. So all members take the
+        // same room, and narrow ones are kept as `int`.
+        let room = Self::member_size(members);
         for (index, member) in members.iter().enumerate() {
-            put!(self, " ", member.ty.name(), " f", index, ";");
-            for size in (member.ty.size().ilog2()..widest.ilog2()).map(|power| 1 << power) {
-                put!(self, " ", Ty::unsigned(size).name(), " gap", index, "_", size, ";");
+            let is_narrow = member.ty.size() < room.min(4);
+            put!(self, " ", if is_narrow { "int" } else { member.ty.name() }, " f", index, ";");
+            if member.ty.size() < room && room == 8 {
+                put!(self, " int gap", index, ";");
             }
         }
         put!(self, " } ", name, ";\n");
@@ -154,13 +164,17 @@ impl Source {
         let known = self.places.get(&node.address()).map(|(place, _)| *place);
         put!(self, "  ", name, " v", numbers.len(), " = ");
         match &node.kind {
+            Kind::Foreign => {
+                let problem = "it uses a value of another closure; `zip` the sequences, or compute the inner result first";
+                return Err(Error::invalid("an expression", problem).into());
+            }
             Kind::TooDeep => {
                 return Err(refuse(format_args!(
                     "it has a chain of more than {MAX_DEPTH} operations"
                 )));
             }
             Kind::Load(_) if known.is_none() && self.buffers.len() == MAX_BUFFERS => {
-                return Err(refuse(format_args!("it reads more than {MAX_BUFFERS} buffers")));
+                return Err(refuse(format_args!("it uses buffers more than {MAX_BUFFERS} times")));
             }
             Kind::Load(buffer) if buffer.mem_flags().contains(MemFlags::WRITE_ONLY) => {
                 return Err(Error::invalid(

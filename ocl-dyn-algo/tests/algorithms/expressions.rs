@@ -203,5 +203,5 @@ fn a_long_expression_runs_and_a_longer_one_is_refused() {
     let doubled = (0..60).fold(x.values(), |all, _| all.zip(&all).map(|a, b| a ^ b ^ 1));
     assert_holds(&doubled.collect().unwrap(), &[1, 1]);
     let many = (0..50).fold(x.values(), |all, _| all.zip(&x).map(|a, b| a + b));
-    assert!(many.sum().unwrap_err().to_string().contains("more than 48 buffers"));
+    assert!(many.sum().unwrap_err().to_string().contains("more than 48 times"));
 }

@@ -12,7 +12,10 @@ fn a_filter_keeps_all_some_or_none_in_order() {
         for limit in [0, 1 << 24, 1 << 30, 1 << 31] {
             let expected: Vec<_> = narrow.iter().copied().filter(|&it| it < limit).collect();
             match x.filter(|x| x.lt(limit)).unwrap() {
-                Some(kept) => assert_holds(&kept, &expected),
+                Some(kept) => {
+                    assert_holds(&kept, &expected);
+                    assert!(kept.parent().is_none());
+                }
                 None => assert_eq!(expected, []),
             }
         }

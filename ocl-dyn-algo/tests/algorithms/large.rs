@@ -46,3 +46,28 @@ fn lengths_past_32_bits_are_whole() {
     assert_eq!(x.histogram(256).unwrap().to_vec().unwrap(), counts);
     assert_eq!(x.unique().unwrap().to_vec().unwrap(), Vec::from_iter((0..=250).chain([255])));
 }
+
+/// Drivers have faults that show only for some types, so this tries each kind of kernel with each.
+#[test]
+#[ignore = "builds over 100 kernels"]
+fn every_type_has_every_algorithm() {
+    macro_rules! check {
+        ($($T:ty),+) => {$(for queue in queues() {
+            let of = |all: &[u8]| each(all, |it| it as $T);
+            let (x, heads) = (buffer(&queue, &of(&[4, 2, 2, 9, 1])), buffer(&queue, &[0u8, 0, 0, 1, 0]));
+            assert_eq!((x.sum().unwrap(), x.reduce(|_, b| b).unwrap()), (18 as $T, 1 as $T));
+            assert_eq!(x.max_with_index().unwrap(), (9 as $T, 3));
+            assert_holds(&x.exclusive_sum().unwrap(), &of(&[0, 4, 6, 8, 17]));
+            assert_holds(&x.segmented_inclusive_scan(&heads, |a, b| a + b).unwrap(), &of(&[4, 6, 8, 9, 10]));
+            assert_holds(&x.partition(|x| x.eq(2 as $T)).unwrap().0, &of(&[2, 2, 4, 9, 1]));
+            assert_holds(&x.gather(&heads).unwrap(), &of(&[4, 4, 4, 2, 4]));
+            x.sort_with(&heads).unwrap();
+            assert_holds(&x.unique().unwrap(), &of(&[1, 2, 4, 9]));
+            assert_holds(&heads, &[0, 0, 0, 0, 1]);
+        })+};
+    }
+    check!(i8, u8, i16, u16, i32, u32, i64, u64, isize, f32);
+    if queue().device().supports_fp64() {
+        check!(f64);
+    }
+}

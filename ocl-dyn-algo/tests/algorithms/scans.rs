@@ -62,3 +62,17 @@ fn a_segmented_scan_starts_again_at_each_head() {
         );
     });
 }
+
+#[test]
+fn narrow_sums_keep_their_flags() {
+    let queue = crate::queue();
+    let heads = buffer(&queue, &[0u8, 0, 0, 1, 0]);
+    let bytes = buffer(&queue, &[2u8, 3, 4, 5, 6]);
+    assert_holds(&bytes.segmented_inclusive_scan(&heads, |a, b| a + b).unwrap(), &[2, 5, 9, 5, 11]);
+    let signed = bytes.cast::<i8>().unwrap();
+    assert_holds(
+        &signed.segmented_exclusive_scan(&heads, 1, |a, b| a * b).unwrap(),
+        &[1, 2, 6, 1, 5],
+    );
+    assert_eq!(signed.max_with_index().unwrap(), (6, 4));
+}

@@ -52,7 +52,14 @@ fn a_general_reduction_keeps_the_order() {
 fn a_float_sum_is_repeatable_and_as_exact_as_a_pairwise_one() {
     let len = if testkit::driver() == testkit::Driver::Oclgrind { 20_000 } else { 3_000_000 };
     for queue in queues() {
-        for floats in [vec![0.1f32; len], each(&words(len, 1, 0xffff), |it| it as f32 / 7.0)] {
+        let lost_in_a_row = (0..len).map(|at| {
+            [0.0, 5.9e-8, 1.0][usize::from(at % 512 == 0 && at < 32_768) + usize::from(at == 0)]
+        });
+        for floats in [
+            vec![0.1f32; len],
+            lost_in_a_row.take(32_768).collect(),
+            each(&words(len, 1, 0xffff), |it| it as f32 / 7.0),
+        ] {
             let (x, exact) =
                 (buffer(&queue, &floats), floats.iter().map(|&it| f64::from(it)).sum::<f64>());
             let sum = x.sum().unwrap();

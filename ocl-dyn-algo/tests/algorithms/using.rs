@@ -80,6 +80,12 @@ fn once_mistakes_are_named() {
     let with =
         |flags| Buffer::<u32>::builder().queue(queue.clone()).flags(flags).len(2).build().unwrap();
     let queueless = Buffer::<u32>::builder().context(&queue.context()).len(2).build().unwrap();
+    assert_eq!(two.dot(&queueless).unwrap() + two.gather(&queueless).unwrap().sum().unwrap(), 2);
+    let mut nested = None;
+    let _ = two.values().map(|outer| {
+        nested = three.values().map(|inner| inner + outer).sum().err();
+        outer
+    });
     let mistakes = [
         (two.dot(&three).err(), "2 and 3 elements"),
         (two.segmented_inclusive_scan(&three, |a, b| a + b).err(), "2 and 3 elements"),
@@ -88,6 +94,7 @@ fn once_mistakes_are_named() {
         (two.values().write_to(&three).err(), "has 3 elements, and needs 2"),
         (two.histogram(0).err(), "one bin"),
         (Values::indices(&queue, 0).sum().err(), "length is 0"),
+        (nested, "another closure"),
         (queueless.sum().err(), "no default queue"),
         (queueless.sort().err(), "no default queue"),
         (with(MemFlags::READ_ONLY).sort().err(), "read-only"),
@@ -126,4 +133,14 @@ fn once_kernels_are_built_once_and_memory_is_reused() {
     ran.assert_success();
     let (first, later) = ran.stderr.split_once("again\n").unwrap();
     assert!(first.contains("clBuildProgram(") && !later.contains("clBuildProgram("));
+}
+
+#[test]
+fn a_refused_sort_keeps_each_value_with_its_key() {
+    let queue = queue();
+    let (keys, values) = (buffer(&queue, &[3u8, 1, 2]), buffer(&queue, &[30u32, 10, 20]));
+    let guard = values.map_read(..).unwrap();
+    assert!(keys.sort_with(&values).is_err());
+    drop(guard);
+    assert_holds(&keys, &[3, 1, 2]);
 }

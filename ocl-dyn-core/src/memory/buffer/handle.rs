@@ -103,6 +103,13 @@ impl Mem {
         Self(Arc::new(Inner { _lease: Some(lease), ..Inner::new(handle, facts, view) }))
     }
 
+    /// An object with this one's handle, whose storage is its first `bytes`.
+    pub(super) fn first_bytes(&self, bytes: usize) -> Self {
+        // SAFETY: the result keeps this object, which owns the handle.
+        let handle = unsafe { self.0.handle.lend() };
+        Self::leased(handle, self.0.facts, self.view().part(0..bytes), Box::new(self.clone()))
+    }
+
     /// An object whose storage is `bytes` of this one, which lie inside it.
     pub(crate) fn child(&self, handle: Handle, facts: Facts, bytes: Range<usize>) -> Self {
         self.sub_object(handle, None, facts, bytes)

@@ -57,6 +57,17 @@ impl Mem {
         Ok(root.sub_object(handle, usage, facts, bytes))
     }
 
+    /// A buffer that is the first `len` elements `T` of this one, with no driver call. It keeps all of
+    /// the memory alive, and gives no way to the rest. This one must not be a sub-buffer.
+    pub fn truncated<T: OclPrm>(&self, len: usize) -> Result<Self> {
+        const CALL: &str = "Mem::truncated";
+        let bytes = self.bytes_of::<T>(CALL, 0, len)?;
+        match self.parent() {
+            Some(_) => Err(Error::invalid(CALL, "it is a sub-buffer; make a shorter sub-buffer")),
+            None => Ok(self.first_bytes(bytes.end)),
+        }
+    }
+
     /// The alignment in bytes that every device of the context accepts for a sub-buffer.
     pub fn sub_buffer_alignment(&self) -> Result<usize> {
         self.context().device_ids().iter().try_fold(1, |alignment: usize, device| {
