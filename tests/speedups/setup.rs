@@ -2,8 +2,10 @@
 
 use ocl_dyn::{Buffer, CommandQueueProperties, Context, Device, Queue, Staging};
 
-/// The smallest ring: four places of 16 KiB.
+/// A small ring: four places of 16 KiB.
 pub const RING_BYTES: usize = 64 << 10;
+/// A ring for each direction.
+pub const PINNED_BYTES: usize = 2 * RING_BYTES;
 /// Elements `u32` that go round that ring three times, and end inside a chunk.
 pub const LEN: usize = 50_001;
 
@@ -16,7 +18,7 @@ pub fn lone_queue() -> Queue {
 /// Like [`lone_queue`], in a context that stages all that it can.
 pub fn staging_queue() -> Queue {
     let queue = lone_queue();
-    queue.context().set_staging(Staging::always().max_threads(3).max_pinned_bytes(RING_BYTES));
+    queue.context().set_staging(Staging::always().max_threads(3).max_pinned_bytes(PINNED_BYTES));
     queue
 }
 

@@ -13,7 +13,7 @@ use crate::setup::{LEN, RING_BYTES, beside, lone_queue, numbers, staged, staging
 fn every_byte_arrives_and_no_other_changes() {
     let queue = lone_queue();
     let data: Vec<u8> = numbers(400_000, 0).iter().map(|&number| (number >> 24) as u8).collect();
-    for (threads, ring) in [(1, RING_BYTES), (3, 100_003), (64, 1 << 20)] {
+    for (threads, ring) in [(1, RING_BYTES), (3, 200_003), (64, 2 << 20)] {
         queue.context().set_staging(Staging::always().max_threads(threads).max_pinned_bytes(ring));
         for (offset, len) in [(0, 65_536), (1, 65_537), (4095, 131_071), (77, 399_923)] {
             let buffer = Buffer::<u8>::builder().queue(queue.clone()).len(400_000).build().unwrap();

@@ -64,8 +64,7 @@ fn batch<B>(rig: &Rig, [a, b]: &[B; 2], mut launch: impl FnMut(&B, &B, f32) -> R
         launch(black_box(y), black_box(x), round as f32 * 1e-9)?;
         (y, x) = (x, y);
     }
-    // SAFETY: the queue is live.
-    check(unsafe { cl_sys::clFinish(rig.raw_queue) })
+    rig.finish_theirs().and(Ok(rig.queue.finish()?))
 }
 
 /// Gives `take` one batch of launches by each of [`NAMES`].

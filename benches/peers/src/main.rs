@@ -7,6 +7,8 @@
 mod chart;
 mod launch;
 mod measure;
+mod paths;
+mod patterns;
 mod pool;
 mod rig;
 mod staging;
@@ -24,6 +26,7 @@ const CASES: &[(&str, Case)] = &[
     ("launch", launch::rate),
     ("instructions", launch::instructions),
     ("sequence", launch::sequence),
+    ("paths", paths::run),
     ("transfers", transfers::run),
     ("chart", chart::run),
     ("staging", staging::run),

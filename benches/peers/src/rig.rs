@@ -1,4 +1,4 @@
-//! One context and one queue of the driver, as each library sees them.
+//! One context of the driver, as each library sees it.
 
 use std::mem::ManuallyDrop;
 use std::{ptr, thread};
@@ -7,7 +7,8 @@ use cl_sys::{cl_command_queue, cl_context, cl_int, cl_mem};
 
 use crate::Result;
 
-/// The contenders share the driver's objects, so that they differ only in their own work.
+/// The contenders share the context. The others share one queue, and ocl-dyn has its own, since it treats
+/// a queue that other code uses with more care.
 pub struct Rig {
     /// For `cl_sys`, whose calls are linked as those of a C program are.
     pub raw_context: cl_context,
@@ -26,21 +27,26 @@ impl Rig {
         let cores = thread::available_parallelism()?;
         println!("{}, driver {}, {cores} cores\n", device.name()?, device.driver_version()?);
 
+        let ours = ocl_dyn::Context::builder().devices(device).build()?;
+        let queue = ocl_dyn::Queue::new(&ours, device, None)?;
         // SAFETY: both handles are live, and of the loader that `ocl` links.
-        let (platform, ocl_device) = unsafe {
-            let platform = ocl::core::PlatformId::from_raw(device.platform().as_ptr());
-            (ocl::Platform::new(platform), ocl::core::DeviceId::from_raw(device.as_ptr()))
+        let (context, ocl_device) = unsafe {
+            let context = ocl::core::Context::from_raw_copied_ptr(ours.as_ptr());
+            (ocl::Context::from(context), ocl::core::DeviceId::from_raw(device.as_ptr()))
         };
-        let context = ocl::Context::builder().platform(platform).devices(ocl_device).build()?;
         let ocl_queue = ocl::Queue::new(&context, ocl_device.into(), None)?;
         let (raw_context, raw_queue) = (context.as_ptr(), ocl_queue.as_ptr());
-        // SAFETY: the queue is live.
-        let queue = unsafe { ocl_dyn::Queue::retain_raw(raw_queue) }?;
         let cl3_context = opencl3::context::Context::new(raw_context, &[device.as_ptr()]);
         let cl3_queue = opencl3::command_queue::CommandQueue::new(raw_queue, 3);
         let (cl3_context, cl3_queue) =
             (ManuallyDrop::new(cl3_context), ManuallyDrop::new(cl3_queue));
         Ok(Self { raw_context, raw_queue, queue, ocl_queue, cl3_context, cl3_queue })
+    }
+
+    /// Waits for the queue of the others.
+    pub fn finish_theirs(&self) -> Result {
+        // SAFETY: the queue is live.
+        check(unsafe { cl_sys::clFinish(self.raw_queue) })
     }
 
     /// A buffer straight from `clCreateBuffer`.

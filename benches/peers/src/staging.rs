@@ -1,11 +1,11 @@
-//! What the threads of a staged transfer gain, and what pinning its ring costs.
+//! What the threads of a staged transfer gain.
 
 use std::time::Duration;
 
 use ocl_dyn::{Buffer, Staging};
 
 use crate::Result;
-use crate::measure::{header, median, medians, row, time};
+use crate::measure::{header, medians, row};
 use crate::rig::Rig;
 
 const BYTES: usize = 256 << 20;
@@ -25,12 +25,5 @@ pub fn run(_: &[String]) -> Result {
         let label = if threads == 0 { "off".into() } else { threads.to_string() };
         row(&label, &[rate(write), rate(read)]);
     }
-
-    let first = |_| {
-        context.set_staging(Staging::auto());
-        time(|| Ok(buffer.write(&host).enq()?))
-    };
-    let first = median((0..5).map(first).collect::<Result<_>>()?);
-    println!("\nThe first write, which pins the ring: {:.2} GB/s.", rate([first]));
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 
-use cl_sys::{CL_TRUE, clEnqueueReadBuffer, clEnqueueWriteBuffer, clFinish};
+use cl_sys::{CL_TRUE, clEnqueueReadBuffer, clEnqueueWriteBuffer};
 use ocl_dyn::{Buffer, PinnedBuffer};
 
 use crate::Result;
@@ -41,7 +41,7 @@ pub fn run(arguments: &[String]) -> Result {
         let mut over = Vec::new();
         for bytes in (2..=largest).map(|power| 1 << power) {
             let theirs = ocl::Buffer::builder().queue(rig.ocl_queue.clone()).len(bytes).build()?;
-            // SAFETY: the buffer is live, is written before it is read, and is used on one queue.
+            // SAFETY: the buffer is live, is written before it is read, and each use is waited for.
             let ours = unsafe { Buffer::retain_raw(theirs.as_ptr(), Some(rig.queue.clone())) }?;
             let link = Link { rig: &rig, writes, ours, theirs };
             let (ordinary, pinned) = (link.ordinary()?, link.pinned()?);
@@ -118,11 +118,10 @@ impl Link<'_> {
     }
 
     fn blocking(&self, host: &mut [u8]) -> Result {
-        match self.writes {
-            true => self.ours.write(&*host).enq()?,
-            false => self.ours.read(host).enq()?,
-        }
-        self.land()
+        Ok(match self.writes {
+            true => self.ours.write(&*host).enq().and_then(|()| self.rig.queue.finish()),
+            false => self.ours.read(host).enq(),
+        }?)
     }
 
     fn raw(&self, host: &mut [u8]) -> Result {
@@ -140,7 +139,6 @@ impl Link<'_> {
 
     /// A blocking write may return before the device has the data.
     fn land(&self) -> Result {
-        // SAFETY: the queue is live.
-        if self.writes { check(unsafe { clFinish(self.rig.raw_queue) }) } else { Ok(()) }
+        if self.writes { self.rig.finish_theirs() } else { Ok(()) }
     }
 }

@@ -12,6 +12,7 @@ pub(crate) mod lock;
 pub(crate) mod prm;
 pub(crate) mod status;
 pub(crate) mod threads;
+pub(crate) mod tiles;
 pub(crate) mod version;
 
 pub use error::{ApiError, Error, ErrorKind, ProgramBuildError, Result};

@@ -7,6 +7,7 @@ pub(crate) mod map;
 pub(crate) mod pipe;
 pub(crate) mod sampler;
 pub(crate) mod svm;
+pub(crate) mod transfer;
 
 pub use buffer::{AsMem, Mem, MemInfo, MemInfoResult, Rect};
 pub use gl::Handover;

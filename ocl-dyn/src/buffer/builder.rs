@@ -185,7 +185,10 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
         if matches!(self.contents, Contents::Zeros | Contents::Filled(_))
             && self.properties.is_empty()
         {
-            return Ok(Mem::zeroed::<T>(context, flags, len)?);
+            return Ok(match &self.queue {
+                Some(queue) => Mem::zeroed_for::<T>(queue, flags, len),
+                None => Mem::zeroed::<T>(context, flags, len),
+            }?);
         }
         let host = data.map_or(ptr::null_mut(), |data| data.as_ptr().cast_mut());
         // SAFETY: `host` has `len` elements. It is used in place only after `use_host_slice`, since

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::PipelineChunk;
-use super::host_pool::{Block, HostPool};
+use super::host_pool::HostPool;
 use crate::core::Submission;
 use crate::{Buffer, Event, EventList, InFlight, OclPrm, Queue, Result};
 
@@ -12,17 +12,15 @@ pub(super) struct Transfers<I: OclPrm, O: OclPrm> {
     /// A queue for each direction, since an in-order queue overlaps nothing.
     uploads: Queue,
     downloads: Queue,
-    inputs: Arc<HostPool<I>>,
     outputs: Arc<HostPool<O>>,
     spare: Vec<(Buffer<I>, Buffer<O>)>,
 }
 
 /// A chunk on its way.
 pub(super) struct Job<I: OclPrm, O: OclPrm> {
-    /// The upload, the step and the download. Not every driver passes a failure down that chain.
+    /// The step and the download. Not every driver passes a failure down that chain.
     pub(super) events: EventList,
-    upload: InFlight<Block<I>>,
-    download: InFlight<Block<O>>,
+    download: InFlight<Vec<O>>,
     buffers: (Buffer<I>, Buffer<O>),
 }
 
@@ -33,13 +31,12 @@ impl<I: OclPrm, O: OclPrm> Transfers<I, O> {
             queue: queue.clone(),
             uploads: another()?,
             downloads: another()?,
-            inputs: HostPool::new(queue),
-            outputs: HostPool::new(queue),
+            outputs: Arc::default(),
             spare: Vec::new(),
         })
     }
 
-    /// Enqueues the upload of `chunk`, whatever `step` does, and the download of `output_len`
+    /// Uploads `chunk`, and enqueues whatever `step` does, and the download of `output_len`
     /// elements.
     pub(super) fn start(
         &mut self,
@@ -50,21 +47,20 @@ impl<I: OclPrm, O: OclPrm> Transfers<I, O> {
         let (input, output) = self.spare.pop().unzip();
         let buffers = (self.at_least(input, chunk.len())?, self.at_least(output, output_len)?);
         let (input, output) = (exactly(&buffers.0, chunk.len())?, exactly(&buffers.1, output_len)?);
-        let (mut source, target) = (self.inputs.take(chunk.len())?, self.outputs.take(output_len)?);
-        source.as_mut().copy_from_slice(chunk);
+        let target = self.outputs.take(output_len)?;
 
-        let upload = input.cmd().queue(&self.uploads).write_async(source)?;
+        // The buffer is idle, so this takes no longer than a copy of the chunk would.
+        input.write(chunk).queue(&self.uploads).enq()?;
         output.fill_with(Submission::on(&self.queue), 0, output.size(), 0u8)?;
         let stepped = step(&self.queue, &input, &output)?;
         let download = output.cmd().queue(&self.downloads).ewait(&stepped).read_async(target)?;
-        let events = EventList::from([upload.event(), &stepped, download.event()]);
-        Ok(Job { events, upload, download, buffers })
+        let events = EventList::from([&stepped, download.event()]);
+        Ok(Job { events, download, buffers })
     }
 
     /// The result of a job. This does not block once its events have ended.
     pub(super) fn finish(&mut self, job: Job<I, O>) -> Result<PipelineChunk<O>> {
-        self.inputs.put_back(job.upload.wait()?);
-        let result = self.outputs.lend(job.download.wait()?);
+        let result = PipelineChunk::new(job.download.wait()?, Arc::downgrade(&self.outputs));
         self.spare.push(job.buffers);
         Ok(result)
     }

@@ -4,13 +4,13 @@ use ocl_dyn::{Buffer, CommandQueueProperties as Properties, ErrorKind, MemFlags,
 use testkit::{Config, Device, Isolated, Schedule, interleave, on_fake, within};
 
 use crate::errors::assert_error;
-use crate::setup::{LEN, RING_BYTES, beside, lone_queue, numbers, staged, staging_queue, zeros};
+use crate::setup::{LEN, PINNED_BYTES, RING_BYTES, beside, lone_queue, numbers, staged, staging_queue, zeros};
 
 const WRITE: &str = "clEnqueueWriteBuffer";
 
 #[test]
 fn by_default_only_large_transfers_to_a_discrete_device_are_staged() {
-    let data = vec![1u8; 16 << 20];
+    let data = vec![1u8; 8 << 20];
     let enough = Staging::auto().max_threads(4).max_pinned_bytes(4 << 20);
     let devices = [Device::new(), Device::new().kind(ffi::CL_DEVICE_TYPE_CPU)];
     on_fake(Config::new().devices(devices), |fake| {
@@ -33,7 +33,7 @@ fn by_default_only_large_transfers_to_a_discrete_device_are_staged() {
         let (len, plain) = (data.len(), MemFlags::READ_WRITE);
         assert_eq!(pins(0, enough, len, plain), [0, 1, 0]);
         assert_eq!(pins(1, enough, len, plain), [0; 3]);
-        assert_eq!(pins(0, enough, len - 1, plain), [0; 3]);
+        assert_eq!(pins(0, enough, len / 2 - 1, plain), [0; 3]);
         assert_eq!(pins(0, enough, len, MemFlags::ALLOC_HOST_PTR), [0; 3]);
         let off = Staging::off().max_threads(4).max_pinned_bytes(4 << 20);
         for settings in [off, enough.max_threads(3), enough.max_pinned_bytes(1 << 20)] {
@@ -48,8 +48,8 @@ fn by_default_only_large_transfers_to_a_discrete_device_are_staged() {
         marks.iter().for_each(|&at| buffer.write(&[at as u32 + 1]).offset(at).enq().unwrap());
         assert_eq!(staged(&queue, || buffer.read(&mut read).enq().unwrap()).1, 0);
         read.fill(0);
-        // The first staged transfer is a trial, of which a quarter goes directly.
-        assert_eq!(staged(&queue, || buffer.read(&mut read).enq().unwrap()).1, len / 4 * 3);
+        // The first staged transfer is a trial, whose first chunk goes directly.
+        assert_eq!(staged(&queue, || buffer.read(&mut read).enq().unwrap()).1, len - (512 << 10));
         assert_eq!(marks.map(|at| read[at]), marks.map(|at| at as u32 + 1));
     });
 }
@@ -64,14 +64,14 @@ fn the_ring_is_bounded_is_freed_and_adds_no_zeroing() {
             buffer.write(&data).enq().unwrap();
             assert!(buffer.to_vec().unwrap() == data);
             assert_eq!([WRITE, "clEnqueueCopyBuffer"].map(|call| fake.count(call)), [13, 0]);
-            assert_eq!(fake.memory_used(), 4 * LEN + RING_BYTES);
+            assert_eq!(fake.memory_used(), 4 * LEN + PINNED_BYTES);
 
             queue.context().set_staging(Staging::off());
             assert!(
                 fake.live().iter().filter(|live| live.made_by == "clCreateBuffer").count() == 1
             );
             assert_eq!(staged(&queue, || buffer.write(&data).enq().unwrap()).1, 0);
-            queue.context().set_staging(Staging::always().max_pinned_bytes(RING_BYTES));
+            queue.context().set_staging(Staging::always().max_pinned_bytes(PINNED_BYTES));
             assert_eq!(staged(&queue, || buffer.write(&data).enq().unwrap()).1, 4 * LEN);
             drop((buffer, queue));
             fake.assert_clean();
@@ -83,7 +83,7 @@ fn the_ring_is_bounded_is_freed_and_adds_no_zeroing() {
 fn a_failure_halfway_is_reported_or_harmless() {
     on_fake(Config::new().needs_flush(true), |fake| {
         let (queue, data) = (lone_queue(), numbers(RING_BYTES / 4 + 1, 1));
-        let settings = Staging::always().max_threads(2).max_pinned_bytes(RING_BYTES);
+        let settings = Staging::always().max_threads(2).max_pinned_bytes(PINNED_BYTES);
         let mut errors = 0;
         // Each chunk makes the same calls, so there is no need to fail them all.
         for nth in (1..).step_by(3) {
@@ -134,8 +134,8 @@ fn the_environment_sets_the_default_and_code_overrides_it() {
         let child = Isolated::new().fake(&Config::new());
         names.into_iter().zip(variables).fold(child, |child, (name, value)| child.env(name, value))
     };
-    let outcome = child([" Always", "2", "65536"]).run_on_fake(Config::new(), |fake| {
-        let expected = Staging::always().max_threads(2).max_pinned_bytes(RING_BYTES);
+    let outcome = child([" Always", "2", "131072"]).run_on_fake(Config::new(), |fake| {
+        let expected = Staging::always().max_threads(2).max_pinned_bytes(PINNED_BYTES);
         assert_eq!(Staging::from_env().unwrap(), expected);
         let queue = lone_queue();
         assert_eq!(staged(&queue, || zeros(&queue, LEN).to_vec().unwrap()).1, 4 * LEN);

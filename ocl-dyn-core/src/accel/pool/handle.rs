@@ -24,6 +24,8 @@ pub struct MemPool(Arc<Shared>);
 
 pub(super) struct Shared {
     pub(super) context: Context,
+    /// Whether its buffers' owners do not know of it. It then keeps no memory that other code may know.
+    is_unseen: bool,
     /// No other lock is taken under this one, and no driver call is made.
     state: Mutex<State>,
 }
@@ -71,12 +73,20 @@ impl MemPool {
         let memory = context.device_ids().iter().try_fold(u64::MAX, |least, device| {
             device.global_mem_size().map(|memory| least.min(memory))
         })?;
-        let max_spare_bytes = usize::try_from(memory / 4).unwrap_or(usize::MAX);
+        Ok(Self::keeping(context, usize::try_from(memory / 4).unwrap_or(usize::MAX), false))
+    }
+
+    /// A pool for buffers that did not ask for one.
+    pub(super) fn unseen(context: &Context, max_spare_bytes: usize) -> Self {
+        Self::keeping(context, max_spare_bytes, true)
+    }
+
+    fn keeping(context: &Context, max_spare_bytes: usize, is_unseen: bool) -> Self {
         let stats = PoolStats { max_spare_bytes, ..PoolStats::default() };
         let state = Mutex::new(State { spares: Spares::default(), stats });
-        let shared = Arc::new(Shared { context: context.clone(), state });
+        let shared = Arc::new(Shared { context: context.clone(), is_unseen, state });
         shortage::register(&shared);
-        Ok(Self(shared))
+        Self(shared)
     }
 
     /// Like [`Mem::zeroed`]. It may be used on any queue, and waits for nothing on `queue` that it
@@ -123,7 +133,8 @@ impl MemPool {
         // SAFETY: the lease owns the block for as long as the buffer lives.
         let handle = unsafe { block.handle.lend() };
 
-        let view = View::new(context, bytes, zeroed.then(|| zeroer(Raw(handle.as_ptr()), bytes)));
+        let view =
+            View::new(context, bytes, zeroed.then(|| zeroer(Raw(handle.as_ptr()), FLAGS, bytes)));
         let (allocation, pool) = (view.inherit(block.leftover), Arc::downgrade(&self.0));
         let lease = Lease { handle: Some(block.handle), size: block.size, allocation, pool };
         let stats = &mut self.0.state.lock().stats;
@@ -193,7 +204,9 @@ impl Shared {
 impl Drop for Lease {
     fn drop(&mut self) {
         let (Some(pool), Some(handle)) = (self.pool.upgrade(), self.handle.take()) else { return };
-        match Leftover::of(&self.allocation) {
+        match Leftover::of(&self.allocation)
+            .filter(|_| !(pool.is_unseen && self.allocation.is_exposed()))
+        {
             Some(leftover) => pool.keep(Block { handle, size: self.size, leftover }, self.size),
             None => pool.state.lock().stats.used_bytes -= self.size,
         }

@@ -2,6 +2,7 @@
 
 mod handle;
 mod shortage;
+mod small;
 mod spares;
 
 pub use handle::{MemPool, PoolStats};

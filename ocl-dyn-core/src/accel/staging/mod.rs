@@ -2,6 +2,8 @@
 //!
 //! A driver moves ordinary memory through a pinned buffer of its own, with one thread, and that
 //! thread is slower than the bus. Here several fill a [ring] of chunks while earlier ones travel.
+//! [`route`] chooses the transfers, [`turn`] fits them among other commands, and [`workers`] carry those
+//! that nobody waits for.
 
 mod copy_threads;
 mod pinned;
@@ -9,6 +11,8 @@ mod ring;
 mod route;
 mod settings;
 mod trial;
+mod turn;
+mod workers;
 
 pub use pinned::PinnedMem;
 pub use settings::Staging;

@@ -46,7 +46,8 @@ impl<T: OclPrm> PinnedMem<T> {
     pub fn new(context: &Context, device: DeviceId, len: usize) -> Result<Self> {
         // SAFETY: the `len` elements are ours to write, and zeros are a valid one.
         unsafe {
-            let pinned = Self::uninitialized(context, device, len)?;
+            let pinned =
+                Self::uninitialized(context, CommandQueue::of_library(context, device)?, len)?;
             pinned.start.write_bytes(0, len);
             Ok(pinned)
         }
@@ -56,10 +57,9 @@ impl<T: OclPrm> PinnedMem<T> {
     /// It is not dereferenced until every element has been written.
     pub(super) unsafe fn uninitialized(
         context: &Context,
-        device: DeviceId,
+        queue: CommandQueue,
         len: usize,
     ) -> Result<Self> {
-        let queue = CommandQueue::of_library(context, device)?;
         let flags = MemFlags::READ_WRITE | MemFlags::ALLOC_HOST_PTR;
         // SAFETY: there is no host pointer, and the contents are the caller's promise.
         let buffer = unsafe { Mem::with_host_ptr::<T>(context, &[], flags, len, ptr::null_mut()) }?;
@@ -67,7 +67,7 @@ impl<T: OclPrm> PinnedMem<T> {
             (buffer.raw(), buffer.size(), ffi::CL_MAP_READ | ffi::CL_MAP_WRITE);
         // SAFETY: the queue and the buffer are live, and the range is the whole buffer.
         let start = create(CALL, |status| unsafe {
-            let (queue, waits, event) = (queue.as_ptr(), ptr::null(), ptr::null_mut());
+            let (queue, waits, event) = (queue.raw(), ptr::null(), ptr::null_mut());
             ffi::clEnqueueMapBuffer(
                 queue,
                 raw,
@@ -118,7 +118,7 @@ impl<T: OclPrm> DerefMut for PinnedMem<T> {
 
 impl<T: OclPrm> Drop for PinnedMem<T> {
     fn drop(&mut self) {
-        let (queue, buffer, start) = (self.queue.as_ptr(), self.buffer.raw(), self.start.as_ptr());
+        let (queue, buffer, start) = (self.queue.raw(), self.buffer.raw(), self.start.as_ptr());
         PINNED.lock().remove(&start.addr());
         // SAFETY: this is the pointer of the one map. The driver keeps the buffer until the command
         // has run, which the flush sees to.

@@ -1,97 +1,94 @@
 //! A transfer cut into chunks that take turns in a few places of pinned memory.
 
-use std::ops::Range;
-use std::ptr;
-
 use super::PinnedMem;
 use super::copy_threads::CopyThreads;
-use crate::base::Result;
+use crate::base::tiles::Tiles;
+use crate::base::{CommandQueueProperties, Result};
 use crate::device::handle::Raw;
 use crate::device::{Context, DeviceId};
-use crate::memory::buffer::{Direction, Transfer};
+use crate::memory::transfer::{Direction, Issue, Part, Rows};
 use crate::order::enqueue::Call;
 use crate::order::{CommandQueue, Event};
 
 /// Two chunks on their first leg and two on their second keep both the threads and the bus busy.
 pub(super) const PLACES: usize = 4;
-/// Smaller chunks leave gaps on the bus, and larger ones gain nothing.
-pub(super) const MOST_RING_BYTES: usize = PLACES * (8 << 20);
-pub(super) const FEWEST_RING_BYTES: usize = 64 << 10;
+/// Smaller chunks leave gaps on the bus, and larger ones take longer to pin.
+pub(super) const MOST_RING_BYTES: usize = PLACES * (4 << 20);
+pub(super) const FEWEST_RING_BYTES: usize = 32 << 10;
 /// The first chunk's first leg and the last one's second overlap with nothing, so they are short.
 const FEWEST_CHUNKS: usize = 8;
-/// What one thread copies at a time.
-const PIECE_BYTES: usize = 256 << 10;
+/// The pieces of a chunk, each of which one thread copies.
+const PIECES: usize = 16;
 
-impl Transfer<'_> {
-    /// The `part` of it, counted from its start and cut off at its end.
-    pub(super) fn part(&self, part: Range<usize>) -> Self {
-        let bytes =
-            self.bytes.start + part.start..self.bytes.start + part.end.min(self.bytes.len());
-        Self { bytes, host: self.host.wrapping_add(part.start), ..*self }
-    }
-}
-
-pub(super) struct Ring {
-    threads: CopyThreads,
-    memory: PinnedMem<u8>,
-}
+pub(super) struct Ring(PinnedMem<u8>);
 
 impl Ring {
     /// A ring of `bytes`, which are no fewer than [`FEWEST_RING_BYTES`].
-    pub(super) fn new(
-        context: &Context,
-        device: DeviceId,
-        bytes: usize,
-        threads: usize,
-    ) -> Result<Self> {
+    pub(super) fn new(context: &Context, device: DeviceId, bytes: usize) -> Result<Self> {
+        let queue = CommandQueue::new(context, device, CommandQueueProperties::empty())?;
         // SAFETY: the memory is used only through raw pointers, and each piece is written first.
-        let memory = unsafe { PinnedMem::uninitialized(context, device, bytes) }?;
-        Ok(Self { threads: CopyThreads::new(threads.min(MOST_RING_BYTES / PIECE_BYTES)), memory })
+        unsafe { PinnedMem::uninitialized(context, queue, bytes) }.map(Self)
     }
 
-    /// Holds only chunks, so nothing can hold it up.
+    /// Holds only this ring's chunks, so nothing can hold it up.
     pub(super) fn queue(&self) -> &CommandQueue {
-        self.memory.queue()
+        self.0.queue()
     }
 
-    /// Makes `transfer`. The driver never sees its host memory.
+    /// Each place begins at a multiple of any pixel's size.
+    fn place_bytes(&self) -> usize {
+        self.0.as_raw_slice().len() / PLACES / 256 * 256
+    }
+
+    /// The chunks of a transfer of `host`.
+    pub(super) fn chunks(&self, host: &Rows) -> Tiles {
+        let bytes =
+            self.place_bytes().min(host.bytes().div_ceil(FEWEST_CHUNKS).next_multiple_of(4096));
+        Tiles::new(host.size, bytes / host.unit)
+    }
+
+    /// Moves the [`chunks`](Self::chunks) from `first` on. The driver never sees the host's memory.
     ///
     /// # Safety
-    /// The host memory may be used in the transfer's direction until this returns. After an error
-    /// or a panic, the ring is not used again: chunks may still be on their way.
-    pub(super) unsafe fn carry(&mut self, transfer: &Transfer<'_>) -> Result<()> {
-        let (len, direction) = (transfer.bytes.len(), transfer.direction);
-        let (memory, queue) = (self.memory.as_raw_slice(), self.memory.queue().raw_queue());
-        let most = (memory.len() / PLACES).min(len.div_ceil(FEWEST_CHUNKS));
-        let piece = PIECE_BYTES.min(1 << most.div_ceil(4).ilog2());
-        let (chunk, per_chunk) = (most / piece * piece, most / piece);
-
-        let (ring, host) = (Raw(memory.cast()), Raw(transfer.host.cast()));
-        let at = |start: Raw, offset| start.0.cast::<u8>().wrapping_add(offset);
-        let in_ring = move |offset| at(ring, offset % (PLACES * chunk));
-        let job = self.threads.begin(per_chunk, move |index| {
-            let offset = index * piece;
-            let (from, to) = match direction {
-                Direction::Read => (in_ring(offset), at(host, offset)),
-                Direction::Write => (at(host, offset), in_ring(offset)),
-            };
+    /// The host memory may be used in this direction until this returns. After an error or a panic, the
+    /// ring is not used again: chunks may still be on their way.
+    pub(super) unsafe fn carry(
+        &mut self,
+        threads: &CopyThreads,
+        direction: Direction,
+        host: Rows,
+        first: usize,
+        issue: &Issue,
+    ) -> Result<()> {
+        let (chunks, place_bytes, ring) =
+            (self.chunks(&host), self.place_bytes(), Raw(self.0.as_raw_slice().cast()));
+        let place = move |index: usize| ring.get().wrapping_byte_add(index % PLACES * place_bytes);
+        let job = threads.begin(PIECES, move |piece| {
+            let (index, piece) = (piece / PIECES, piece % PIECES);
+            let tile @ [_, size] = chunks.get(first + index);
+            let bytes = Rows { size, ..host }.bytes();
+            let start =
+                |piece: usize| (piece * bytes.div_ceil(PIECES).next_multiple_of(64)).min(bytes);
             // SAFETY: the piece lies inside the host's memory and inside its chunk's place. One
             // thread copies it, while the job lives and the device is not using that place.
-            unsafe { ptr::copy_nonoverlapping(from, to, piece.min(len - offset)) };
+            unsafe {
+                host.copy(direction, tile, start(piece)..start(piece + 1), place(index).cast())
+            };
         });
-        let pieces = |index| index * per_chunk..len.div_ceil(piece).min((index + 1) * per_chunk);
+        let pieces = |index| index * PIECES..(index + 1) * PIECES;
 
+        let queue = self.queue().raw_queue();
         let send = |index: usize| {
-            let part = transfer.part(index * chunk..(index + 1) * chunk);
-            let part = Transfer { host: in_ring(index * chunk), ..part };
+            // The place is left alone until the event has ended, and is unmapped only by a later
+            // command of the same queue.
+            let part =
+                Part { tile: chunks.get(first + index), host: place(index), is_packed: true };
             let mut call = Call::new(queue, &[], true);
-            // SAFETY: the chunk fits its place, which is left alone until the event has ended, and
-            // is unmapped only by a later command of the same queue.
-            call.run(&mut |call| unsafe { part.issue(call) })?;
+            call.run(&mut |call| issue(call, part))?;
             queue.flush().map(|()| call.into_event())
         };
         let mut events = [const { Event::null() }; PLACES];
-        schedule(direction, len.div_ceil(chunk), |side, step, index| {
+        schedule(direction, chunks.count() - first, |side, step, index| {
             match (side, step) {
                 (Side::Host, Step::Begin) => job.offer(pieces(index)),
                 (Side::Host, Step::End) => job.finish(pieces(index)),

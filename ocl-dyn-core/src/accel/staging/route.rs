@@ -1,48 +1,46 @@
-//! Choosing whether a transfer is staged, and fitting a staged one among the other commands.
+//! Choosing whether a transfer is staged, and keeping the means for that.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::Instant;
 
 use parking_lot::Mutex;
 
 use super::Staging;
+use super::copy_threads::CopyThreads;
 use super::pinned::is_pinned;
 use super::ring::{FEWEST_RING_BYTES, MOST_RING_BYTES, Ring};
 use super::settings::{FEWEST_BYTES, When};
-use super::trial::{Records, Way, direct_share};
-use crate::base::CommandType;
-use crate::base::{MemFlags, Result};
+use super::trial::{Records, Way};
+use super::turn::Carrier;
+use super::workers::Workers;
+use crate::base::Result;
 use crate::device::{Context, DeviceId};
-use crate::memory::Mem;
-use crate::memory::buffer::{Direction, Stage, Transfer};
-use crate::order::enqueue::{Call, ExclusiveClaim};
-use crate::order::{Event, Submission};
+use crate::memory::transfer::{Issue, Part, Rows, Stage, Transfer};
+use crate::order::enqueue::{Call, Command, Mode};
+use crate::order::held::{self, Due};
+use crate::order::{CommandQueue, Event, Submission};
 
 /// From here on, the gain outweighs waking the threads.
-const WORTH_BYTES: usize = 16 << 20;
+const WORTH_BYTES: usize = 4 << 20;
 const WORTH_THREADS: usize = 4;
-const WORTH_RING_BYTES: usize = 4 << 20;
+const WORTH_RING_BYTES: usize = 2 << 20;
 /// Pinning is slow, so a ring is made only once this many times its size would have passed through.
 const PAYBACK: usize = 8;
+/// More threads find no piece of a chunk to copy.
+const MOST_THREADS: usize = 32;
 
 /// Whether any context may want more than [`When::Faster`], or has a bad variable to report.
 static UNUSUAL: LazyLock<AtomicBool> =
     LazyLock::new(|| Staging::from_env().map_or(true, |it| it.when == When::Always).into());
-
-/// Spares most transfers the search for their route.
-#[inline]
-fn is_candidate(bytes: usize) -> bool {
-    bytes >= WORTH_BYTES || (bytes >= FEWEST_BYTES && UNUSUAL.load(Ordering::Relaxed))
-}
 
 /// A context's staging.
 #[derive(Default)]
 struct Stager {
     /// Made on first use, from the environment.
     plan: Mutex<Option<Plan>>,
-    staged_bytes: AtomicU64,
+    staged_bytes: Arc<AtomicU64>,
 }
 
 struct Plan {
@@ -51,18 +49,28 @@ struct Plan {
 }
 
 /// The way to one device.
-struct Route {
+pub(super) struct Route {
     settings: Staging,
+    device: DeviceId,
     discrete: bool,
-    /// The bytes that could have been staged since there last was a ring, or an attempt at one.
-    missed: Mutex<usize>,
+    staged_bytes: Arc<AtomicU64>,
     records: Mutex<Records>,
-    /// Locked after a transfer's claim and for its whole length. They would share the bus anyway.
+    /// One for each direction, since a bus carries both at once.
+    lanes: [Lane; 2],
+    threads: OnceLock<CopyThreads>,
+    workers: Arc<Workers>,
+}
+
+#[derive(Default)]
+struct Lane {
+    /// The bytes that could have been staged since there last was an attempt at a ring.
+    missed: Mutex<usize>,
+    /// Locked after a transfer's claim and for its whole length.
     ring: Mutex<Option<Ring>>,
 }
 
 impl Context {
-    /// Sets when and how blocking reads and writes of buffers are staged, whatever the environment
+    /// Sets when and how reads and writes are staged, whatever the environment
     /// says. The pinned memory and the threads so far are freed, once running transfers have ended.
     pub fn set_staging(&self, settings: Staging) {
         UNUSUAL.fetch_or(settings.when == When::Always, Ordering::Relaxed);
@@ -83,147 +91,224 @@ impl Stager {
             Some(plan) => plan,
             none => none.insert(Plan { settings: Staging::from_env()?, routes: HashMap::new() }),
         };
-        Ok(routes.entry(device).or_insert_with(|| Route::new(*settings, device)).clone())
+        Ok(routes
+            .entry(device)
+            .or_insert_with(|| Route::new(*settings, device, self.staged_bytes.clone()))
+            .clone())
     }
 }
 
 impl Route {
-    fn new(settings: Staging, device: DeviceId) -> Arc<Self> {
+    fn new(settings: Staging, device: DeviceId, staged_bytes: Arc<AtomicU64>) -> Arc<Self> {
         let discrete = matches!(device.host_unified_memory(), Ok(false));
-        let (missed, records, ring) = Default::default();
-        Arc::new(Self { settings, discrete, missed, records, ring })
+        let (records, lanes, threads, workers) = Default::default();
+        Arc::new(Self {
+            settings,
+            device,
+            discrete,
+            staged_bytes,
+            records,
+            lanes,
+            threads,
+            workers,
+        })
     }
 
-    fn choose(&self, transfer: &Transfer<'_>) -> Way {
-        let (Staging { when, threads, pinned_bytes }, len) = (self.settings, transfer.bytes.len());
-        let in_host_memory = MemFlags::USE_HOST_PTR | MemFlags::ALLOC_HOST_PTR;
+    /// Whether staging `transfer` may be worth it.
+    fn suits(&self, transfer: &Transfer<'_>) -> bool {
+        let Staging { when, threads, .. } = self.settings;
         let suits = match when {
             When::Never => false,
-            When::Always => threads > 0 && pinned_bytes >= FEWEST_RING_BYTES,
+            When::Always => threads > 0 && self.ring_bytes() >= FEWEST_RING_BYTES,
             When::Faster => {
                 self.discrete
-                    && len >= WORTH_BYTES
+                    && !transfer.stays_on_host
+                    && transfer.host.bytes() >= WORTH_BYTES
                     && threads >= WORTH_THREADS
-                    && pinned_bytes >= WORTH_RING_BYTES
-                    && !transfer.mem.mem_flags().intersects(in_host_memory)
+                    && self.ring_bytes() >= WORTH_RING_BYTES
             }
         };
-        if !suits || is_pinned(transfer.host) {
-            return Way::Direct;
-        }
-        if when == When::Always {
+        suits && !is_pinned(transfer.host.start.0.cast())
+    }
+
+    /// The way of a transfer that [`suits`](Self::suits).
+    fn choose(&self, transfer: &Transfer<'_>) -> Way {
+        if self.settings.when == When::Always {
             return Way::Staged;
         }
-        let mut missed = self.missed.lock();
-        *missed = missed.saturating_add(len);
+        let (mut missed, bytes) =
+            (self.lanes[transfer.direction as usize].missed.lock(), transfer.host.bytes());
+        *missed = missed.saturating_add(bytes);
         if *missed / PAYBACK < self.ring_bytes() {
             return Way::Direct;
         }
-        self.records.lock().of(transfer.direction, len).next()
+        self.records.lock().of(transfer.direction, bytes).next()
     }
 
     fn ring_bytes(&self) -> usize {
-        self.settings.pinned_bytes.min(MOST_RING_BYTES)
+        (self.settings.pinned_bytes / 2).min(MOST_RING_BYTES)
+    }
+
+    /// Moves `transfer` through its ring, or returns false if there can be none.
+    ///
+    /// # Safety
+    /// The host memory may be used in the transfer's direction until this returns, and no command uses
+    /// the other side meanwhile.
+    pub(super) unsafe fn carry(
+        &self,
+        transfer: &Transfer<'_>,
+        issue: &Issue,
+        way: Way,
+    ) -> Result<bool> {
+        let lane = &self.lanes[transfer.direction as usize];
+        // The ring is put back only after a success.
+        let mut place = lane.ring.lock();
+        let new = || {
+            Ring::new(&transfer.access.view().context().detached(), self.device, self.ring_bytes())
+        };
+        let Ok(mut ring) = place.take().map_or_else(new, Ok) else {
+            *lane.missed.lock() = 0;
+            return Ok(false);
+        };
+        // SAFETY: the caller's promise, and the ring is dropped after an error or a panic.
+        unsafe { self.carry_through(&mut ring, transfer, issue, way) }.inspect_err(|_| {
+            // Chunks must not reach the device after later commands.
+            let _ = ring.queue().finish();
+        })?;
+        *place = Some(ring);
+        Ok(true)
     }
 
     /// # Safety
     /// As for [`Ring::carry`].
-    unsafe fn carry(&self, ring: &mut Ring, transfer: &Transfer<'_>, way: Way) -> Result<usize> {
-        let (len, start) = (transfer.bytes.len(), Instant::now());
-        let direct = if way == Way::Trial { direct_share(len) } else { 0 };
-        if direct != 0 {
-            let mut call = Call::new(ring.queue().raw_queue(), &[], false).blocking();
-            // SAFETY: the call blocks until the driver is done with the host's memory.
-            call.run(&mut |call| unsafe { transfer.part(0..direct).issue(call) })?;
-            ring.queue().finish()?;
+    unsafe fn carry_through(
+        &self,
+        ring: &mut Ring,
+        transfer: &Transfer<'_>,
+        issue: &Issue,
+        way: Way,
+    ) -> Result<()> {
+        let Transfer { host, direction, .. } = *transfer;
+        let threads =
+            self.threads.get_or_init(|| CopyThreads::new(self.settings.threads.min(MOST_THREADS)));
+        let (tile @ [_, size], start) = (ring.chunks(&host).get(0), Instant::now());
+        let is_trial = way == Way::Trial && host.is_packed(size);
+        if is_trial {
+            carry_directly(
+                ring.queue(),
+                issue,
+                Part { tile, host: host.start.0, is_packed: true },
+            )?;
         }
-        let middle = Instant::now();
+        let (direct, middle) =
+            (if is_trial { Rows { size, ..host }.bytes() } else { 0 }, Instant::now());
         // SAFETY: the caller's promise.
-        unsafe { ring.carry(&transfer.part(direct..len)) }?;
-        if direct != 0 {
-            let staged = (len - direct, middle.elapsed());
-            self.records.lock().of(transfer.direction, len).judge((direct, middle - start), staged);
+        unsafe { ring.carry(threads, direction, host, is_trial.into(), issue) }?;
+        let staged = host.bytes() - direct;
+        if is_trial {
+            self.records
+                .lock()
+                .of(direction, host.bytes())
+                .judge((direct, middle - start), (staged, middle.elapsed()));
         }
-        Ok(len - direct)
+        self.staged_bytes.fetch_add(staged as u64, Ordering::Relaxed);
+        Ok(())
     }
 }
 
-impl Stage for Transfer<'_> {
-    #[inline]
-    unsafe fn stage(&self, on: Submission<'_>) -> Result<Option<Event>> {
-        // SAFETY: the caller's promise.
-        if is_candidate(self.bytes.len()) { unsafe { self.stage_large(on) } } else { Ok(None) }
-    }
+/// Has the driver move `part` on a queue of the library's, and blocks until that has ended.
+fn carry_directly(queue: &CommandQueue, issue: &Issue, part: Part) -> Result<()> {
+    Call::new(queue.raw_queue(), &[], false).blocking().run(&mut |call| issue(call, part))?;
+    queue.finish()
 }
 
 impl Transfer<'_> {
-    /// # Safety
-    /// As for [`stage`](Self::stage).
-    unsafe fn stage_large(&self, on: Submission<'_>) -> Result<Option<Event>> {
+    /// The route, if the transfer may be staged as a command of `on`.
+    fn route(&self, on: Submission<'_>) -> Result<Option<Arc<Route>>> {
         let (context, queue) = (on.context(), on.queue());
         // Only a single command has times of its own, keeps its place behind a user event of C code,
         // or waits for no more than its wait list.
         if (on.wants_event() && queue.raw_queue().is_profiling())
             || queue.raw_queue().may_stall()
             || !queue.is_ordered()
-            || context != self.mem.context()
+            || Command::new(on, self.label, &[self.access], Mode::Queued).check_contexts().is_err()
         {
             return Ok(None);
         }
-        let stage = context.slot::<Stager>();
-        let route = stage.route(queue.device_id())?;
+        Ok(Some(context.slot::<Stager>().route(queue.device_id())?)
+            .filter(|route| route.suits(self)))
+    }
+}
+
+impl Stage for Transfer<'_> {
+    #[inline]
+    fn is_large(&self) -> bool {
+        let bytes = self.host.bytes();
+        bytes >= WORTH_BYTES || (bytes >= FEWEST_BYTES && UNUSUAL.load(Ordering::Relaxed))
+    }
+
+    unsafe fn stage(&self, on: Submission<'_>, issue: &Issue) -> Result<Option<Event>> {
+        let Some(route) = self.route(on)? else { return Ok(None) };
         let way = route.choose(self);
         if way == Way::Direct {
             return Ok(None);
         }
-
         // A blocking call has no place among the commands that other threads enqueue meanwhile.
-        drop(on.wait_for_turn(self.label(), self.access())?);
-        if self.mem.view().is_spoiled() {
-            return Ok(None);
-        }
-        self.mem.view().suspects().request()?;
-        let earlier = self.mem.view().pending(self.access().effect())?;
-        earlier.iter().try_for_each(Event::set_going)?;
-        let event = self.take_turn(on)?;
-        earlier.iter().try_for_each(Event::wait_for)?;
-        let claim = ExclusiveClaim::new(self.label().0, self.access())?;
-        if self.direction == Direction::Read {
-            self.mem.view().suspects().confirm(self.label().0)?;
-        }
-
-        // The ring is put back only after a success.
-        let mut place = route.ring.lock();
-        let (device, threads) = (queue.device_id(), route.settings.threads);
-        let new = || Ring::new(&context.detached(), device, route.ring_bytes(), threads);
-        let Ok(mut ring) = place.take().map_or_else(new, Ok) else {
-            *route.missed.lock() = 0;
-            return Ok(None);
+        drop(on.wait_for_turn(self.label, self.access)?);
+        // SAFETY: the caller's promise.
+        let is_done = unsafe { route.carry_in_turn(on, self, issue, way, Carrier::Caller) }?;
+        let event = || {
+            if on.wants_event() {
+                Event::ended(on.queue().raw_queue(), self.label.1)
+            } else {
+                Event::null()
+            }
         };
-        // SAFETY: the caller's promise, and the ring is dropped after an error or a panic.
-        let staged = unsafe { route.carry(&mut ring, self, way) }.inspect_err(|_| {
-            // Chunks must not reach the buffer after later commands.
-            let _ = ring.queue().finish();
-        })?;
-        *place = Some(ring);
-        claim.fulfil();
-        stage.staged_bytes.fetch_add(staged as u64, Ordering::Relaxed);
-        Ok(Some(if on.wants_event() { event } else { Event::null() }))
+        Ok(is_done.then(event))
     }
 
-    /// Waits until the queue would have begun this transfer, and gives an event to stand for it.
-    fn take_turn(&self, on: Submission<'_>) -> Result<Event> {
-        let event = if on.wants_event() || !on.queue().raw_queue().is_in_order() {
-            // One byte in the same direction has the right type, and waits for the right commands.
-            let mem = &Mem::from_slice(on.context(), MemFlags::READ_WRITE, &[0u8])?;
-            let mut byte = 0;
-            let stand_in = Transfer { mem, bytes: 0..1, host: &raw mut byte, ..*self };
-            // SAFETY: the byte outlives the call.
-            unsafe { stand_in.run_directly(on.with_event(true)) }?
-        } else {
-            on.with_event(true)
-                .enqueue(("a marker", CommandType::Marker), [], |call| call.marker())?
+    unsafe fn start(&self, on: Submission<'_>, issue: Arc<Issue>) -> Result<Option<Event>> {
+        // What C code enqueues would not wait for a held command.
+        let is_free = !on.queue().raw_queue().is_exposed() && !on.context().needs_one_thread();
+        let Some(route) = self.route(on)?.filter(|_| is_free) else { return Ok(None) };
+        let (Self { label, direction, host, stays_on_host, .. }, whole) = (*self, issue.clone());
+        let workers = route.workers.clone();
+        let carry = move |due: Due| {
+            let (on, Some(access)) = (due.submission(), due.accesses().next()) else { return };
+            let transfer = Transfer { label, direction, access, host, stays_on_host };
+            let done = match route.choose(&transfer) {
+                Way::Direct => Ok(false),
+                // SAFETY: the caller's promise, since the command ends only with `due`.
+                way => unsafe { route.carry_in_turn(on, &transfer, &*issue, way, Carrier::Worker) },
+            };
+            if !matches!(done, Ok(false)) {
+                due.finish(done.map(drop));
+            }
         };
-        event.wait_for().map(|()| event)
+        let detour = move |due: Due| {
+            let on = due.submission();
+            // A worker must not wait for what only C code can end.
+            if !on.queue().raw_queue().may_stall() && !on.waits().iter().any(Event::may_stall) {
+                workers.run(move || carry(due));
+            }
+        };
+        let accesses = [self.access];
+        let command = Command::new(on, label, &accesses, Mode::Queued);
+        held::hold_for_detour(&command, Box::new(move |call| whole(call, host.whole())), detour)
+            .map(Some)
+    }
+
+    unsafe fn load(&self, issue: &Issue) -> Result<()> {
+        let context = self.access.view().context();
+        let device = context.device_ids()[0];
+        if self.is_large() {
+            let route = context.slot::<Stager>().route(device)?;
+            let way = if route.suits(self) { route.choose(self) } else { Way::Direct };
+            // SAFETY: the caller's promise.
+            if way != Way::Direct && unsafe { route.carry(self, issue, way) }? {
+                return Ok(());
+            }
+        }
+        carry_directly(&CommandQueue::of_library(context, device)?, issue, self.host.whole())
     }
 }

@@ -13,7 +13,7 @@ pub(super) const FEWEST_BYTES: usize = 64 << 10;
 /// Enough to fill PCIe 5.
 const MOST_DEFAULT_THREADS: usize = 12;
 
-/// When a context moves a blocking read or write through pinned memory, and with what means.
+/// When a context moves a read or a write through pinned memory, and with what means.
 ///
 /// Give it to [`Context::set_staging`](crate::Context::set_staging). Until then a context follows
 /// [the environment](Self::from_env).
@@ -54,7 +54,7 @@ impl Staging {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
         let threads = MOST_DEFAULT_THREADS.min(*CORES);
-        Self { when: When::Faster, threads, pinned_bytes: MOST_RING_BYTES }
+        Self { when: When::Faster, threads, pinned_bytes: 2 * MOST_RING_BYTES }
     }
 
     /// Leaves every transfer to the driver.
@@ -73,8 +73,8 @@ impl Staging {
         Self { threads, ..self }
     }
 
-    /// Sets the most memory that is pinned for each device. The default is 32 MiB, and more is
-    /// never used. With too little to gain from, nothing is staged.
+    /// Sets the most memory that is pinned for each device: half for reads, and half for writes.
+    /// The default is 32 MiB, and more is never used. With too little to gain from, nothing is staged.
     pub fn max_pinned_bytes(self, pinned_bytes: usize) -> Self {
         Self { pinned_bytes, ..self }
     }

@@ -5,20 +5,20 @@
 
 use std::time::Duration;
 
-use crate::memory::buffer::Direction;
+use crate::memory::transfer::Direction;
 
 /// One transfer in this many is a trial.
 const PERIOD: u32 = 16;
-/// Transfers from this size on are judged apart, since fixed costs no longer matter to them.
-const LARGE_BYTES: usize = 64 << 20;
+/// Transfers from each of these sizes on are judged apart, since fixed costs matter less to them.
+const LARGER_BYTES: [usize; 2] = [8 << 20, 64 << 20];
 
 /// What is known about one device.
 #[derive(Default)]
-pub(super) struct Records([[Record; 2]; 2]);
+pub(super) struct Records([[Record; 3]; 2]);
 
 impl Records {
     pub(super) fn of(&mut self, direction: Direction, bytes: usize) -> &mut Record {
-        &mut self.0[direction as usize][usize::from(bytes >= LARGE_BYTES)]
+        &mut self.0[direction as usize][LARGER_BYTES.partition_point(|&least| least <= bytes)]
     }
 }
 
@@ -58,11 +58,6 @@ impl Record {
         }
         self.lost = lost;
     }
-}
-
-/// How many of a trial's `bytes` go directly.
-pub(super) fn direct_share(bytes: usize) -> usize {
-    (8 << 20).min(1 << (bytes / 4).ilog2())
 }
 
 #[cfg(test)]

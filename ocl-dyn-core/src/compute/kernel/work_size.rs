@@ -106,7 +106,7 @@ impl Kernel {
         let mut guard = self.lock();
         guard.complete_checked()?;
         let ((dims, offset, global, _), mut local) = (range.parts(), [1; 3]);
-        let (queue, kernel, out) = (queue.as_ptr(), self.as_ptr(), local.as_mut_ptr());
+        let (queue, kernel, out) = (queue.raw(), self.as_ptr(), local.as_mut_ptr());
         // SAFETY: the queue and the kernel are live, the kernel is locked, and each array has `dims`
         // sizes.
         let status: cl_int = unsafe {

@@ -11,6 +11,19 @@ impl Context {
         self.driver() == Driver::Oclgrind
     }
 
+    /// Whether a command that waits on another queue's needs that queue flushed, as the specification
+    /// says. On Linux NVIDIA's driver sends each command at once.
+    pub(crate) fn needs_flush_for_other_queues(&self) -> bool {
+        !(self.flush_runs_commands()
+            || cfg!(target_os = "linux") && self.driver() == Driver::Nvidia)
+    }
+
+    /// Whether the only command of an out-of-order queue goes without an event. On NVIDIA an event adds a
+    /// fifth to a launch and a wait, and tells nothing more: a command that fails spoils the context.
+    pub(crate) fn spares_lone_events(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
+
     /// Whether the driver must not be called from two threads at once.
     pub(crate) fn needs_one_thread(&self) -> bool {
         self.driver() == Driver::Oclgrind

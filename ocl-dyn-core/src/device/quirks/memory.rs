@@ -5,6 +5,17 @@ use crate::base::{DeviceType, Error, Result};
 use crate::device::{Context, DeviceId};
 
 impl Context {
+    /// Whether making a small buffer, and filling one, each cost more than a launch. On NVIDIA it is
+    /// quicker to keep such buffers, and to write zeros to them.
+    pub(crate) fn is_slow_to_make_small_buffers(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
+
+    /// Whether a small buffer is made as a copy of zeros in less time than a fill takes to enqueue.
+    pub(crate) fn copies_zeros_cheaply(&self) -> bool {
+        matches!(self.driver(), Driver::Pocl | Driver::IntelCpu)
+    }
+
     /// Whether releasing a sub-buffer damages those that overlap it. NVIDIA 580 crashes if a newer
     /// one is still there, and can crash in the next use of an older one. Its release returns only
     /// when the sub-buffer's commands have ended, so the order of the calls is that of destruction.

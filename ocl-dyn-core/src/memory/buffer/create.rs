@@ -10,7 +10,7 @@ use crate::base::{Error, MemFlags, OclPrm, OpenclVersion, Result};
 use crate::device::Context;
 use crate::device::handle::{Handle, Kind, Raw};
 use crate::device::info::query;
-use crate::order::enqueue::{Call, Zeroer};
+use crate::order::enqueue::{Call, Zeroer, issue};
 use crate::order::hooks::SpareMemory;
 
 const CALL: &str = "clCreateBuffer";
@@ -27,9 +27,18 @@ impl Mem {
     /// The zeros are written just before its first command, and not at all if that command
     /// overwrites the whole buffer.
     pub fn zeroed<T: OclPrm>(context: &Context, flags: MemFlags, len: usize) -> Result<Self> {
+        let bytes = byte_size::<T>(len)?;
+        if bytes <= ZEROS.len() && !flags.intersects(HOST_POINTER) && context.copies_zeros_cheaply()
+        {
+            let (copying, zeros) =
+                (flags | MemFlags::COPY_HOST_PTR, ZEROS.as_ptr().cast_mut().cast());
+            // SAFETY: the driver only reads the zeros, of which there are enough.
+            let (handle, size) = unsafe { allocate::<T>(context, &[], copying, len, zeros) }?;
+            return Ok(Self::root(handle, Facts::buffer(flags), size, None));
+        }
         // SAFETY: there is no host memory and no property.
         let (handle, size) = unsafe { allocate::<T>(context, &[], flags, len, ptr::null_mut()) }?;
-        let zeroer = zeroer(Raw(handle.as_ptr()), size);
+        let zeroer = zeroer(Raw(handle.as_ptr()), flags, size);
         Ok(Self::root(handle, Facts::buffer(flags), size, Some(zeroer)))
     }
 
@@ -41,7 +50,7 @@ impl Mem {
         unsafe { Self::with_host_ptr(context, &[], flags, data.len(), host) }
     }
 
-    /// A buffer made exactly as `clCreateBuffer` would, or `clCreateBufferWithProperties` if there
+    /// A buffer made as `clCreateBuffer` would, or `clCreateBufferWithProperties` if there
     /// are `properties` (pairs of name and value, without the final 0).
     ///
     /// # Safety
@@ -58,10 +67,22 @@ impl Mem {
         len: usize,
         host: *mut T,
     ) -> Result<Self> {
+        let is_written = properties.is_empty()
+            && !host.is_null()
+            && context.loads_by_writing(flags, byte_size::<T>(len)?);
+        let (own_flags, given) = if is_written {
+            (flags - MemFlags::COPY_HOST_PTR, ptr::null_mut())
+        } else {
+            (flags, host)
+        };
         // SAFETY: the caller's promise.
         let (handle, size) =
-            unsafe { allocate::<T>(context, properties, flags, len, host.cast()) }?;
+            unsafe { allocate::<T>(context, properties, own_flags, len, given.cast()) }?;
         let buffer = Self::root(handle, Facts::buffer(flags), size, None);
+        if is_written {
+            // SAFETY: the caller's promise.
+            unsafe { buffer.load(host.cast()) }?;
+        }
         buffer.check_alignment::<T>(CALL).map(|()| buffer)
     }
 
@@ -102,9 +123,23 @@ impl Call<'_> {
     }
 }
 
-pub(crate) fn zeroer(buffer: Raw, size: usize) -> Zeroer {
+static ZEROS: [u8; 4096] = [0; 4096];
+
+pub(crate) fn zeroer(buffer: Raw, flags: MemFlags, size: usize) -> Zeroer {
     Box::new(move |call| {
         let buffer = buffer;
+        if size <= ZEROS.len()
+            && !flags.intersects(HOST_ACCESS)
+            && call.context().is_slow_to_make_small_buffers()
+        {
+            // SAFETY: as below, and the zeros last for good.
+            return unsafe {
+                issue!(
+                    call,
+                    clEnqueueWriteBuffer(buffer.0, ffi::CL_FALSE, 0, size, ZEROS.as_ptr().cast())
+                )
+            };
+        }
         // SAFETY: a zeroer runs only while a view is in use, and each keeps this buffer alive.
         unsafe { fill_buffer(call, buffer.0, Pattern::of(&0u8), 0..size) }
     })

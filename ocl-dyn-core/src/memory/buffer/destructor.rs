@@ -12,6 +12,7 @@ impl Mem {
     pub fn on_destroy(&self, closure: impl FnOnce() + Send + 'static) -> Result<()> {
         const CALL: Function = Function::clSetMemObjectDestructorCallback;
         self.context().require(CALL)?;
+        self.view().note_exposure();
         // SAFETY: the object is live, and the driver calls such a callback once.
         unsafe {
             callback::on_destroy(CALL.name(), closure, |notify, data| {

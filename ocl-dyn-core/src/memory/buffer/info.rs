@@ -15,7 +15,11 @@ info_table! {
     /// Whether it is a buffer, a pipe, or which type of image.
     Type(MemObjectType) = CL_MEM_TYPE;
     /// Its flags.
-    Flags(MemFlags) = CL_MEM_FLAGS;
+    Flags(MemFlags) = CL_MEM_FLAGS, with |mem, query| {
+        // The library may have given it its contents in another way than was asked for.
+        let copies = MemFlags::COPY_HOST_PTR;
+        Ok((<MemFlags as Answer>::read(query)? - copies) | (mem.mem_flags() & copies))
+    };
     /// Its size in bytes as the driver has it, which may be rounded up.
     Size(usize) = CL_MEM_SIZE;
     /// The host memory that it uses in place, and for a sub-buffer its offset in its parent.

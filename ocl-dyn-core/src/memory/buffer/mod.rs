@@ -21,4 +21,3 @@ pub use handle::{AsMem, Mem};
 pub use info::{MemInfo, MemInfoResult};
 pub(crate) use pattern::{BEST_PATTERN, MAX_PATTERN, Pattern};
 pub use rect::Rect;
-pub(crate) use transfer::{Direction, Stage, Transfer};

@@ -1,14 +1,15 @@
 //! Reading, writing and copying boxes of a buffer's elements.
 
+use std::ffi::c_void;
 use std::ops::Range;
 
-use super::Direction;
 use super::Mem;
 use crate::base::CommandType;
 use crate::base::ffi::Function;
 use crate::base::{Error, OclPrm, Result};
 use crate::device::handle::Raw;
-use crate::order::enqueue::issue;
+use crate::memory::transfer::{Direction, Part, Rows};
+use crate::order::enqueue::{Call, issue};
 use crate::order::{Event, Submission};
 
 /// Where a box of elements lies in linear memory.
@@ -137,51 +138,51 @@ impl Mem {
         size: [usize; 3],
         data: *mut [T],
     ) -> Result<Event> {
-        let function = match direction {
-            Direction::Read => Function::clEnqueueReadBufferRect,
-            Direction::Write => Function::clEnqueueWriteBufferRect,
+        let (function, kind) = match direction {
+            Direction::Read => (Function::clEnqueueReadBufferRect, CommandType::ReadBufferRect),
+            Direction::Write => (Function::clEnqueueWriteBufferRect, CommandType::WriteBufferRect),
         };
         let (name, element) = (function.name(), size_of::<T>());
         let here = self.place::<T>(function, here, size)?;
         self.mem_flags().check_host_access(name, matches!(direction, Direction::Write))?;
         let host = host.place(name, "host slice", size, element, data.len() * element)?;
-        let (buffer, data, bytes) = (self.clone(), Raw(data.cast()), here.bytes());
-        macro_rules! transfer {
-            ($function:ident, $kind:ident, $access:expr) => {
-                on.enqueue_transfer(
-                    (name, CommandType::$kind),
-                    blocking,
-                    $access,
-                    // SAFETY: the box lies inside the live buffer and inside `data`, which is lent.
-                    move |call| unsafe {
-                        let blocking = call.blocking_flag();
-                        issue!(
-                            call,
-                            $function(
-                                buffer.raw(),
-                                blocking,
-                                here.origin.as_ptr(),
-                                host.origin.as_ptr(),
-                                here.region.as_ptr(),
-                                here.row,
-                                here.slice,
-                                host.row,
-                                host.slice,
-                                data.get(),
-                            )
+        let start = Raw(data.cast::<c_void>().wrapping_byte_add(host.span.start));
+        let rows = Rows { start, unit: 1, size: host.region, pitches: [host.row, host.slice] };
+        let (buffer, Placed { origin, row, slice, .. }) = (self.clone(), here);
+        let issue = move |call: &mut Call<'_>, Part { tile: [start, size], host, is_packed }| {
+            let (at, blocking) =
+                ([0, 1, 2].map(|axis| origin[axis] + start[axis]), call.blocking_flag());
+            let [host_row, host_slice] =
+                if is_packed { [size[0], size[0] * size[1]] } else { rows.pitches };
+            macro_rules! transfer {
+                ($function:ident) => {
+                    issue!(
+                        call,
+                        $function(
+                            buffer.raw(),
+                            blocking,
+                            at.as_ptr(),
+                            [0usize; 3].as_ptr(),
+                            size.as_ptr(),
+                            row,
+                            slice,
+                            host_row,
+                            host_slice,
+                            host
                         )
-                    },
-                )
-            };
-        }
-        match direction {
-            Direction::Read => {
-                transfer!(clEnqueueReadBufferRect, ReadBufferRect, self.view().read())
+                    )
+                };
             }
-            Direction::Write => {
-                transfer!(clEnqueueWriteBufferRect, WriteBufferRect, self.view().write(bytes))
+            // SAFETY: the part lies inside the live buffer, and its host memory may be used.
+            unsafe {
+                match direction {
+                    Direction::Read => transfer!(clEnqueueReadBufferRect),
+                    Direction::Write => transfer!(clEnqueueWriteBufferRect),
+                }
             }
-        }
+        };
+        // SAFETY: the box lies inside `data`, and the rest is the caller's promise.
+        unsafe { self.transfer_of((name, kind), direction, rows).enqueue(on, blocking, issue) }
     }
 
     /// Copies a box of `size` elements `T` from `from` in this buffer to `to` in `target`.

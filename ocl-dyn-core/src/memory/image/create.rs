@@ -37,7 +37,7 @@ impl Image {
         unsafe { request.make(data.map(|data| ptr::from_ref(data).cast_mut()), data.is_none()) }
     }
 
-    /// An image made exactly as `clCreateImage` would, or `clCreateImageWithProperties` if there
+    /// An image made as `clCreateImage` would, or `clCreateImageWithProperties` if there
     /// are `properties` (pairs of name and value, without the final 0).
     ///
     /// # Safety
@@ -84,8 +84,12 @@ impl Request<'_> {
         }
 
         let parent = self.descriptor.buffer.as_ref();
+        let written =
+            host.filter(|_| self.properties.is_empty() && context.loads_by_writing(flags, size));
+        let own_flags = if written.is_some() { flags - MemFlags::COPY_HOST_PTR } else { flags };
         let packed;
         let (pitches, host) = match host.map(<*mut [T]>::cast::<c_void>) {
+            _ if written.is_some() => ([0; 2], ptr::null_mut()),
             Some(host) if pitches != [0; 2] && context.ignores_host_pitches() => {
                 if flags.contains(MemFlags::USE_HOST_PTR) {
                     return Err(Error::unsupported(
@@ -101,7 +105,9 @@ impl Request<'_> {
             host => (pitches, host.unwrap_or(ptr::null_mut())),
         };
         // SAFETY: `storage` has checked that `host` or the parent holds every row.
-        let allocate = || unsafe { self.allocate(&shape.to_raw(pitches, parent), host) };
+        let allocate = || unsafe {
+            Request { flags: own_flags, ..*self }.allocate(&shape.to_raw(pitches, parent), host)
+        };
         let handle =
             self.context.allocate_or_retry(allocate).map_err(|error| self.explain(error, shape))?;
 
@@ -119,7 +125,12 @@ impl Request<'_> {
             "the size of a pixel",
             ffi::CL_IMAGE_ELEMENT_SIZE,
         )?)?;
-        Ok(Image { mem, spec })
+        let image = Image { mem, spec };
+        if let Some(host) = written {
+            // SAFETY: `storage` has checked that `host` holds this layout.
+            unsafe { image.load(self.descriptor.layout(CALL, shape, usize::MAX)?, host.cast()) }?;
+        }
+        Ok(image)
     }
 
     /// The pitches to give the driver, and the bytes of storage that the image covers.

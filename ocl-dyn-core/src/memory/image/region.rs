@@ -1,8 +1,12 @@
 //! The arithmetic of regions and pitches. Everything that reaches a driver is checked here.
 
+use std::ffi::c_void;
 use std::fmt;
 
+use crate::base::tiles::Tiles;
 use crate::base::{Error, MemObjectType, Result};
+use crate::device::handle::Raw;
+use crate::memory::transfer::{Direction, Rows};
 
 /// An image's type and size, in the coordinates that commands use: the layers of an array are its
 /// last dimension, and a dimension that the type does not have is 1.
@@ -121,16 +125,13 @@ impl ImageRegion {
     /// Divides the region into boxes of at most `max_pixels`, which is not 0. The first is the
     /// largest.
     pub(super) fn tiles(self, max_pixels: usize) -> impl Iterator<Item = Self> {
-        let width = self.size[0].min(max_pixels);
-        let height = self.size[1].min(max_pixels / width);
-        let step = [width, height, self.size[2].min(max_pixels / (width * height))];
-        let starts = move |axis: usize| (0..self.size[axis]).step_by(step[axis]);
-        let rows = starts(2).flat_map(move |z| starts(1).map(move |y| (y, z)));
-        rows.flat_map(move |(y, z)| starts(0).map(move |x| [x, y, z])).map(move |start| Self {
-            image: self.image,
-            origin: [0, 1, 2].map(|axis| self.origin[axis] + start[axis]),
-            size: [0, 1, 2].map(|axis| step[axis].min(self.size[axis] - start[axis])),
-        })
+        let tiles = Tiles::new(self.size, max_pixels);
+        (0..tiles.count()).map(move |index| self.part(tiles.get(index)))
+    }
+
+    /// The box of `size` pixels that starts at `start` in this one, and lies inside it.
+    pub(super) fn part(self, [start, size]: [[usize; 3]; 2]) -> Self {
+        Self { origin: [0, 1, 2].map(|axis| self.origin[axis] + start[axis]), size, ..self }
     }
 
     /// The pixels in a row, the rows and the slices. The layers of a 1D array are slices of one
@@ -189,18 +190,28 @@ impl PixelLayout {
         self.span
     }
 
+    /// The pixels at `host`.
+    pub(super) fn rows(&self, host: *mut c_void) -> Rows {
+        let ImageRegion { image, size, .. } = self.region;
+        let row = if image.kind == MemObjectType::Image1dArray {
+            self.slice_pitch
+        } else {
+            self.row_pitch
+        };
+        Rows { start: Raw(host), unit: image.pixel_bytes, size, pitches: [row, self.slice_pitch] }
+    }
+
     /// The pixels at `host`, without their gaps.
     ///
     /// # Safety
     /// `host` points to the span.
     pub(super) unsafe fn pack(&self, host: *const u8) -> Vec<u8> {
-        let ([width, rows, slices], pixel) =
-            (self.region.rows_and_slices(), self.region.image.pixel_bytes);
-        let starts = (0..slices)
-            .flat_map(|z| (0..rows).map(move |y| z * self.slice_pitch + y * self.row_pitch));
+        let (rows, mut packed) = (self.rows(host.cast_mut().cast()), vec![0; self.region.bytes()]);
         // SAFETY: each row lies inside the span, and elements have no uninitialised bytes.
-        let row = |start| unsafe { std::slice::from_raw_parts(host.add(start), width * pixel) };
-        starts.flat_map(row).copied().collect()
+        unsafe {
+            rows.copy(Direction::Write, [[0; 3], rows.size], 0..packed.len(), packed.as_mut_ptr())
+        };
+        packed
     }
 
     /// Refuses memory of `available` bytes if these pixels need more.

@@ -1,26 +1,15 @@
 //! Reading and writing a region of an image.
 
 use std::ffi::c_void;
-use std::ops::Range;
 use std::ptr;
 
 use super::place::Place;
+use super::region::PixelLayout;
 use super::{Image, ImageRegion};
-use crate::base::CommandType;
-use crate::base::{OclPrm, Result};
-use crate::order::enqueue::{Call, issue};
+use crate::base::{CommandType, OclPrm, Result};
+use crate::memory::transfer::{Direction, Part, Stage, Transfer};
+use crate::order::enqueue::{Call, Label, issue};
 use crate::order::{Event, Submission};
-
-/// The host's side of a transfer.
-#[derive(Clone, Copy)]
-enum Host<T> {
-    Target(*mut [T]),
-    /// Only read.
-    Source(*mut [T]),
-}
-
-// SAFETY: this is only an address. Whoever starts a transfer lends the elements to any thread.
-unsafe impl<T: Send + Sync> Send for Host<T> {}
 
 /// Transfers. `pitches` are the distances in bytes between the rows and between the slices or layers
 /// of the host's memory; 0 leaves no gaps. That memory may be longer than the region needs.
@@ -34,7 +23,7 @@ impl Image {
         data: &mut [T],
     ) -> Result<Event> {
         // SAFETY: `data` is borrowed until the driver is done with it.
-        unsafe { self.transfer(on, region, pitches, Host::Target(ptr::from_mut(data)), true) }
+        unsafe { self.transfer(on, region, pitches, Direction::Read, data, true) }
     }
 
     /// Writes `data` to `region`, and blocks until the driver is done with `data`.
@@ -47,7 +36,14 @@ impl Image {
     ) -> Result<Event> {
         // SAFETY: `data` is borrowed until the driver is done with it.
         unsafe {
-            self.transfer(on, region, pitches, Host::Source(ptr::from_ref(data).cast_mut()), true)
+            self.transfer(
+                on,
+                region,
+                pitches,
+                Direction::Write,
+                ptr::from_ref(data).cast_mut(),
+                true,
+            )
         }
     }
 
@@ -63,7 +59,7 @@ impl Image {
         data: *mut [T],
     ) -> Result<Event> {
         // SAFETY: the caller's promise.
-        unsafe { self.transfer(on, region, pitches, Host::Target(data), false) }
+        unsafe { self.transfer(on, region, pitches, Direction::Read, data, false) }
     }
 
     /// Like [`write_from`](Self::write_from), without blocking.
@@ -78,7 +74,7 @@ impl Image {
         data: *const [T],
     ) -> Result<Event> {
         // SAFETY: the caller's promise.
-        unsafe { self.transfer(on, region, pitches, Host::Source(data.cast_mut()), false) }
+        unsafe { self.transfer(on, region, pitches, Direction::Write, data.cast_mut(), false) }
     }
 
     /// # Safety
@@ -88,81 +84,105 @@ impl Image {
         on: Submission<'_>,
         region: ImageRegion,
         [row, slice]: [usize; 2],
-        host: Host<T>,
+        direction: Direction,
+        data: *mut [T],
         blocking: bool,
     ) -> Result<Event> {
-        let (label @ (name, _), len, access) = match host {
-            Host::Target(data) => {
-                (("clEnqueueReadImage", CommandType::ReadImage), data.len(), self.view().read())
-            }
-            Host::Source(data) => {
-                (("clEnqueueWriteImage", CommandType::WriteImage), data.len(), self.writing(region))
-            }
-        };
-        self.mem_flags().check_host_access(name, matches!(host, Host::Source(_)))?;
+        let name = label(direction).0;
+        self.mem_flags().check_host_access(name, direction == Direction::Write)?;
         self.check_region(name, region)?;
         let layout = region.layout(name, row, slice)?;
-        let (span, [row, slice]) = (layout.span(), layout.driver_pitches());
-        layout.check_room(name, span, len.saturating_mul(size_of::<T>()))?;
+        layout.check_room(name, layout.span(), data.len().saturating_mul(size_of::<T>()))?;
+        let (transfer, issue) = self.pixels(direction, layout, data.cast());
+        // SAFETY: the host's elements hold the span, and take any bit pattern. The rest is the caller's
+        // promise.
+        unsafe { transfer.enqueue(on, blocking, issue) }
+    }
 
-        let by_slices = self.context().needs_slices_of_whole_rows() && !slice.is_multiple_of(row);
+    /// Gives a new image its contents.
+    ///
+    /// # Safety
+    /// `host` has the span of `layout`, which is that of the whole image.
+    pub(super) unsafe fn load(&self, layout: PixelLayout, host: *mut c_void) -> Result<()> {
+        let (transfer, issue) = self.pixels(Direction::Write, layout, host);
+        // SAFETY: the caller's promise.
+        unsafe { transfer.load(&issue) }
+    }
+
+    /// The transfer of the region of `layout`, which is this image's, and what issues its parts.
+    fn pixels(
+        &self,
+        direction: Direction,
+        layout: PixelLayout,
+        host: *mut c_void,
+    ) -> (Transfer<'_>, impl Fn(&mut Call<'_>, Part) -> Result<()> + Clone + use<>) {
         let image = self.clone();
-
-        // SAFETY: the image is live and the region is its own. The host's elements hold the span,
-        // which has each slice, and take any bit pattern. The rest is the caller's promise.
-        on.enqueue_transfer(label, blocking, access, move |call| unsafe {
-            if !by_slices {
-                return host.transfer(call, image.place(region), region, [row, slice], 0..span);
+        let issue = move |call: &mut Call<'_>, Part { tile, host, is_packed }| {
+            let region = layout.region.part(tile);
+            let pitches @ [row, slice] = if is_packed { [0; 2] } else { layout.driver_pitches() };
+            if !image.context().needs_slices_of_whole_rows() || slice.is_multiple_of(row) {
+                // SAFETY: the region is the image's, and a part's host memory may be used.
+                return unsafe { image.issue(call, direction, region, pitches, host) };
             }
             call.expect_several();
             let [width, height, _] = *region.size();
             for (index, tile) in region.tiles(width * height).enumerate() {
-                let result =
-                    host.transfer(call, image.place(tile), tile, [row, 0], index * slice..span);
-                if result.is_err() && index > 0 && !blocking {
+                // SAFETY: as above, for one slice.
+                let result = unsafe {
+                    image.issue(call, direction, tile, [row, 0], host.byte_add(index * slice))
+                };
+                if result.is_err() && index > 0 && call.blocking_flag() == 0 {
                     // The caller gets no event, and the earlier slices may be using its memory.
                     let _ = call.raw_queue().finish();
                 }
                 result?;
             }
             Ok(())
-        })
+        };
+        let mut transfer = self.transfer_of(label(direction), direction, layout.rows(host));
+        if direction == Direction::Write {
+            transfer.access = self.writing(layout.region);
+        }
+        (transfer, issue)
     }
-}
 
-impl<T> Host<T> {
-    /// Issues the call that moves `region`, which is at `place`, to or from `bytes` of the host's.
+    /// Issues the call that moves `region` to or from `host`.
     ///
     /// # Safety
-    /// The object is live and has the region, and the command may use those bytes, which hold it.
-    unsafe fn transfer(
-        self,
+    /// The region is this image's, and the command may use `host`, which holds it with these pitches.
+    unsafe fn issue(
+        &self,
         call: &mut Call<'_>,
-        place: Place,
+        direction: Direction,
         region: ImageRegion,
         [row, slice]: [usize; 2],
-        bytes: Range<usize>,
+        host: *mut c_void,
     ) -> Result<()> {
         let (block, at, size) =
             (call.blocking_flag(), region.origin().as_ptr(), region.size().as_ptr());
-        let (Self::Source(data) | Self::Target(data)) = self;
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller's promise. A region in a buffer is one row.
         unsafe {
-            let (data, len) = (data.cast::<c_void>().byte_add(bytes.start), bytes.len());
-            match (place, self) {
-                (Place::Image(image, _), Self::Target(_)) => {
-                    issue!(call, clEnqueueReadImage(image, block, at, size, row, slice, data))
+            match (self.place(region), direction) {
+                (Place::Image(image, _), Direction::Read) => {
+                    issue!(call, clEnqueueReadImage(image, block, at, size, row, slice, host))
                 }
-                (Place::Image(image, _), Self::Source(_)) => {
-                    issue!(call, clEnqueueWriteImage(image, block, at, size, row, slice, data))
+                (Place::Image(image, _), Direction::Write) => {
+                    issue!(call, clEnqueueWriteImage(image, block, at, size, row, slice, host))
                 }
-                (Place::Buffer(buffer, start), Self::Target(_)) => {
-                    issue!(call, clEnqueueReadBuffer(buffer, block, start, len, data))
+                (Place::Buffer(buffer, start), Direction::Read) => {
+                    issue!(call, clEnqueueReadBuffer(buffer, block, start, region.bytes(), host))
                 }
-                (Place::Buffer(buffer, start), Self::Source(_)) => {
-                    issue!(call, clEnqueueWriteBuffer(buffer, block, start, len, data))
+                (Place::Buffer(buffer, start), Direction::Write) => {
+                    issue!(call, clEnqueueWriteBuffer(buffer, block, start, region.bytes(), host))
                 }
             }
         }
+    }
+}
+
+fn label(direction: Direction) -> Label {
+    match direction {
+        Direction::Read => ("clEnqueueReadImage", CommandType::ReadImage),
+        Direction::Write => ("clEnqueueWriteImage", CommandType::WriteImage),
     }
 }

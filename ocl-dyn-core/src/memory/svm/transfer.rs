@@ -1,14 +1,12 @@
 //! Reading, writing, copying and migrating shared memory.
 
-use std::ffi::c_void;
-
 use super::map::refuse_coarse_map;
 use super::{Svm, SvmKind};
 use crate::base::CommandType;
 use crate::base::by_range::overlap;
 use crate::base::{Error, MemMigrationFlags, OclPrm, Result};
-use crate::device::handle::Raw;
-use crate::order::enqueue::Effect;
+use crate::memory::transfer::{Direction, Part, Rows, Transfer};
+use crate::order::enqueue::{Call, Effect};
 use crate::order::{Event, Submission};
 
 impl Svm {
@@ -20,7 +18,7 @@ impl Svm {
         data: &mut [T],
     ) -> Result<Event> {
         // SAFETY: `data` is borrowed until the driver is done with it.
-        unsafe { self.read(on, true, offset, data) }
+        unsafe { self.transfer(on, Direction::Read, true, offset, data) }
     }
 
     /// Writes `data` at `offset`, and blocks until the driver is done with `data`.
@@ -31,7 +29,9 @@ impl Svm {
         data: &[T],
     ) -> Result<Event> {
         // SAFETY: `data` is borrowed until the driver is done with it.
-        unsafe { self.write(on, true, offset, data) }
+        unsafe {
+            self.transfer(on, Direction::Write, true, offset, std::ptr::from_ref(data).cast_mut())
+        }
     }
 
     /// Like [`read_into`](Self::read_into), without blocking.
@@ -45,7 +45,7 @@ impl Svm {
         data: *mut [T],
     ) -> Result<Event> {
         // SAFETY: the caller makes the same promise.
-        unsafe { self.read(on, false, offset, data) }
+        unsafe { self.transfer(on, Direction::Read, false, offset, data) }
     }
 
     /// Like [`write_from`](Self::write_from), without blocking.
@@ -59,7 +59,7 @@ impl Svm {
         data: *const [T],
     ) -> Result<Event> {
         // SAFETY: the caller makes the same promise.
-        unsafe { self.write(on, false, offset, data) }
+        unsafe { self.transfer(on, Direction::Write, false, offset, data.cast_mut()) }
     }
 
     /// Copies `len` elements `T` at `offset` to `target_offset` of `target`. The two runs must not
@@ -109,50 +109,36 @@ impl Svm {
     }
 
     /// # Safety
-    /// The command may write to `data`: during this call if it is `blocking`, else until it has ended.
-    unsafe fn read<T: OclPrm>(
+    /// The command may use `data` in this direction: during this call if it is `blocking`, else until
+    /// it has ended.
+    unsafe fn transfer<T: OclPrm>(
         &self,
         on: Submission<'_>,
+        direction: Direction,
         blocking: bool,
         offset: usize,
         data: *mut [T],
     ) -> Result<Event> {
-        const CALL: &str = "reading shared memory";
-        let bytes = self.bytes_on::<T>(CALL, on, offset, data.len())?;
-        let (whole, data) = (self.whole(), Raw(data as *mut c_void));
-        refuse_coarse_map(CALL, data.0)?;
-        // SAFETY: `data` is as long as `bytes`. If it is a map of them, the command is refused.
-        on.enqueue_transfer(
-            (CALL, CommandType::SvmMemcpy),
-            blocking,
-            self.view().read(),
-            move |call| unsafe {
-                whole.block.api.copy(call, data.get(), whole.at(bytes.start), bytes.len())
-            },
-        )
-    }
-
-    /// # Safety
-    /// The command may read `data`: during this call if it is `blocking`, else until it has ended.
-    unsafe fn write<T: OclPrm>(
-        &self,
-        on: Submission<'_>,
-        blocking: bool,
-        offset: usize,
-        data: *const [T],
-    ) -> Result<Event> {
-        const CALL: &str = "writing shared memory";
-        let bytes = self.bytes_on::<T>(CALL, on, offset, data.len())?;
-        let (whole, data) = (self.whole(), Raw(data as *mut c_void));
-        refuse_coarse_map(CALL, data.0)?;
-        // SAFETY: `data` is as long as `bytes`. If it is a map of them, the command is refused.
-        on.enqueue_transfer(
-            (CALL, CommandType::SvmMemcpy),
-            blocking,
-            self.writing(&bytes),
-            move |call| unsafe {
-                whole.block.api.copy(call, whole.at(bytes.start), data.get(), bytes.len())
-            },
-        )
+        let reads = direction == Direction::Read;
+        let name = if reads { "reading shared memory" } else { "writing shared memory" };
+        let (bytes, whole) = (self.bytes_on::<T>(name, on, offset, data.len())?, self.whole());
+        refuse_coarse_map(name, data.cast_const().cast())?;
+        let transfer = Transfer {
+            label: (name, CommandType::SvmMemcpy),
+            direction,
+            access: if reads { self.view().read() } else { self.writing(&bytes) },
+            host: Rows::run(data.cast(), bytes.len()),
+            stays_on_host: !matches!(self.kind(), SvmKind::Coarse | SvmKind::UsmDevice),
+        };
+        let issue = move |call: &mut Call<'_>,
+                          Part { tile: [[start, ..], [len, ..]], host, .. }| {
+            let own = whole.at(bytes.start + start);
+            let (to, from) = if reads { (host, own) } else { (own, host) };
+            // SAFETY: the part is inside the allocation, and its host memory may be used. If that is a
+            // map of these bytes, the command is refused.
+            unsafe { whole.block.api.copy(call, to, from, len) }
+        };
+        // SAFETY: the caller's promise.
+        unsafe { transfer.enqueue(on, blocking, issue) }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 
 use parking_lot::Condvar;
 
@@ -27,6 +27,8 @@ pub(crate) struct Allocation {
     pub(super) history: Ranked<History, HISTORY>,
     /// How many uses by held commands it has.
     held: AtomicUsize,
+    /// Whether other code may use it, or is to be told of its end.
+    is_exposed: AtomicBool,
     /// Signalled when a blocking transfer ends.
     pub(super) transfer_ended: Condvar,
 }
@@ -62,13 +64,29 @@ pub(crate) struct Access<'a> {
     pub(super) effect: Effect,
 }
 
+impl Allocation {
+    pub(crate) fn is_exposed(&self) -> bool {
+        self.is_exposed.load(Ordering::Acquire)
+    }
+}
+
 impl View {
     /// The whole of a new allocation. `zeroer` runs before the first command that could see its old
     /// bytes, and only while some view of it is in use.
     pub(crate) fn new(context: &Context, size: usize, zeroer: Option<Zeroer>) -> Self {
         let history = Ranked::new(History::new(zeroer));
         let (context, held, transfer_ended) = (context.clone(), 0.into(), Condvar::new());
-        Self::of(Arc::new(Allocation { context, size, history, held, transfer_ended }), 0..size)
+        Self::of(
+            Arc::new(Allocation {
+                context,
+                size,
+                history,
+                held,
+                is_exposed: false.into(),
+                transfer_ended,
+            }),
+            0..size,
+        )
     }
 
     pub(super) fn of(allocation: Arc<Allocation>, range: Range<usize>) -> Self {
@@ -84,6 +102,10 @@ impl View {
     /// Its bytes, counted from the start of the allocation.
     pub(crate) fn range(&self) -> &Range<usize> {
         &self.range
+    }
+
+    pub(crate) fn context(&self) -> &Context {
+        &self.allocation.context
     }
 
     pub(crate) fn shares_allocation(&self, other: &Self) -> bool {
@@ -115,8 +137,13 @@ impl View {
         })
     }
 
+    pub(crate) fn note_exposure(&self) {
+        self.allocation.is_exposed.store(true, Ordering::Release);
+    }
+
     /// Zeroes new memory now and waits for that, before it is used in a way that is not tracked.
     pub(crate) fn initialize(&self) -> Result<()> {
+        self.note_exposure();
         if self.allocation.history.lock().zeroer.is_some() {
             let context = &self.allocation.context;
             let queue = CommandQueue::of_library(context, context.device_ids()[0])?;
@@ -186,6 +213,10 @@ impl<'a> Access<'a> {
     /// The bytes of its view, counted from the start of the allocation.
     pub(crate) fn range(self) -> &'a Range<usize> {
         &self.view.range
+    }
+
+    pub(crate) fn view(self) -> &'a View {
+        self.view
     }
 
     pub(crate) fn allocation_address(self) -> usize {

@@ -86,7 +86,7 @@ impl<'a> Command<'a> {
     }
 
     /// Refuses memory and events of another context than its queue's.
-    pub(super) fn check_contexts(&self) -> Result<()> {
+    pub(crate) fn check_contexts(&self) -> Result<()> {
         let (context, (what, _)) = (self.raw_queue().context(), self.label);
         if self.accesses.iter().any(|access| access.view.allocation.context != *context) {
             return Err(Error::invalid(what, "its memory and its queue are of different contexts"));

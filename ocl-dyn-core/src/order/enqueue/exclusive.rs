@@ -16,13 +16,16 @@ pub(crate) struct ExclusiveClaim<'a> {
 }
 
 impl<'a> ExclusiveClaim<'a> {
-    /// Waits for the conflicting commands and transfers. A conflicting map is an error.
-    pub(crate) fn new(what: &str, access: Access<'a>) -> Result<Self> {
+    /// Waits for the conflicting commands and transfers. With `heeds_maps`, a conflicting map is an
+    /// error; a held command has been checked already.
+    pub(crate) fn new(what: &str, access: Access<'a>, heeds_maps: bool) -> Result<Self> {
         let allocation = &access.view.allocation;
         loop {
             let (mut waits, mut retired) = (Waits::default(), Retired::new());
             let mut history = allocation.lock_between_transfers(access);
-            history.claims.check(what, access)?;
+            if heeds_maps {
+                history.claims.check(what, access)?;
+            }
             if history.zeroer.is_some() && !access.replaces_allocation() {
                 drop(history);
                 access.view.initialize()?;

@@ -23,6 +23,7 @@ const PRUNE_AT: usize = 32;
 const MOST_RANGES: usize = 256;
 /// How many of the latest readers a new one tries to stand for.
 const RECENT: usize = 8;
+const FIRST_PATIENCE: u32 = 32;
 const EVERYTHING: Range<usize> = 0..usize::MAX;
 
 /// What stands for a command.
@@ -46,9 +47,13 @@ pub(super) struct History {
     records: ByRange<Records>,
     /// How many more commands may be recorded before the next pruning.
     credit: usize,
-    /// The first queue to use it, which alone ever stamps its views.
-    first_user: Option<(u64, Weak<RawQueue>)>,
+    /// The one queue that may have stamped its views. At first that is the first to use it.
+    owner: Option<(u64, Weak<RawQueue>)>,
     has_other_users: bool,
+    /// The queue of the latest commands, and how many those are.
+    streak: (u64, u32),
+    /// How long a streak makes its queue the only user again.
+    patience: u32,
     pub(super) claims: Claims,
     pub(super) spoiled: Spoiled,
     /// The checked launches that its contents depend on. No view is stamped while there are any.
@@ -104,8 +109,10 @@ impl History {
         Self {
             records: ByRange::new(),
             credit: PRUNE_AT,
-            first_user: None,
+            owner: None,
             has_other_users: false,
+            streak: (0, 0),
+            patience: FIRST_PATIENCE,
             claims: Claims::default(),
             spoiled: Spoiled::default(),
             suspects: ByRange::new(),
@@ -117,7 +124,7 @@ impl History {
     /// Whether only `queue` has used the allocation, and nothing else stands in the way of `range`.
     pub(super) fn is_only_of(&self, queue: &RawQueue, range: &Range<usize>) -> bool {
         let mut sources = self.records.overlapping(range).flat_map(|(_, records)| records.all());
-        self.first_user.as_ref().is_some_and(|(id, _)| *id == queue.id())
+        self.owner.as_ref().is_some_and(|(id, _)| *id == queue.id())
             && !self.has_other_users
             && self.claims.is_empty()
             && self.spoiled.is_empty()
@@ -145,16 +152,26 @@ impl History {
         }
     }
 
-    /// Notes a use by `queue`, and tells whether another queue has ever used the allocation.
+    /// Notes a use by `queue`, and tells whether other queues use the allocation too.
+    ///
+    /// Commands on shared memory get events, so that another queue waits for no more than it must. After
+    /// a long streak they stop. If that was wrong, the next streak must be longer.
     pub(super) fn note_user(&mut self, queue: &Arc<RawQueue>) -> bool {
-        let (id, _) = self.first_user.get_or_insert_with(|| (queue.id(), Arc::downgrade(queue)));
-        self.has_other_users |= *id != queue.id();
+        let own = || (queue.id(), Arc::downgrade(queue));
+        self.has_other_users |= self.owner.get_or_insert_with(own).0 != queue.id();
+        let earlier = if self.streak.0 == queue.id() { self.streak.1 } else { 0 };
+        self.streak = (queue.id(), earlier.saturating_add(1));
+        if self.has_other_users && earlier >= self.patience {
+            self.withdraw_stamps();
+            (self.owner, self.has_other_users) = (Some(own()), false);
+            self.patience = self.patience.saturating_mul(8);
+        }
         self.has_other_users
     }
 
     /// Sends the next command on each of its views through the bookkeeping.
     pub(super) fn withdraw_stamps(&self) {
-        if let Some(queue) = self.first_user.as_ref().and_then(|(_, queue)| queue.upgrade()) {
+        if let Some(queue) = self.owner.as_ref().and_then(|(_, queue)| queue.upgrade()) {
             queue.lock().restamp();
         }
     }

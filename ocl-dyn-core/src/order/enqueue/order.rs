@@ -246,12 +246,14 @@ impl<'a> Command<'a> {
         let queue = self.raw_queue();
         let list = waits.prepare(queue)?;
         let mut tail = queue.lock();
+        // The marker that the next command puts after a lone one stands for it as an event would.
+        let is_alone = !queue.is_in_order() && std::mem::take(&mut tail.is_idle);
         let evented = self.mode == Mode::Blocking
             || self.mode.is_of_map()
             || (!self.accesses.is_empty()
-                && (shared || waits.any_pending() || !queue.is_in_order()));
+                && (shared || waits.any_pending() || !(queue.is_in_order() || is_alone)));
         let mut call = Call::new(queue, list, evented || self.submission.wants_event);
-        if waits.any_pending() {
+        if waits.any_pending() || !queue.is_in_order() {
             // A marker that came later would wait for this command, and so for its wait list.
             tail.close_epoch()?;
         }
@@ -284,6 +286,7 @@ impl<'a> Command<'a> {
                 history.suspects.entry(access.range(), Suspects::default).add(&suspects);
             }
             let is_plain = !evented
+                && queue.is_in_order()
                 && !queue.holds_commands()
                 && !access.is_held()
                 && history.suspects.is_empty();

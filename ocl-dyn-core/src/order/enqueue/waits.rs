@@ -93,7 +93,7 @@ impl Waits {
         if self.pending.iter().any(Event::may_stall) {
             queue.note_stalling();
         }
-        if self.any_pending() && !queue.context().flush_runs_commands() {
+        if self.any_pending() && queue.context().needs_flush_for_other_queues() {
             let is_foreign =
                 |event: &&Event| event.raw_queue().is_some_and(|it| it.id() != queue.id());
             self.pending.iter().filter(is_foreign).try_for_each(Event::set_going)?;

@@ -64,6 +64,13 @@ impl Event {
         Self::over(Inner::new(Source::Host(host), queue.cloned(), queue.is_none()))
     }
 
+    /// The event of a command of `queue` that has ended well.
+    pub(crate) fn ended(queue: &Arc<RawQueue>, kind: CommandType) -> Self {
+        let event = Self::of_host(queue.context(), Some(queue), kind);
+        event.resolve(Self::null(), None);
+        event
+    }
+
     pub(super) fn host(&self) -> Option<&Host> {
         match &self.inner.as_deref()?.source {
             Source::Host(host) => Some(host),

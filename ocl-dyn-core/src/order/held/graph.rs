@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::conflicts::Conflicts;
-use super::{Place, Work};
+use super::{Pending, Place, Work};
 use crate::base::Result;
 use crate::base::error::refuse_after_fork;
 use crate::base::lock::{HELD, Ranked};
@@ -56,9 +56,13 @@ pub(super) struct Admission {
 }
 
 impl Graph {
-    /// Checks `command` and announces it to its queue and its memory, if it must be held. It must
-    /// then be [inserted](Self::insert) under the same hold of the lock.
-    pub(super) fn admit(&mut self, command: &Command<'_>) -> Result<Option<Admission>> {
+    /// Checks `command` and announces it to its queue and its memory, if it must be held or is
+    /// `always`. It must then be [inserted](Self::insert) under the same hold of the lock.
+    pub(super) fn admit(
+        &mut self,
+        command: &Command<'_>,
+        always: bool,
+    ) -> Result<Option<Admission>> {
         let (queue, mode) = (command.submission.queue(), command.mode);
         let mut events = Vec::new();
         for (index, event) in command.submission.waits().iter().enumerate() {
@@ -70,7 +74,7 @@ impl Graph {
             events.extend(unresolved);
         }
         let earlier = self.conflicts.before(queue.raw_queue(), mode, command.tracked());
-        if events.is_empty() && earlier.is_empty() {
+        if events.is_empty() && earlier.is_empty() && !always {
             return Ok(None);
         }
         refuse_after_fork()?;
@@ -80,7 +84,12 @@ impl Graph {
         Ok(Some(Admission { place, events, earlier }))
     }
 
-    pub(super) fn insert(&mut self, Admission { place, events, earlier }: Admission, work: Work) {
+    /// Gives the command back if it waits for nothing.
+    pub(super) fn insert(
+        &mut self,
+        Admission { place, events, earlier }: Admission,
+        work: Work,
+    ) -> Ready {
         let moment = place.moment;
         for event in &events {
             self.waiters.entry(*event).or_default().push(moment);
@@ -91,7 +100,11 @@ impl Graph {
         self.conflicts.add(&place);
         let command = Some(Held { place, work: Some(work), failure: None });
         let (events, earlier) = (events.len(), earlier.len());
-        self.nodes.insert(moment, Node { command, events, earlier, followers: Vec::new() });
+        let (mut node, mut ready) =
+            (Node { command, events, earlier, followers: Vec::new() }, Ready::new());
+        node.take_if_ready(&mut ready);
+        self.nodes.insert(moment, node);
+        ready
     }
 
     /// Notes that `event` is resolved, and gives the work that its `failure` cancels.
@@ -146,7 +159,9 @@ impl Node {
 impl Held {
     fn cancel(&mut self, cause: &Arc<Failure>) -> Option<(Work, Arc<Failure>)> {
         let work = self.work.take()?;
-        let Work::Submit { label, .. } = &work else { return Some((work, cause.clone())) };
+        let Work::Submit(Pending { label, .. }, _) = &work else {
+            return Some((work, cause.clone()));
+        };
         let failure = Failure::after(Some(label.0), vec![cause.clone()]);
         self.failure = Some(failure.clone());
         Some((work, failure))

@@ -5,6 +5,7 @@
 //! submits them when their turn comes, by the path of every other command, or cancels them.
 
 mod conflicts;
+mod detour;
 mod graph;
 mod release;
 
@@ -14,11 +15,15 @@ use super::enqueue::{Access, Call, Command, Effect, Label, Mode, View};
 use super::failure::{Failure, Moment};
 use super::{CommandQueue, Event};
 use crate::base::Result;
+pub(crate) use detour::{Due, hold_for_detour, wait_for_detours};
 use graph::GRAPH;
 pub(crate) use release::{Turn, release};
 
 /// Makes the driver calls of a command, and owns all that they use.
 pub(crate) type Issue = Box<dyn FnMut(&mut Call<'_>) -> Result<()> + Send>;
+
+/// Takes a command whose turn has come to another thread. It does not wait.
+type Detour = Box<dyn FnOnce(Due) + Send>;
 
 /// Where a held command stands among the others.
 struct Place {
@@ -30,14 +35,25 @@ struct Place {
 
 /// What happens in a held command's turn.
 enum Work {
-    Submit {
-        label: Label,
-        waits: Vec<Event>,
-        event: Event,
-        issue: Issue,
-    },
+    /// It goes to the driver, or to what takes it on a detour.
+    Submit(Pending, Option<Detour>),
     /// A thread waits to make a blocking call, which therefore needs no owned form.
     Wake(std::sync::mpsc::Sender<std::result::Result<Turn, Arc<Failure>>>),
+}
+
+/// All that submitting a held command needs beside its place.
+struct Pending {
+    label: Label,
+    waits: Vec<Event>,
+    event: Event,
+    issue: Issue,
+}
+
+impl Pending {
+    fn new(command: &Command<'_>, issue: Issue) -> Self {
+        let waits = command.submission.waits().iter().map(Event::observer).collect();
+        Self { label: command.label, waits, event: command.host_event(), issue }
+    }
 }
 
 impl Place {
@@ -57,11 +73,10 @@ where
     I: FnMut(&mut Call<'_>) -> Result<()> + Send + 'static,
 {
     let mut graph = GRAPH.lock();
-    let Some(admission) = graph.admit(command)? else { return Ok(Err(issue)) };
-    let event = command.host_event();
-    let waits = command.submission.waits().iter().map(Event::observer).collect();
-    let (label, issue) = (command.label, Box::new(issue));
-    graph.insert(admission, Work::Submit { label, waits, event: event.clone(), issue });
+    let Some(admission) = graph.admit(command, false)? else { return Ok(Err(issue)) };
+    let pending = Pending::new(command, Box::new(issue));
+    let event = pending.event.clone();
+    graph.insert(admission, Work::Submit(pending, None));
     Ok(Ok(event))
 }
 
@@ -69,7 +84,7 @@ where
 /// commands that must follow it are held until the result is dropped.
 pub(crate) fn wait_for_turn(command: &Command<'_>) -> Result<Option<Turn>> {
     let mut graph = GRAPH.lock();
-    let Some(admission) = graph.admit(command)? else { return Ok(None) };
+    let Some(admission) = graph.admit(command, false)? else { return Ok(None) };
     let (sender, receiver) = std::sync::mpsc::channel();
     graph.insert(admission, Work::Wake(sender));
     drop(graph);

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::graph::{GRAPH, Held, Ready};
-use super::{Issue, Place, Work};
-use crate::order::enqueue::{Command, Label, Submission, leave_failure};
+use super::{Detour, Due, Issue, Pending, Place, Work};
+use crate::base::Result;
+use crate::order::enqueue::{Command, Stop, Submission, leave_failure};
 use crate::order::event::Resolved;
 use crate::order::failure::{Failure, Moment};
 use crate::order::{CommandQueue, Event};
@@ -16,6 +17,19 @@ use crate::order::{CommandQueue, Event};
 /// kernel's.
 pub(crate) fn release(event: Resolved) {
     Release { resolved: vec![event], ..Release::default() }.run();
+}
+
+/// Gives the commands that are `ready` their turns.
+pub(super) fn start(ready: Ready) {
+    Release { ready, ..Release::default() }.run();
+}
+
+/// Ends the turn of a command that has been on a detour. Without an `outcome` it goes to the driver now.
+pub(super) fn conclude(place: &Place, pending: Pending, outcome: Option<Result<()>>) {
+    let mut release = Release::default();
+    release.submit(place, pending, None, outcome);
+    GRAPH.lock().remove(place, &mut release.ready);
+    release.run();
 }
 
 /// The turn of a blocking call. Dropping it releases the commands that follow the call.
@@ -45,6 +59,7 @@ struct Release {
     /// What may wait for the device when it is dropped, and so must not keep a command waiting.
     with_jobs: Vec<Resolved>,
     with_closures: Vec<Issue>,
+    detours: Vec<(Detour, Due)>,
 }
 
 impl Release {
@@ -60,6 +75,7 @@ impl Release {
         }
         // An error here comes again, to whoever waits.
         self.to_flush.values().for_each(|queue| drop(queue.flush().or_else(|_| queue.flush())));
+        std::mem::take(&mut self.detours).into_iter().for_each(|(detour, due)| detour(due));
     }
 
     fn tell_waiters(&mut self, event: Resolved) {
@@ -67,7 +83,7 @@ impl Release {
         let cancelled = GRAPH.lock().resolve(id, failure.as_ref(), &mut self.ready);
         for (work, failure) in cancelled {
             match work {
-                Work::Submit { event, issue, .. } => {
+                Work::Submit(Pending { event, issue, .. }, _) => {
                     self.resolved.push(event.resolve(Event::null(), Some(failure)));
                     self.with_closures.push(issue);
                 }
@@ -80,10 +96,10 @@ impl Release {
     fn take_turn(&mut self, Held { place, work, failure }: Held) {
         match work {
             Some(Work::Wake(caller)) => return drop(caller.send(Ok(Turn(place)))),
-            Some(Work::Submit { label, waits, event, mut issue }) => {
-                self.submit(&place, label, waits, &event, failure, &mut issue);
-                self.with_closures.push(issue);
+            Some(Work::Submit(pending, Some(detour))) => {
+                return self.detours.push((detour, Due::new(place, pending)));
             }
+            Some(Work::Submit(pending, None)) => self.submit(&place, pending, failure, None),
             None => failure
                 .iter()
                 .for_each(|it| leave_failure(&place.queue, place.tracked(), place.moment, it)),
@@ -91,27 +107,31 @@ impl Release {
         GRAPH.lock().remove(&place, &mut self.ready);
     }
 
-    /// `passed_on` is a failure of its wait list that does not cancel it.
+    /// `passed_on` is a failure of its wait list that does not cancel it. With an `outcome`, the work has
+    /// been done on a detour.
     fn submit(
         &mut self,
         place: &Place,
-        label: Label,
-        waits: Vec<Event>,
-        event: &Event,
+        pending: Pending,
         passed_on: Option<Arc<Failure>>,
-        issue: &mut Issue,
+        outcome: Option<Result<()>>,
     ) {
+        let Pending { label, waits, event, mut issue } = pending;
         let submission = Submission::on(&place.queue).after(&waits).with_event(event.is_valid());
         let accesses: SmallVec<[_; 16]> = place.accesses().collect();
         let command = Command {
             moment: place.moment,
             ..Command::new(submission, label, &accesses, place.mode)
         };
-        let (submitted, failure) = match command.submit(issue) {
+        let (submitted, failure) = match outcome.map_or_else(
+            || command.submit(&mut issue),
+            |it| it.map(|()| Event::null()).map_err(Stop::Refused),
+        ) {
             Ok(submitted) => (submitted, passed_on.or_else(|| command.gathered_failure())),
             Err(stop) => (Event::null(), Some(command.cancel(stop))),
         };
         self.to_flush.entry(place.queue.raw_queue().id()).or_insert_with(|| place.queue.clone());
         self.resolved.push(event.resolve(submitted, failure));
+        self.with_closures.push(issue);
     }
 }

@@ -28,7 +28,7 @@ struct Owner {
     slots: Slots,
 }
 
-identity_by_pointer!(CommandQueue, as_ptr);
+identity_by_pointer!(CommandQueue, raw);
 
 impl CommandQueue {
     pub(crate) fn over(queue: Arc<RawQueue>) -> Self {
@@ -83,8 +83,21 @@ impl CommandQueue {
     /// Commands that are enqueued through it are not tracked. On an in-order queue they keep their
     /// place among the commands that the driver has, but do not wait for held ones. Finish them
     /// before other queues use their memory.
-    #[inline]
+    ///
+    /// So that those commands need not wait for them, async transfers on this queue are not
+    /// [staged](crate::Staging) from now on. The first call waits for those that are.
     pub fn as_ptr(&self) -> cl_command_queue {
+        let queue = self.raw_queue();
+        if !queue.is_exposed() {
+            queue.note_exposure();
+            held::wait_for_detours(|| queue.holds_commands());
+        }
+        self.raw()
+    }
+
+    /// The raw handle, for the library's own calls.
+    #[inline]
+    pub(crate) fn raw(&self) -> cl_command_queue {
         self.raw_queue().as_ptr()
     }
 
@@ -154,7 +167,7 @@ impl CommandQueue {
         }
         let suspects = queue.suspects();
         suspects.request()?;
-        queue.finish()?;
+        queue.finish_with_epoch()?;
         suspects.wait()?;
         queue.unheard_failure().map_or(Ok(()), |failure| Err(failure.report(CALL)))
     }

@@ -11,7 +11,7 @@ versions_of!(CommandQueue: queue => [queue.device_id()], queue.as_context());
 info_table! {
     /// What can be asked about a queue.
     CommandQueueInfo => CommandQueueInfoResult;
-    CommandQueue::info() = |queue| clGetCommandQueueInfo(queue.as_ptr()), gate queue.device_id();
+    CommandQueue::info() = |queue| clGetCommandQueueInfo(queue.raw()), gate queue.device_id();
 
     /// Its context.
     Context(Context) = CL_QUEUE_CONTEXT, with |queue, _| Ok(queue.context()?);

@@ -12,6 +12,6 @@ mod unfinished;
 pub use device::DeviceQueue;
 pub use handle::CommandQueue;
 pub use info::{CommandQueueInfo, CommandQueueInfoResult};
-pub(crate) use polling::poll;
+pub(crate) use polling::{poll, poll_while};
 pub(crate) use raw::{Epoch, RawQueue};
 pub use unfinished::note_thread;

@@ -17,8 +17,13 @@ const LONGEST_SLEEP: Duration = Duration::from_millis(1);
 
 /// Returns when the flushed command of `event` has ended, or when the driver will not say.
 pub(crate) fn poll(event: &Handle) {
+    poll_while(|| matches!(event::query_status(event), Ok(1..)));
+}
+
+/// Waits with little use of the processor, and ends little later than `is_pending` turns false.
+pub(crate) fn poll_while(is_pending: impl Fn() -> bool) {
     let start = Instant::now();
-    while matches!(event::query_status(event), Ok(1..)) {
+    while is_pending() {
         match start.elapsed() {
             waited if waited < SLEEP_AFTER => thread::yield_now(),
             waited => thread::sleep(LONGEST_SLEEP.min(waited / LATENESS)),

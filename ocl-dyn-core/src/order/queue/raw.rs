@@ -1,7 +1,8 @@
 //! A driver's queue, and what it has done that has no event.
 //!
 //! Commands on an in-order queue need no event until another queue depends on them. They form an
-//! [`Epoch`], which one marker closes when that happens.
+//! [`Epoch`], which one marker closes when that happens. On an idle out-of-order queue, one command can
+//! be an epoch too.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
@@ -12,7 +13,7 @@ use super::{CommandQueue, polling, unfinished};
 use crate::base::error::check;
 use crate::base::ffi::{self, cl_command_queue};
 use crate::base::lock::{Guard, QUEUE, Ranked};
-use crate::base::{CommandQueueProperties, Result};
+use crate::base::{CommandQueueProperties, CommandType, Result};
 use crate::device::handle::Handle;
 use crate::device::{Context, DeviceId};
 use crate::order::Event;
@@ -31,6 +32,8 @@ pub(crate) struct RawQueue {
     /// How many of its commands are held.
     held: AtomicUsize,
     may_stall: AtomicBool,
+    /// Whether other code has been given its handle.
+    is_exposed: AtomicBool,
     failures: Mutex<Unheard>,
     reports: Mutex<Log>,
     companion: OnceLock<CommandQueue>,
@@ -42,6 +45,8 @@ pub(crate) struct Tail {
     /// history already, and nothing conflicts. No other queue ever has the same stamp.
     stamp: u64,
     epoch: Weak<Epoch>,
+    /// Whether an out-of-order queue has been finished since its last command.
+    pub(crate) is_idle: bool,
 }
 
 /// A run of commands without events, none of which waits for anything outside its queue.
@@ -61,8 +66,9 @@ impl RawQueue {
         device: DeviceId,
         properties: CommandQueueProperties,
     ) -> Arc<Self> {
-        let tail = Ranked::new(Tail { stamp: unique(), epoch: Weak::new() });
-        let (id, (held, may_stall, failures, reports, companion)) = (unique(), Default::default());
+        let tail = Ranked::new(Tail { stamp: unique(), epoch: Weak::new(), is_idle: false });
+        let (id, (held, may_stall, is_exposed, failures, reports, companion)) =
+            (unique(), Default::default());
         let queue = Self {
             handle,
             device,
@@ -71,6 +77,7 @@ impl RawQueue {
             tail,
             held,
             may_stall,
+            is_exposed,
             failures,
             reports,
             companion,
@@ -129,6 +136,29 @@ impl RawQueue {
         finish(&self.handle, self.is_polled())
     }
 
+    /// Like [`finish`](Self::finish), for a caller that holds no lock. An out-of-order queue's epoch then
+    /// needs no marker, and its next command no event.
+    pub(super) fn finish_with_epoch(self: &Arc<Self>) -> Result<()> {
+        if self.is_in_order() || !self.context().spares_lone_events() {
+            return self.finish();
+        }
+        let epoch = self.lock().epoch.upgrade();
+        self.finish()?;
+        let ended = epoch.as_ref().map(|_| Event::ended(self, CommandType::Marker));
+        let mut tail = self.lock();
+        tail.is_idle = true;
+        // No command has joined it meanwhile, since the next one closes it.
+        if epoch
+            .as_ref()
+            .zip(ended.clone())
+            .is_some_and(|(epoch, ended)| epoch.marker.set(ended).is_ok())
+        {
+            tail.epoch = Weak::new();
+        }
+        drop(tail);
+        Ok(())
+    }
+
     #[inline]
     pub(crate) fn holds_commands(&self) -> bool {
         self.held.load(Ordering::SeqCst) != 0
@@ -153,6 +183,14 @@ impl RawQueue {
 
     pub(crate) fn note_stalling(&self) {
         self.may_stall.store(true, Ordering::Release);
+    }
+
+    pub(crate) fn is_exposed(&self) -> bool {
+        self.is_exposed.load(Ordering::SeqCst)
+    }
+
+    pub(super) fn note_exposure(&self) {
+        self.is_exposed.store(true, Ordering::SeqCst);
     }
 
     pub(crate) fn note_failure(&self, failure: Arc<Failure>) {

@@ -14,8 +14,8 @@ use parking_lot::Mutex;
 use super::{RawQueue, polling};
 use crate::base::{callback, ffi, threads};
 use crate::device::handle::Handle;
-use crate::order::Event;
 use crate::order::event::{self, Thread};
+use crate::order::{Event, held};
 
 static IS_EXITING: AtomicBool = AtomicBool::new(false);
 
@@ -121,6 +121,7 @@ fn finish(work: &Mutex<Work>) {
 }
 
 fn finish_all() {
+    held::wait_for_detours(|| true);
     let contexts: Vec<_> = CONTEXTS.lock().iter().filter_map(Weak::upgrade).collect();
     contexts.iter().for_each(|work| finish(work));
     event::tell_ended();

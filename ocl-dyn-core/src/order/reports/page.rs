@@ -51,7 +51,7 @@ impl Page {
         let (queue, host) = unsafe {
             let queue = Handle::retain(Kind::Queue, queue.as_ptr(), context)?;
             let (on, mem, flags) =
-                (library.as_ptr(), pinned.as_ptr(), ffi::CL_MAP_READ | ffi::CL_MAP_WRITE);
+                (library.raw(), pinned.as_ptr(), ffi::CL_MAP_READ | ffi::CL_MAP_WRITE);
             let map = |status| {
                 ffi::clEnqueueMapBuffer(
                     on,
