@@ -96,15 +96,10 @@ impl<'k> KernelCmd<'k> {
                 .with_arguments(args, |guard, on, range| unsafe { guard.launch(on, range) });
         }
         let Self { kernel, schedule, sizes } = self;
-        let mut own_range = MaybeUninit::uninit();
         // It owns nothing, and with no drop to come it can stay in registers.
-        let Some(queue) = ManuallyDrop::new(schedule).queue else { return Err(kernel.no_queue()) };
-        let range = kernel.range_of(sizes, &mut own_range)?;
-        let mut guard = kernel.lock();
-        args.set_all(&mut guard)?;
+        let queue = ManuallyDrop::new(schedule).queue;
         // SAFETY: the caller makes the same promise.
-        unsafe { guard.launch_on(queue, range) }?;
-        Ok(())
+        unsafe { kernel.launch_plainly(queue, sizes, args) }
     }
 
     /// Sets the first arguments, and gives `launch` the locked kernel.
@@ -127,6 +122,26 @@ impl<'k> KernelCmd<'k> {
 }
 
 impl Kernel {
+    /// Sets the first arguments and launches, with no wait list and no event.
+    ///
+    /// # Safety
+    /// As for [`Kernel::enq`].
+    #[inline(always)]
+    pub(super) unsafe fn launch_plainly<Elements>(
+        &self,
+        queue: Option<&core::CommandQueue>,
+        sizes: Option<WorkSizes>,
+        args: impl KernelArgs<Elements>,
+    ) -> Result<()> {
+        let Some(queue) = queue else { return Err(self.no_queue()) };
+        let mut own_range = MaybeUninit::uninit();
+        let range = self.range_of(sizes, &mut own_range)?;
+        let mut guard = self.lock();
+        args.set_all(&mut guard)?;
+        // SAFETY: the caller makes the same promise.
+        Ok(unsafe { guard.launch_on(queue, range) }?)
+    }
+
     #[inline(always)]
     pub(super) fn check_count(&self, given: usize) -> Result<()> {
         if given == self.arg_count {

@@ -140,7 +140,7 @@ impl Kernel {
     #[inline(always)]
     pub unsafe fn enq(&self) -> Result<()> {
         // SAFETY: the caller makes the same promise.
-        unsafe { self.cmd().enq() }
+        unsafe { self.launch_plainly(self.queue.as_ref().map(Queue::as_ref), None, ()) }
     }
 
     /// Sets all arguments from a tuple and enqueues the kernel. No other thread comes in between.
@@ -151,8 +151,9 @@ impl Kernel {
     /// As for [`enq`](Self::enq).
     #[inline(always)]
     pub unsafe fn launch<Elements, Args: KernelArgs<Elements>>(&self, args: Args) -> Result<()> {
+        self.check_count(Args::COUNT)?;
         // SAFETY: the caller makes the same promise.
-        unsafe { self.cmd().launch(args) }
+        unsafe { self.launch_plainly(self.queue.as_ref().map(Queue::as_ref), None, args) }
     }
 
     /// The queue that it is launched on unless the command is given another.

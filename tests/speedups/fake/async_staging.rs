@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Barrier};
 use std::time::Duration;
-use std::{mem, thread};
+use std::{process, thread};
 
 use ocl_dyn::{Buffer, ErrorKind, MemFlags, ffi};
 use testkit::{Config, Isolated, Schedule, on_fake, within};
@@ -70,7 +70,8 @@ fn a_process_ends_only_after_its_transfers() {
             thread::sleep(Duration::from_millis(10));
             eprintln!("a chunk");
         });
-        mem::forget(buffer.write_async(numbers(LEN, 1)).unwrap());
+        let _write = buffer.write_async(numbers(LEN, 1)).unwrap();
+        process::exit(0);
     });
     outcome.assert_success();
     assert_eq!(outcome.stderr.matches("a chunk").count(), 13);

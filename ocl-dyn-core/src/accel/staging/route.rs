@@ -288,7 +288,8 @@ impl Stage for Transfer<'_> {
         let detour = move |due: Due| {
             let on = due.submission();
             // A worker must not wait for what only C code can end.
-            if !on.queue().raw_queue().may_stall() && !on.waits().iter().any(Event::may_stall) {
+            let may_stall = |event: &Event| event.may_stall() && !event.has_ended();
+            if !on.queue().raw_queue().may_stall() && !on.waits().iter().any(may_stall) {
                 workers.run(move || carry(due));
             }
         };

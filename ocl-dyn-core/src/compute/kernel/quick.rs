@@ -67,8 +67,9 @@ impl KernelGuard<'_> {
     #[inline(always)]
     pub unsafe fn launch_on(&mut self, queue: &CommandQueue, range: &NdRange) -> Result<()> {
         let (raw, kernel) = (queue.raw_queue(), &self.kernel.handle);
-        if self.slots.are_quick() && range.is_plain() && raw.context() == kernel.context() {
-            // This is `Submission::enqueue`'s own short path, with nothing to pass on.
+        if self.slots.are_quick() && range.is_plain() {
+            // This is `Submission::enqueue`'s own short path, with nothing to pass on. The stamp also shows
+            // that the queue is of the context of the memory, and so of the kernel's.
             let tail = raw.lock();
             if self.has_stamp(tail.stamp()) {
                 let (dims, offset, global, local) = range.parts();
