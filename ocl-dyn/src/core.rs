@@ -31,8 +31,8 @@ pub(crate) use ocl_dyn_core::internal::{
 pub(crate) use ocl_dyn_core::{
     CompilerOptions, ErrorCallback, ErrorKind, EventProfile, Handover, IlRoute, Image, ImageRegion,
     KernelParam, KernelParamKind, KernelSignature, MapMode, Mapping, OwnedArg, PendingMap,
-    PinnedMem, Recorder, Rect, Sequence, UnbuiltProgram, default_device, default_devices,
-    find_device,
+    PinnedMem, Recorder, Rect, Sequence, StreamWay, UnbuiltProgram, default_device,
+    default_devices, find_device,
 };
 #[cfg(feature = "opencl_version_2_0")]
 pub(crate) use ocl_dyn_core::{DeviceQueue, Pipe};

@@ -1,7 +1,9 @@
 //! Async transfers through the pinned ring, which a thread of the library carries.
 
-use ocl_dyn::{CommandQueueProperties as Properties, ErrorKind, Event};
-use testkit::{require, skip_on, within};
+use ocl_dyn::{
+    CommandQueueProperties as Properties, ErrorKind, Event, Kernel, Pipeline, PipelineStep, Program,
+};
+use testkit::{skip_on, within};
 
 use crate::errors::assert_error;
 use crate::setup::{LEN, beside, numbers, staged, staging_queue, zeros};
@@ -71,13 +73,11 @@ fn it_waits_for_its_wait_list_and_fails_with_it() {
 }
 
 #[test]
-fn more_transfers_than_workers_all_end_on_an_out_of_order_queue() {
+fn more_transfers_than_workers_all_end() {
     skip_on!(Oclgrind: ONE_THREAD);
     let queue = staging_queue();
-    require!(queue.device().supports_out_of_order_queues(), "out-of-order queues", Rusticl: "has none");
-    let queue = beside(&queue, Properties::OUT_OF_ORDER_EXEC_MODE_ENABLE);
     let start = |seed| {
-        let buffer = zeros(&queue, LEN);
+        let buffer = zeros(&beside(&queue, Properties::empty()), LEN);
         (buffer.write_async(numbers(LEN, seed)).unwrap(), buffer.read_async(vec![0; LEN]).unwrap())
     };
     for (write, read) in Vec::from_iter((0..12).map(start)) {
@@ -96,4 +96,39 @@ fn a_queue_that_other_code_has_keeps_every_command_in_the_driver() {
     assert_eq!(queue.context().staged_bytes(), 4 * LEN as u64);
     let (read, bytes) = staged(&queue, || buffer.read_async(vec![0; LEN]).unwrap().wait().unwrap());
     assert!(read == before.wait().unwrap() && bytes == 0);
+}
+
+#[test]
+fn a_pipeline_gives_every_chunk_whichever_way_it_takes() {
+    let queue = staging_queue();
+    let copy = |step: PipelineStep<u32, u32>| {
+        let mut copied = Event::empty();
+        step.input.copy(step.output, None, None).enew(&mut copied).enq().map(|()| copied)
+    };
+    let chunks = Vec::from_iter(
+        (0..).zip([LEN, 7, 3 * LEN, LEN, 10_000, LEN]).map(|(seed, len)| numbers(len, seed)),
+    );
+    let results = Pipeline::new([&queue], copy).unwrap().run(&chunks);
+    assert!(within(60, || Vec::from_iter(results.map(|it| it.unwrap().into_vec()))) == chunks);
+    assert!(queue.context().staged_bytes() >= 6 * 4 * LEN as u64);
+}
+
+#[test]
+fn a_launch_behind_it_is_refused_at_once_for_its_local_size() {
+    let queue = staging_queue();
+    let source = "kernel void next(global uint* x) { x[get_global_id(0)] += 1; }";
+    let program = Program::builder().src(source).build(&queue.context()).unwrap();
+    let buffer = zeros(&queue, 1 << 20);
+    let kernel = Kernel::builder()
+        .program(&program)
+        .name("next")
+        .queue(queue)
+        .global_work_size(1 << 20)
+        .arg(&buffer)
+        .build()
+        .unwrap();
+    let _write = buffer.write_async(vec![1; 1 << 20]).unwrap();
+    // SAFETY: there is one work-item for each element.
+    assert!(unsafe { kernel.cmd().local_work_size(1 << 20).enq() }.is_err());
+    assert!(buffer.to_vec().unwrap() == vec![1; 1 << 20]);
 }

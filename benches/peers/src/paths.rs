@@ -467,18 +467,21 @@ fn pipeline(rig: &Rig) -> Result {
     let program = Program::builder().src(SOURCE).build(&rig.queue.context())?;
     let kernel = ocl_dyn::Kernel::builder().program(&program).name("same").defer_args().build()?;
     let source = Vec::from_iter(0..1 << 28);
-    header(&["`Pipeline`, 1 GiB in chunks of", "GB/s each way"]);
-    for (name, bytes) in
-        [("256 KiB", 1 << 18), ("4 MiB", 4 << 20), ("24 MiB", 24 << 20), ("64 MiB", 64 << 20)]
-    {
-        let mut stream = || {
+    header(&["`Pipeline`, 4 GiB in chunks of", "GB/s each way"]);
+    for (name, bytes) in [
+        ("256 KiB", 1 << 18),
+        ("4 MiB", 4 << 20),
+        ("10 MiB", 10 << 20),
+        ("24 MiB", 24 << 20),
+        ("64 MiB", 64 << 20),
+    ] {
+        let chunks = || (0..4).flat_map(|_| source.chunks(bytes / 4));
+        let stream = || {
             // SAFETY: there is one work-item for each element of both buffers.
             let step = |step: PipelineStep<u32, u32>| unsafe {
                 step.cmd(&kernel).launch_async((step.input, step.output))
             };
-            let mut results = Pipeline::new([&rig.queue], step)?
-                .run(source.chunks(bytes / 4))
-                .zip(source.chunks(bytes / 4));
+            let mut results = Pipeline::new([&rig.queue], step)?.run(chunks()).zip(chunks());
             results.try_for_each(|(result, chunk)| {
                 if result?.last() == chunk.last() {
                     Ok(())
@@ -487,8 +490,8 @@ fn pipeline(rig: &Rig) -> Result {
                 }
             })
         };
-        let [micros] = medians(BUDGET, [&mut stream])?;
-        println!("| {name} | {:.1} |", size_of_val(&*source) as f64 / micros / 1e3);
+        let micros = median((0..3).map(|_| time(stream)).collect::<Result<_>>()?);
+        println!("| {name} | {:.1} |", 4.0 * size_of_val(&*source) as f64 / micros / 1e3);
     }
     println!();
     Ok(())

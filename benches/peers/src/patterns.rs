@@ -128,6 +128,9 @@ pub fn run(rig: &Rig) -> Result {
         for (name, queue) in
             [("A launch and a wait", 0), ("A launch and a wait on an out-of-order queue", 2)]
         {
+            if queue == 2 && loose.is_none() {
+                continue;
+            }
             let own = kernel(new()?)?;
             pattern(
                 name,
@@ -151,7 +154,7 @@ pub fn run(rig: &Rig) -> Result {
             )?;
         }
         pattern(
-            "A new 1 KiB buffer, a launch and a drop; only ocl-dyn zeroes it",
+            "A new 1 KiB buffer, a launch and a drop",
             [
                 &mut |_| {
                     let buffer = rig.raw_buffer(CL_MEM_READ_WRITE, 4 * LEN)?;

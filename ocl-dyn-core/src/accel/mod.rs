@@ -6,4 +6,4 @@ pub(crate) mod staging;
 
 pub use pool::{MemPool, PoolStats};
 pub use sequence::{Recorder, Sequence};
-pub use staging::{PinnedMem, Staging};
+pub use staging::{PinnedMem, Staging, StreamWay};

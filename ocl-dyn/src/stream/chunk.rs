@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Weak;
 use std::{fmt, mem};
 
-use super::host_pool::HostPool;
+use super::host_pool::{Block, HostPool};
 use crate::OclPrm;
 use crate::host::holds_slice;
 
@@ -14,18 +14,18 @@ use crate::host::holds_slice;
 /// Dropping it lets the pipeline use that memory again, so a loop that does so allocates no more.
 /// It may also be kept for any time.
 pub struct PipelineChunk<T: OclPrm> {
-    block: Vec<T>,
+    block: Block<T>,
     home: Weak<HostPool<T>>,
 }
 
 impl<T: OclPrm> PipelineChunk<T> {
-    pub(super) fn new(block: Vec<T>, home: Weak<HostPool<T>>) -> Self {
+    pub(super) fn new(block: Block<T>, home: Weak<HostPool<T>>) -> Self {
         Self { block, home }
     }
 
-    /// The elements, with no copy.
+    /// The elements. They are copied only out of pinned memory.
     pub fn into_vec(mut self) -> Vec<T> {
-        mem::take(&mut self.block)
+        self.block.take_vec()
     }
 }
 
@@ -48,7 +48,7 @@ holds_slice!(mut PipelineChunk);
 impl<T: OclPrm> Drop for PipelineChunk<T> {
     fn drop(&mut self) {
         if let Some(pool) = self.home.upgrade() {
-            pool.put_back(mem::take(&mut self.block));
+            pool.put_back(mem::replace(&mut self.block, Block::empty()));
         }
     }
 }

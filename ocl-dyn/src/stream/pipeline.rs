@@ -10,6 +10,7 @@ use std::{fmt, iter};
 use futures_core::Stream;
 
 use super::PipelineChunk;
+use super::host_pool::Block;
 use super::transfers::{Job, Transfers};
 use crate::kernel::KernelCmd;
 use crate::{Buffer, Error, Event, Kernel, OclPrm, Queue, Result};
@@ -173,7 +174,7 @@ impl<'a, I: OclPrm, O: OclPrm> Pipeline<'a, I, O> {
         self.given += 1;
         Some(ended.and(oldest).and_then(|job| match job {
             Some(job) => self.queues[queue_index].finish(job),
-            None => Ok(PipelineChunk::new(Vec::new(), Weak::new())),
+            None => Ok(PipelineChunk::new(Block::empty(), Weak::new())),
         }))
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::PipelineChunk;
-use super::host_pool::HostPool;
-use crate::core::Submission;
+use super::host_pool::{Block, HostPool};
+use crate::core::{StreamWay, Submission};
 use crate::{Buffer, Event, EventList, InFlight, OclPrm, Queue, Result};
 
 pub(super) struct Transfers<I: OclPrm, O: OclPrm> {
@@ -12,15 +12,18 @@ pub(super) struct Transfers<I: OclPrm, O: OclPrm> {
     /// A queue for each direction, since an in-order queue overlaps nothing.
     uploads: Queue,
     downloads: Queue,
+    inputs: Arc<HostPool<I>>,
     outputs: Arc<HostPool<O>>,
     spare: Vec<(Buffer<I>, Buffer<O>)>,
 }
 
 /// A chunk on its way.
 pub(super) struct Job<I: OclPrm, O: OclPrm> {
-    /// The step and the download. Not every driver passes a failure down that chain.
+    /// The upload, the step and the download. Not every driver passes a failure down that chain.
     pub(super) events: EventList,
-    download: InFlight<Vec<O>>,
+    /// Absent if it had ended when the job began.
+    upload: Option<InFlight<Block<I>>>,
+    download: InFlight<Block<O>>,
     buffers: (Buffer<I>, Buffer<O>),
 }
 
@@ -31,12 +34,13 @@ impl<I: OclPrm, O: OclPrm> Transfers<I, O> {
             queue: queue.clone(),
             uploads: another()?,
             downloads: another()?,
-            outputs: Arc::default(),
+            inputs: HostPool::new(queue),
+            outputs: HostPool::new(queue),
             spare: Vec::new(),
         })
     }
 
-    /// Uploads `chunk`, and enqueues whatever `step` does, and the download of `output_len`
+    /// Enqueues the upload of `chunk`, whatever `step` does, and the download of `output_len`
     /// elements.
     pub(super) fn start(
         &mut self,
@@ -49,18 +53,37 @@ impl<I: OclPrm, O: OclPrm> Transfers<I, O> {
         let (input, output) = (exactly(&buffers.0, chunk.len())?, exactly(&buffers.1, output_len)?);
         let target = self.outputs.take(output_len)?;
 
-        // The buffer is idle, so this takes no longer than a copy of the chunk would.
-        input.write(chunk).queue(&self.uploads).enq()?;
+        let upload = self.upload(chunk, &input)?;
         output.fill_with(Submission::on(&self.queue), 0, output.size(), 0u8)?;
         let stepped = step(&self.queue, &input, &output)?;
         let download = output.cmd().queue(&self.downloads).ewait(&stepped).read_async(target)?;
-        let events = EventList::from([&stepped, download.event()]);
-        Ok(Job { events, download, buffers })
+        let events = upload
+            .iter()
+            .map(InFlight::event)
+            .chain([&stepped, download.event()])
+            .cloned()
+            .collect();
+        Ok(Job { events, upload, download, buffers })
+    }
+
+    /// Has `chunk` written to the idle buffer `to`. It is not used after this returns.
+    fn upload(&self, chunk: &[I], to: &Buffer<I>) -> Result<Option<InFlight<Block<I>>>> {
+        let queue = &self.uploads;
+        if queue.stream_way(size_of_val(chunk))? == StreamWay::Staged {
+            // This takes no longer than a copy of the chunk would.
+            return to.write(chunk).queue(queue).enq().map(|()| None);
+        }
+        let mut source = self.inputs.take(chunk.len())?;
+        queue.copy_on_host(chunk, source.as_mut())?;
+        Ok(Some(to.cmd().queue(queue).write_async(source)?))
     }
 
     /// The result of a job. This does not block once its events have ended.
     pub(super) fn finish(&mut self, job: Job<I, O>) -> Result<PipelineChunk<O>> {
-        let result = PipelineChunk::new(job.download.wait()?, Arc::downgrade(&self.outputs));
+        if let Some(upload) = job.upload {
+            self.inputs.put_back(upload.wait()?);
+        }
+        let result = self.outputs.lend(job.download.wait()?);
         self.spare.push(job.buffers);
         Ok(result)
     }

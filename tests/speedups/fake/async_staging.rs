@@ -1,15 +1,15 @@
 //! What an async transfer's caller waits for, and what its failure leaves.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Barrier};
+use std::sync::{Arc, Barrier, mpsc};
 use std::time::Duration;
 use std::{process, thread};
 
-use ocl_dyn::{Buffer, ErrorKind, MemFlags, ffi};
+use ocl_dyn::{Buffer, CommandQueueProperties as Properties, ErrorKind, MemFlags, ffi};
 use testkit::{Config, Isolated, Schedule, on_fake, within};
 
 use crate::errors::assert_error;
-use crate::setup::{LEN, lone_queue, numbers, staged, staging_queue, zeros};
+use crate::setup::{LEN, beside, lone_queue, numbers, staged, staging_queue, zeros};
 
 const WRITE: &str = "clEnqueueWriteBuffer";
 
@@ -64,7 +64,7 @@ fn a_failed_chunk_fails_the_transfer_and_what_reads_its_memory() {
 
 #[test]
 fn a_process_ends_only_after_its_transfers() {
-    let outcome = Isolated::new().run_on_fake(Config::new(), |fake| {
+    let outcome = Isolated::new().fake(&Config::new()).run_on_fake(Config::new(), |fake| {
         let buffer = zeros(&staging_queue(), LEN);
         fake.before(WRITE, || {
             thread::sleep(Duration::from_millis(10));
@@ -81,7 +81,9 @@ fn a_process_ends_only_after_its_transfers() {
 fn a_large_new_buffer_of_a_discrete_device_gets_its_data_by_a_write() {
     on_fake(Config::new(), |fake| {
         let data = numbers(2 * LEN, 1);
-        let new = |queue: &ocl_dyn::Queue, flags| Buffer::builder().queue(queue.clone()).flags(flags).copy_host_slice(&data).build();
+        let new = |queue: &ocl_dyn::Queue, flags| {
+            Buffer::builder().queue(queue.clone()).flags(flags).copy_host_slice(&data).build()
+        };
         let queue = staging_queue();
         let (buffer, bytes) = staged(&queue, || new(&queue, MemFlags::READ_ONLY).unwrap());
         assert!(bytes == 8 * LEN && buffer.to_vec().unwrap() == data);
@@ -93,5 +95,54 @@ fn a_large_new_buffer_of_a_discrete_device_gets_its_data_by_a_write() {
         assert!(new(&lone_queue(), MemFlags::READ_WRITE).is_err());
         drop((buffer, sealed, queue));
         fake.assert_clean();
+    });
+}
+
+#[test]
+fn threads_copy_every_byte_of_a_large_chunk() {
+    on_fake(Config::new(), |_| {
+        let (queue, data) = (staging_queue(), numbers(200_003, 1));
+        let mut copy = vec![0; data.len() + 1];
+        queue.as_core().copy_on_host(&data, &mut copy[..data.len()]).unwrap();
+        assert!(copy == [&data[..], &[0]].concat());
+    });
+}
+
+#[test]
+fn an_exit_does_not_wait_for_transfers_that_keep_coming() {
+    let outcome = Isolated::new().fake(&Config::new()).run_on_fake(Config::new(), |_| {
+        let (queue, (sender, done)) = (staging_queue(), mpsc::channel());
+        for _ in 0..3 {
+            let (buffer, sender) =
+                (zeros(&beside(&queue, Properties::empty()), LEN), sender.clone());
+            thread::spawn(move || {
+                while buffer.write_async(vec![1; LEN]).is_ok_and(|it| it.wait().is_ok()) {
+                    let _ = sender.send(());
+                }
+            });
+        }
+        assert_eq!(done.iter().take(6).count(), 6);
+        process::exit(0);
+    });
+    outcome.assert_success();
+}
+
+#[test]
+fn transfers_that_wait_leave_the_workers_to_others() {
+    on_fake(Config::new().schedule(Schedule::Background), |fake| {
+        let queue = staging_queue();
+        let buffers =
+            Vec::from_iter((0..9).map(|_| zeros(&beside(&queue, Properties::empty()), LEN)));
+        fake.pause();
+        let writes = Vec::from_iter(buffers.iter().map(|it| it.write_async(vec![1; LEN]).unwrap()));
+        // Each enqueues a marker when a worker first takes it.
+        within(60, || {
+            while fake.pending() < writes.len() {
+                thread::yield_now();
+            }
+        });
+        fake.resume();
+        within(60, || writes.into_iter().for_each(|it| drop(it.wait().unwrap())));
+        assert_eq!(queue.context().staged_bytes(), 9 * 4 * LEN as u64);
     });
 }

@@ -16,7 +16,9 @@ fn nvidia() -> Config {
 /// Fills `buffer`, and gives the length of the driver's wait list and whether it made an event.
 fn fill(fake: &Fake, buffer: &Buffer<u32>, queue: &Queue, value: u32) -> (usize, bool) {
     buffer.cmd().queue(queue).fill(value, None).enq().unwrap();
-    let [.., waits, _, event] = fake.arguments(FILL).unwrap()[..] else { panic!("too few arguments") };
+    let [.., waits, _, event] = fake.arguments(FILL).unwrap()[..] else {
+        panic!("too few arguments")
+    };
     (waits, event != 0)
 }
 
@@ -54,6 +56,11 @@ fn the_only_command_of_an_out_of_order_queue_has_no_event_and_the_next_waits_for
         assert_eq!([5, 6].map(|value| fill(fake, &buffer, &queue, value)), [(0, false), (1, true)]);
         fake.resume();
         assert_eq!(buffer.to_vec().unwrap(), [6; 4]);
+
+        // A marker would wait for the commands of other code too.
+        queue.finish().unwrap();
+        assert!(!queue.as_ptr().is_null());
+        assert_eq!(fill(fake, &buffer, &queue, 7), (0, true));
     });
 }
 
@@ -61,12 +68,12 @@ fn the_only_command_of_an_out_of_order_queue_has_no_event_and_the_next_waits_for
 fn a_small_buffer_takes_the_memory_of_a_dropped_one_and_reads_as_zeros() {
     on_fake(nvidia(), |fake| {
         let queue = lone_queue();
-        for len in [256, 255, 256] {
+        for len in [256, 256, 255, 256] {
             let buffer = zeros(&queue, len);
             assert!(buffer.to_vec().unwrap() == vec![0; len]);
             fill(fake, &buffer, &queue, 7);
         }
-        assert_eq!(fake.count("clCreateBuffer"), 1);
+        assert_eq!((fake.count("clCreateBuffer"), fake.memory_used()), (2, 4 * (255 + 256)));
 
         // Memory that other code knows, or is to be told of, is freed.
         let (sender, freed) = mpsc::channel();
@@ -74,7 +81,7 @@ fn a_small_buffer_takes_the_memory_of_a_dropped_one_and_reads_as_zeros() {
         assert!(!zeros(&queue, 256).as_ptr().is_null());
         queue.finish().unwrap();
         freed.recv().unwrap();
-        assert_eq!(fake.memory_used(), 0);
+        assert_eq!(fake.memory_used(), 4 * 255);
 
         drop(Vec::from_iter((0..40).map(|_| zeros(&queue, 16 << 10))));
         assert_eq!(fake.memory_used(), 1 << 20);

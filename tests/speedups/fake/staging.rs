@@ -4,7 +4,9 @@ use ocl_dyn::{Buffer, CommandQueueProperties as Properties, ErrorKind, MemFlags,
 use testkit::{Config, Device, Isolated, Schedule, interleave, on_fake, within};
 
 use crate::errors::assert_error;
-use crate::setup::{LEN, PINNED_BYTES, RING_BYTES, beside, lone_queue, numbers, staged, staging_queue, zeros};
+use crate::setup::{
+    LEN, PINNED_BYTES, RING_BYTES, beside, lone_queue, numbers, staged, staging_queue, zeros,
+};
 
 const WRITE: &str = "clEnqueueWriteBuffer";
 

@@ -127,7 +127,7 @@ impl MemPool {
         if queue.as_context() != context {
             return Err(Error::invalid("a pool", "the queue is of another context"));
         }
-        let spare = self.0.reuse(queue, class_of(bytes));
+        let spare = self.0.reuse(queue, self.0.class_of(bytes));
         let is_hit = spare.is_some();
         let block = spare.map_or_else(|| self.0.allocate(bytes), Ok)?;
         // SAFETY: the lease owns the block for as long as the buffer lives.
@@ -146,6 +146,11 @@ impl MemPool {
 }
 
 impl Shared {
+    /// The size of the block for a buffer. Other code takes an ordinary buffer's length from the driver.
+    fn class_of(&self, bytes: usize) -> usize {
+        if self.is_unseen { bytes } else { class_of(bytes) }
+    }
+
     /// A block whose pending commands neither delay nor fail the next ones on `queue`.
     fn reuse(&self, queue: &CommandQueue, size: usize) -> Option<Block> {
         let mut state = self.state.lock();
@@ -172,8 +177,8 @@ impl Shared {
             unsafe { allocate::<u8>(&self.context, &[], FLAGS, size, ptr::null_mut()) }
         };
         // The device may have room for the buffer, and not for its whole class.
-        let (handle, size) = match of_size(class_of(bytes)) {
-            Err(_) if class_of(bytes) != bytes => of_size(bytes)?,
+        let (handle, size) = match of_size(self.class_of(bytes)) {
+            Err(_) if self.class_of(bytes) != bytes => of_size(bytes)?,
             made => made?,
         };
         Ok(Block { handle, size, leftover: Leftover::default() })
@@ -184,7 +189,7 @@ impl Shared {
         let mut state = self.state.lock();
         state.stats.used_bytes -= used;
         let limit = state.stats.max_spare_bytes;
-        let freed = if block.size > limit || block.size != class_of(block.size) {
+        let freed = if block.size > limit || block.size != self.class_of(block.size) {
             vec![block]
         } else {
             state.spares.put(block);
@@ -204,9 +209,8 @@ impl Shared {
 impl Drop for Lease {
     fn drop(&mut self) {
         let (Some(pool), Some(handle)) = (self.pool.upgrade(), self.handle.take()) else { return };
-        match Leftover::of(&self.allocation)
-            .filter(|_| !(pool.is_unseen && self.allocation.is_exposed()))
-        {
+        let is_exposed = self.allocation.is_exposed() || pool.context.is_exposed();
+        match Leftover::of(&self.allocation).filter(|_| !(pool.is_unseen && is_exposed)) {
             Some(leftover) => pool.keep(Block { handle, size: self.size, leftover }, self.size),
             None => pool.state.lock().stats.used_bytes -= self.size,
         }

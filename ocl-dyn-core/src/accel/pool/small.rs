@@ -25,6 +25,8 @@ impl Mem {
         let context = queue.as_context();
         let new = || MemPool::unseen(context, SPARE_BYTES);
         let is_small = context.is_slow_to_make_small_buffers()
+            && !context.is_exposed()
+            && !queue.raw_queue().may_stall()
             && flags == MemFlags::READ_WRITE
             && byte_size::<T>(len)? <= LARGEST_BYTES;
         match is_small.then(|| queue.slot::<Slot>().0.get_or_init(new)) {

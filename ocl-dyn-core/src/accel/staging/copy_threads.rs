@@ -13,6 +13,15 @@ use crate::base::ffi;
 /// How long a helper looks for work before it sleeps: a few chunks' time on a fast bus.
 const LINGER: Duration = Duration::from_micros(300);
 
+/// The pieces of a chunk, each of which one thread copies.
+pub(super) const PIECES: usize = 16;
+
+/// The part of a chunk of `bytes` that is the piece of this number. No two share a line of the cache.
+pub(super) fn bytes_of_piece(piece: usize, bytes: usize) -> Range<usize> {
+    let start = |piece: usize| (piece * bytes.div_ceil(PIECES).next_multiple_of(64)).min(bytes);
+    start(piece)..start(piece + 1)
+}
+
 /// Helpers, which sleep between transfers. Starting them anew would cost a tenth of a large one.
 pub(super) struct CopyThreads {
     shared: Arc<Shared>,
@@ -41,7 +50,6 @@ pub(super) struct CopyJob<'a> {
 struct Job {
     /// Copies the piece of this number, and does not panic.
     copy: Box<dyn Fn(usize) + Send + Sync>,
-    pieces_per_chunk: usize,
     /// The pieces below this number may be copied.
     offered: AtomicUsize,
     /// The pieces below this number have been begun.
@@ -62,13 +70,9 @@ impl CopyThreads {
     }
 
     /// Calls the helpers to a job whose pieces `copy` copies.
-    pub(super) fn begin(
-        &self,
-        pieces_per_chunk: usize,
-        copy: impl Fn(usize) + Send + Sync + 'static,
-    ) -> CopyJob<'_> {
+    pub(super) fn begin(&self, copy: impl Fn(usize) + Send + Sync + 'static) -> CopyJob<'_> {
         let (copy, (offered, taken, unfinished)) = (Box::new(copy), Default::default());
-        let job = Arc::new(Job { copy, pieces_per_chunk, offered, taken, unfinished });
+        let job = Arc::new(Job { copy, offered, taken, unfinished });
         let mut helps = true;
         self.shared.change(|jobs| {
             helps = self.helpers.is_empty() || jobs.as_ref().is_none_or(Vec::is_empty);
@@ -183,7 +187,7 @@ impl Job {
     }
 
     fn unfinished_of(&self, piece: usize) -> &AtomicUsize {
-        &self.unfinished[piece / self.pieces_per_chunk % PLACES]
+        &self.unfinished[piece / PIECES % PLACES]
     }
 }
 
@@ -197,27 +201,27 @@ mod tests {
     fn each_offered_piece_is_copied_once_and_none_after_a_panic() {
         let threads = CopyThreads::new(5);
         for _ in 0..3 {
-            let counts = Arc::new([(); 40].map(|()| AtomicUsize::new(0)));
+            let counts = Arc::new([(); 10 * PIECES].map(|()| AtomicUsize::new(0)));
             let assert_copied = |end| {
                 let seen = counts.each_ref().map(|count| count.load(Relaxed));
                 assert_eq!(seen, std::array::from_fn(|piece| usize::from(piece < end)));
             };
             let copied = counts.clone();
-            let job = threads.begin(4, move |piece| {
+            let job = threads.begin(move |piece| {
                 thread::sleep(LINGER);
                 copied[piece].fetch_add(1, Relaxed);
             });
-            for end in (4..=24).step_by(4) {
-                job.offer(end - 4..end);
-                job.finish(end - 4..end);
+            for end in (PIECES..=6 * PIECES).step_by(PIECES) {
+                job.offer(end - PIECES..end);
+                job.finish(end - PIECES..end);
                 assert_copied(end);
             }
             let halfway = move || {
-                [24..28, 28..32].into_iter().for_each(|pieces| job.offer(pieces));
+                (6..8).for_each(|chunk| job.offer(chunk * PIECES..(chunk + 1) * PIECES));
                 panic!("on purpose")
             };
             assert!(catch_unwind(AssertUnwindSafe(halfway)).is_err());
-            assert_copied(32);
+            assert_copied(8 * PIECES);
         }
     }
 }

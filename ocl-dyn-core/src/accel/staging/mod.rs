@@ -10,9 +10,11 @@ mod pinned;
 mod ring;
 mod route;
 mod settings;
+mod stream;
 mod trial;
 mod turn;
 mod workers;
 
 pub use pinned::PinnedMem;
 pub use settings::Staging;
+pub use stream::StreamWay;

@@ -1,7 +1,7 @@
 //! A transfer cut into chunks that take turns in a few places of pinned memory.
 
 use super::PinnedMem;
-use super::copy_threads::CopyThreads;
+use super::copy_threads::{CopyThreads, PIECES, bytes_of_piece};
 use crate::base::tiles::Tiles;
 use crate::base::{CommandQueueProperties, Result};
 use crate::device::handle::Raw;
@@ -15,10 +15,9 @@ pub(super) const PLACES: usize = 4;
 /// Smaller chunks leave gaps on the bus, and larger ones take longer to pin.
 pub(super) const MOST_RING_BYTES: usize = PLACES * (4 << 20);
 pub(super) const FEWEST_RING_BYTES: usize = 32 << 10;
-/// The first chunk's first leg and the last one's second overlap with nothing, so they are short.
-const FEWEST_CHUNKS: usize = 8;
-/// The pieces of a chunk, each of which one thread copies.
-const PIECES: usize = 16;
+/// The first chunk's first leg and the last one's second overlap with nothing, so there are several.
+/// More make a small transfer slower, since the bus is slow to reach memory that cores have just used.
+const FEWEST_CHUNKS: usize = 4;
 
 pub(super) struct Ring(PinnedMem<u8>);
 
@@ -63,16 +62,14 @@ impl Ring {
         let (chunks, place_bytes, ring) =
             (self.chunks(&host), self.place_bytes(), Raw(self.0.as_raw_slice().cast()));
         let place = move |index: usize| ring.get().wrapping_byte_add(index % PLACES * place_bytes);
-        let job = threads.begin(PIECES, move |piece| {
+        let job = threads.begin(move |piece| {
             let (index, piece) = (piece / PIECES, piece % PIECES);
             let tile @ [_, size] = chunks.get(first + index);
             let bytes = Rows { size, ..host }.bytes();
-            let start =
-                |piece: usize| (piece * bytes.div_ceil(PIECES).next_multiple_of(64)).min(bytes);
             // SAFETY: the piece lies inside the host's memory and inside its chunk's place. One
             // thread copies it, while the job lives and the device is not using that place.
             unsafe {
-                host.copy(direction, tile, start(piece)..start(piece + 1), place(index).cast())
+                host.copy(direction, tile, bytes_of_piece(piece, bytes), place(index).cast())
             };
         });
         let pieces = |index| index * PIECES..(index + 1) * PIECES;

@@ -13,7 +13,7 @@ use super::pinned::is_pinned;
 use super::ring::{FEWEST_RING_BYTES, MOST_RING_BYTES, Ring};
 use super::settings::{FEWEST_BYTES, When};
 use super::trial::{Records, Way};
-use super::turn::Carrier;
+use super::turn::{Carrier, earlier};
 use super::workers::Workers;
 use crate::base::Result;
 use crate::device::{Context, DeviceId};
@@ -50,15 +50,15 @@ struct Plan {
 
 /// The way to one device.
 pub(super) struct Route {
-    settings: Staging,
+    pub(super) settings: Staging,
     device: DeviceId,
-    discrete: bool,
+    pub(super) discrete: bool,
     staged_bytes: Arc<AtomicU64>,
     records: Mutex<Records>,
     /// One for each direction, since a bus carries both at once.
     lanes: [Lane; 2],
     threads: OnceLock<CopyThreads>,
-    workers: Arc<Workers>,
+    pub(super) workers: Arc<Workers>,
 }
 
 #[derive(Default)]
@@ -114,25 +114,39 @@ impl Route {
         })
     }
 
+    pub(super) fn of(context: &Context, device: DeviceId) -> Result<Arc<Self>> {
+        context.slot::<Stager>().route(device)
+    }
+
     /// Whether staging `transfer` may be worth it.
     fn suits(&self, transfer: &Transfer<'_>) -> bool {
+        self.suits_size(transfer.host.bytes())
+            && (self.settings.when == When::Always || !transfer.stays_on_host)
+            && !is_pinned(transfer.host.start.0.cast())
+    }
+
+    pub(super) fn suits_size(&self, bytes: usize) -> bool {
         let Staging { when, threads, .. } = self.settings;
-        let suits = match when {
+        match when {
             When::Never => false,
-            When::Always => threads > 0 && self.ring_bytes() >= FEWEST_RING_BYTES,
+            When::Always => {
+                bytes >= FEWEST_BYTES && threads > 0 && self.ring_bytes() >= FEWEST_RING_BYTES
+            }
             When::Faster => {
                 self.discrete
-                    && !transfer.stays_on_host
-                    && transfer.host.bytes() >= WORTH_BYTES
+                    && bytes >= WORTH_BYTES
                     && threads >= WORTH_THREADS
                     && self.ring_bytes() >= WORTH_RING_BYTES
             }
-        };
-        suits && !is_pinned(transfer.host.start.0.cast())
+        }
+    }
+
+    pub(super) fn threads(&self) -> &CopyThreads {
+        self.threads.get_or_init(|| CopyThreads::new(self.settings.threads.min(MOST_THREADS)))
     }
 
     /// The way of a transfer that [`suits`](Self::suits).
-    fn choose(&self, transfer: &Transfer<'_>) -> Way {
+    pub(super) fn choose(&self, transfer: &Transfer<'_>) -> Way {
         if self.settings.when == When::Always {
             return Way::Staged;
         }
@@ -189,8 +203,6 @@ impl Route {
         way: Way,
     ) -> Result<()> {
         let Transfer { host, direction, .. } = *transfer;
-        let threads =
-            self.threads.get_or_init(|| CopyThreads::new(self.settings.threads.min(MOST_THREADS)));
         let (tile @ [_, size], start) = (ring.chunks(&host).get(0), Instant::now());
         let is_trial = way == Way::Trial && host.is_packed(size);
         if is_trial {
@@ -203,7 +215,7 @@ impl Route {
         let (direct, middle) =
             (if is_trial { Rows { size, ..host }.bytes() } else { 0 }, Instant::now());
         // SAFETY: the caller's promise.
-        unsafe { ring.carry(threads, direction, host, is_trial.into(), issue) }?;
+        unsafe { ring.carry(self.threads(), direction, host, is_trial.into(), issue) }?;
         let staged = host.bytes() - direct;
         if is_trial {
             self.records
@@ -235,8 +247,7 @@ impl Transfer<'_> {
         {
             return Ok(None);
         }
-        Ok(Some(context.slot::<Stager>().route(queue.device_id())?)
-            .filter(|route| route.suits(self)))
+        Ok(Some(Route::of(context, queue.device_id())?).filter(|route| route.suits(self)))
     }
 }
 
@@ -255,8 +266,9 @@ impl Stage for Transfer<'_> {
         }
         // A blocking call has no place among the commands that other threads enqueue meanwhile.
         drop(on.wait_for_turn(self.label, self.access)?);
+        let Ok(Some(earlier)) = earlier(on, self) else { return Ok(None) };
         // SAFETY: the caller's promise.
-        let is_done = unsafe { route.carry_in_turn(on, self, issue, way, Carrier::Caller) }?;
+        let is_done = unsafe { route.carry_after(&earlier, self, issue, way, Carrier::Caller) }?;
         let event = || {
             if on.wants_event() {
                 Event::ended(on.queue().raw_queue(), self.label.1)
@@ -268,30 +280,27 @@ impl Stage for Transfer<'_> {
     }
 
     unsafe fn start(&self, on: Submission<'_>, issue: Arc<Issue>) -> Result<Option<Event>> {
-        // What C code enqueues would not wait for a held command.
-        let is_free = !on.queue().raw_queue().is_exposed() && !on.context().needs_one_thread();
+        // What C code enqueues would not wait for a held command, and neither would a barrier of an
+        // out-of-order queue.
+        let (context, queue) = (on.context(), on.queue().raw_queue());
+        let is_free = queue.is_in_order() && !context.is_exposed() && !context.needs_one_thread();
         let Some(route) = self.route(on)?.filter(|_| is_free) else { return Ok(None) };
         let (Self { label, direction, host, stays_on_host, .. }, whole) = (*self, issue.clone());
-        let workers = route.workers.clone();
-        let carry = move |due: Due| {
-            let (on, Some(access)) = (due.submission(), due.accesses().next()) else { return };
-            let transfer = Transfer { label, direction, access, host, stays_on_host };
-            let done = match route.choose(&transfer) {
-                Way::Direct => Ok(false),
-                // SAFETY: the caller's promise, since the command ends only with `due`.
-                way => unsafe { route.carry_in_turn(on, &transfer, &*issue, way, Carrier::Worker) },
-            };
-            if !matches!(done, Ok(false)) {
-                due.finish(done.map(drop));
-            }
-        };
-        let detour = move |due: Due| {
-            let on = due.submission();
-            // A worker must not wait for what only C code can end.
-            let may_stall = |event: &Event| event.may_stall() && !event.has_ended();
-            if !on.queue().raw_queue().may_stall() && !on.waits().iter().any(may_stall) {
-                workers.run(move || carry(due));
-            }
+        // SAFETY: the caller's promise.
+        let detour = move |due: Due| unsafe {
+            route.detour(
+                due,
+                move |due| {
+                    Some(Transfer {
+                        label,
+                        direction,
+                        access: due.accesses().next()?,
+                        host,
+                        stays_on_host,
+                    })
+                },
+                issue,
+            );
         };
         let accesses = [self.access];
         let command = Command::new(on, label, &accesses, Mode::Queued);
@@ -303,7 +312,7 @@ impl Stage for Transfer<'_> {
         let context = self.access.view().context();
         let device = context.device_ids()[0];
         if self.is_large() {
-            let route = context.slot::<Stager>().route(device)?;
+            let route = Route::of(context, device)?;
             let way = if route.suits(self) { route.choose(self) } else { Way::Direct };
             // SAFETY: the caller's promise.
             if way != Way::Direct && unsafe { route.carry(self, issue, way) }? {

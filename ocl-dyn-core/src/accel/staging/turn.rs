@@ -1,11 +1,14 @@
 //! Fitting a staged transfer among the other commands.
 
+use std::sync::Arc;
+
 use super::route::Route;
 use super::trial::Way;
 use crate::base::Result;
 use crate::memory::transfer::{Direction, Issue, Transfer};
 use crate::order::enqueue::{Call, ExclusiveClaim, issue};
 use crate::order::event::Progress;
+use crate::order::held::Due;
 use crate::order::reports::Suspects;
 use crate::order::{Event, Submission, queue};
 
@@ -18,20 +21,21 @@ pub(super) enum Carrier {
 }
 
 impl Route {
-    /// Stages `transfer`, before which no held command stands. If something before it has failed, or there
-    /// is no ring, this does nothing and returns false. The ordinary way then knows what to do.
+    /// Stages `transfer` after the [`earlier`] commands. If one of those has failed, or there is no ring,
+    /// this does nothing and returns false. The ordinary way then knows what to do.
     ///
     /// # Safety
     /// The host memory may be used in the transfer's direction until this returns.
-    pub(super) unsafe fn carry_in_turn(
+    pub(super) unsafe fn carry_after(
         &self,
-        on: Submission<'_>,
+        earlier: &[Event],
         transfer: &Transfer<'_>,
         issue: &Issue,
         way: Way,
         carrier: Carrier,
     ) -> Result<bool> {
-        if !matches!(wait_for_earlier(on, transfer, carrier), Ok(true)) {
+        let is_done = |event: &Event| matches!(event.wait_quietly(), Ok(Progress::Done));
+        if !(earlier.iter().all(is_done) && matches!(is_sound(transfer, earlier), Ok(true))) {
             return Ok(false);
         }
         let claim =
@@ -43,34 +47,65 @@ impl Route {
         }
         Ok(is_done)
     }
+
+    /// Has a worker stage the transfer that `of` makes of `due`, or else leaves that to the driver.
+    ///
+    /// # Safety
+    /// The host memory may be used in the transfer's direction until the command has ended.
+    pub(super) unsafe fn detour(
+        self: Arc<Self>,
+        due: Due,
+        of: impl Fn(&Due) -> Option<Transfer<'_>> + Send + 'static,
+        issue: Arc<Issue>,
+    ) {
+        // An exit waits for detours, so none begins then, and none goes on waiting.
+        if queue::is_exiting() {
+            return;
+        }
+        self.workers.clone().run(move || {
+            let Some(transfer) = of(&due) else { return };
+            let way = self.choose(&transfer);
+            let Some(earlier) = (way != Way::Direct).then(|| earlier(due.submission(), &transfer))
+            else {
+                return;
+            };
+            let Ok(Some(earlier)) = earlier else { return };
+            let (watched, workers) = (earlier.clone(), self.workers.clone());
+            let is_pending =
+                |all: &[Event]| all.iter().any(|it| matches!(it.progress(), Ok(Progress::Pending)));
+            workers.go_on_after(
+                move || is_pending(&watched) && !queue::is_exiting(),
+                move || {
+                    let Some(transfer) = of(&due).filter(|_| !is_pending(&earlier)) else { return };
+                    // SAFETY: the caller's promise, since the command ends only with `due`.
+                    match unsafe {
+                        self.carry_after(&earlier, &transfer, &*issue, way, Carrier::Worker)
+                    } {
+                        Ok(false) => {}
+                        done => due.finish(done.map(drop)),
+                    }
+                },
+            );
+        });
+    }
 }
 
-/// Waits until the queue would have begun `transfer`, and tells whether all before it went well.
-fn wait_for_earlier(on: Submission<'_>, transfer: &Transfer<'_>, carrier: Carrier) -> Result<bool> {
+/// The events that end when the queue would begin `transfer`, before which no held command stands. There
+/// are none if only C code can end them.
+pub(super) fn earlier(on: Submission<'_>, transfer: &Transfer<'_>) -> Result<Option<Vec<Event>>> {
     let view = transfer.access.view();
     view.suspects().request()?;
     let mut earlier = view.pending(transfer.access.effect())?;
-    // What only C code can end is left to the driver.
-    if earlier.iter().any(Event::may_stall) {
-        return Ok(false);
-    }
     earlier.extend(on.waits().iter().filter(|event| event.is_valid()).cloned());
-    earlier.push(Submission::on(on.queue()).with_event(true).enqueue_now(
-        transfer.label,
-        [],
-        stand_in,
-    )?);
-    earlier.iter().try_for_each(Event::set_going)?;
-    for event in &earlier {
-        // A wait in the driver may keep a core busy for as long as a kernel runs.
-        if carrier == Carrier::Worker {
-            queue::poll_while(|| matches!(event.progress(), Ok(Progress::Pending)));
-        }
-        if !matches!(event.wait_quietly()?, Progress::Done) {
-            return Ok(false);
-        }
+    if on.queue().raw_queue().may_stall()
+        || earlier.iter().any(|it| it.may_stall() && !it.has_ended())
+    {
+        return Ok(None);
     }
-    is_sound(transfer, on.waits())
+    let on = Submission::on(on.queue()).with_event(true);
+    earlier.push(on.enqueue_now(transfer.label, [], stand_in)?);
+    earlier.iter().try_for_each(Event::set_going)?;
+    Ok(Some(earlier))
 }
 
 /// A command that waits for what a transfer would wait for on its queue.

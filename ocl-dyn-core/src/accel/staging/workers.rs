@@ -8,11 +8,14 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 
 use crate::base::{callback, threads};
+use crate::order::queue;
 
 /// Two can use the rings, and two more can wait for earlier commands meanwhile.
 const MOST_WORKERS: usize = 4;
 /// How long one waits for another job before it ends.
 const IDLE: Duration = Duration::from_secs(2);
+/// How long one rests before it turns from a job that waits to the next, which may be waiting too.
+const PAUSE: Duration = Duration::from_micros(500);
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -50,6 +53,25 @@ impl Workers {
         state.jobs.push_back(Box::new(job));
         drop(state);
         self.added.notify_one();
+    }
+
+    /// From a job: goes on with `job` once `is_pending` is false. Meanwhile it makes way for other jobs.
+    pub(super) fn go_on_after(
+        self: Arc<Self>,
+        is_pending: impl Fn() -> bool + Send + 'static,
+        job: impl FnOnce() + Send + 'static,
+    ) {
+        let is_crowded = || {
+            let state = self.state.lock();
+            state.jobs.len() > state.idle
+        };
+        // A wait in the driver may keep a core busy for as long as a kernel runs.
+        queue::poll_while(|| is_pending() && !is_crowded());
+        if !is_pending() {
+            return job();
+        }
+        thread::sleep(PAUSE);
+        self.clone().run(move || self.go_on_after(is_pending, job));
     }
 
     fn work(&self) {

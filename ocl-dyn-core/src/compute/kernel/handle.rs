@@ -38,7 +38,7 @@ pub(super) struct Inner {
     pub(super) checks: Option<Arc<KernelChecks>>,
 }
 
-identity_by_pointer!(Kernel, as_ptr);
+identity_by_pointer!(Kernel, raw);
 
 impl Kernel {
     /// The kernel `name` of `program`, with no argument set.
@@ -116,8 +116,7 @@ impl Kernel {
             // SAFETY: the kernel is live and locked, so are the arguments that the driver copies,
             // and the new kernel's reference is ours.
             unsafe {
-                let raw =
-                    create("clCloneKernel", |status| ffi::clCloneKernel(self.as_ptr(), status));
+                let raw = create("clCloneKernel", |status| ffi::clCloneKernel(self.raw(), status));
                 Handle::adopt(Kind::Kernel, raw?, self.context())
             }
         } else {
@@ -127,8 +126,14 @@ impl Kernel {
     }
 
     /// The raw handle, valid while this one lives. Its arguments must be set through this one.
-    #[inline(always)]
     pub fn as_ptr(&self) -> cl_kernel {
+        self.context().note_exposure();
+        self.raw()
+    }
+
+    /// The raw handle, for the library's own calls.
+    #[inline(always)]
+    pub(super) fn raw(&self) -> cl_kernel {
         self.0.handle.as_ptr()
     }
 

@@ -12,7 +12,7 @@ versions_of!(Kernel: kernel => kernel.devices()?, kernel.context());
 info_table! {
     /// What can be asked about a kernel.
     KernelInfo => KernelInfoResult;
-    Kernel::info() = |kernel| clGetKernelInfo(kernel.as_ptr()), gate kernel.context();
+    Kernel::info() = |kernel| clGetKernelInfo(kernel.raw()), gate kernel.context();
 
     /// The name that its source or SPIR-V module gives it.
     FunctionName(String) = CL_KERNEL_FUNCTION_NAME,
@@ -36,7 +36,7 @@ info_table! {
 info_table! {
     /// What the driver can be asked about one parameter. [`Kernel::signature`] knows more often.
     KernelArgInfo => KernelArgInfoResult;
-    Kernel::arg_info(index: u32) = |kernel| clGetKernelArgInfo(kernel.as_ptr(), index),
+    Kernel::arg_info(index: u32) = |kernel| clGetKernelArgInfo(kernel.raw(), index),
         gate kernel.context();
 
     /// Its address space.
@@ -60,7 +60,7 @@ info_table! {
         CustomBuiltinOnly = "only for built-in kernels and custom devices",
     };
     Kernel::work_group_info(device: DeviceId) = |kernel|
-        clGetKernelWorkGroupInfo(kernel.as_ptr(), kernel.own_device(device)?), gate device;
+        clGetKernelWorkGroupInfo(kernel.raw(), kernel.own_device(device)?), gate device;
 
     /// The most work-items in one of its work-groups.
     WorkGroupSize(usize) = CL_KERNEL_WORK_GROUP_SIZE, fn max_work_group_size;

@@ -12,6 +12,7 @@ use crate::device::DeviceId;
 use crate::device::info::{Answer, query};
 use crate::order::argument::set_arg;
 use crate::order::enqueue::{Call, issue};
+use crate::order::held;
 use crate::order::reports::Watched;
 use crate::order::{Event, Submission};
 
@@ -94,6 +95,12 @@ impl KernelGuard<'_> {
         }
         let (label, accesses) = ((CALL, CommandType::NdrangeKernel), self.slots.accesses());
         let explain = |error| self.kernel.explain(error, device, range);
+        if on.may_hold(accesses.clone()) {
+            // Callers try another size when one is refused, and only the driver's own answer is sure.
+            held::wait_for_detours(|| {
+                self.kernel.may_refuse(device, range) && on.may_hold(accesses.clone())
+            });
+        }
         if !is_own || on.may_hold(accesses.clone()) {
             // SAFETY: the caller's promise.
             let issue =
@@ -220,6 +227,18 @@ impl Inner {
             }
             Err(_) => error,
         }
+    }
+
+    /// Whether the driver may refuse the local size of `range`.
+    fn may_refuse(&self, device: DeviceId, range: &NdRange) -> bool {
+        let required = self.ask(device, ffi::CL_KERNEL_COMPILE_WORK_GROUP_SIZE).unwrap_or([0; 3]);
+        let Some(local) = range.local() else { return required != [0; 3] };
+        let most = self.ask::<usize>(device, ffi::CL_KERNEL_WORK_GROUP_SIZE).unwrap_or(0);
+        let sides = device.max_work_item_sizes().unwrap_or_default();
+        (required != [0; 3] && required != local)
+            || !range.is_whole_groups()
+            || local.iter().copied().fold(1, usize::saturating_mul) > most
+            || local.iter().zip(&sides).any(|(side, most)| side > most)
     }
 
     fn describe_launch(&self, range: &NdRange) -> String {

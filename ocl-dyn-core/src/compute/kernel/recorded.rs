@@ -94,7 +94,7 @@ impl RecordedLaunch {
         };
         let Recorded { copy, latest, .. } = &known[index];
         // SAFETY: nothing else has a copy that declares, and the launch keeps these slots.
-        unsafe { latest.indirect.send(copy.context(), copy.as_ptr()) }?;
+        unsafe { latest.indirect.send(copy.context(), copy.raw()) }?;
         let mut earlier = before.iter().flat_map(Slots::args);
         let is_new = |(_, arg): &(u32, &Stored)| !earlier.next().is_some_and(|it| is_same(it, arg));
         let changes = (0..).zip(latest.args()).filter(is_new).map(|(at, arg)| (at, arg.clone()));
@@ -131,7 +131,7 @@ impl RecordedLaunch {
         let kernel = shared.lock().clone();
         if declares {
             // SAFETY: nothing else has this copy, and the launch keeps these slots.
-            unsafe { guard.slots.indirect.send(kernel.context(), kernel.as_ptr()) }?;
+            unsafe { guard.slots.indirect.send(kernel.context(), kernel.raw()) }?;
         } else {
             original.twins[variant].get_or_init(|| shared.clone());
         }
@@ -175,7 +175,7 @@ impl RecordedLaunch {
     /// parameter takes its argument.
     #[inline]
     pub(crate) unsafe fn prepare(&self) -> Result<(cl_kernel, &NdRange)> {
-        let kernel = self.kernel.as_ptr();
+        let kernel = self.kernel.raw();
         // SAFETY: only the sequence has this copy of the kernel, and the rest is the caller's promise.
         self.changes.iter().try_for_each(|(index, arg)| unsafe { arg.set(kernel, *index) })?;
         Ok((kernel, &self.range))

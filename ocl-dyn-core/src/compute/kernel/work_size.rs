@@ -56,7 +56,7 @@ impl Kernel {
         input: Option<&[usize]>,
     ) -> Result<T> {
         const CALL: Function = Function::clGetKernelSubGroupInfo;
-        let (kernel, raw) = (self.as_ptr(), self.own_device(device)?);
+        let (kernel, raw) = (self.raw(), self.own_device(device)?);
         if !device.has_sub_groups()? {
             return Err(Error::unsupported(CALL.name(), "the device has no sub-groups"));
         }
@@ -106,7 +106,7 @@ impl Kernel {
         let mut guard = self.lock();
         guard.complete_checked()?;
         let ((dims, offset, global, _), mut local) = (range.parts(), [1; 3]);
-        let (queue, kernel, out) = (queue.raw(), self.as_ptr(), local.as_mut_ptr());
+        let (queue, kernel, out) = (queue.raw(), self.raw(), local.as_mut_ptr());
         // SAFETY: the queue and the kernel are live, the kernel is locked, and each array has `dims`
         // sizes.
         let status: cl_int = unsafe {

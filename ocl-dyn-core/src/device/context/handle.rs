@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
@@ -36,6 +37,7 @@ struct Shared {
     devices: Box<[DeviceId]>,
     version: OpenclVersion,
     delayed: DelayedReleases,
+    is_exposed: AtomicBool,
     _listener: Option<Listener>,
 }
 
@@ -60,6 +62,7 @@ impl Context {
             version: versions.min().unwrap_or(OpenclVersion::V1_0),
             devices: devices.into(),
             delayed: DelayedReleases::default(),
+            is_exposed: false.into(),
             _listener: listener,
         });
         // Declared after `ours`, whose drop takes this lock.
@@ -158,6 +161,17 @@ impl Drop for Shared {
         HELD.lock().retain(|_, (_, shared)| shared.strong_count() != 0);
         // SAFETY: we own this reference and give it up once. Nothing can be done about a failure.
         unsafe { ffi::clReleaseContext(self.raw.0) };
+    }
+}
+
+impl Context {
+    /// Whether other code has one of its queues or kernels, and so may enqueue what is not tracked.
+    pub(crate) fn is_exposed(&self) -> bool {
+        self.0.shared.is_exposed.load(Ordering::SeqCst)
+    }
+
+    pub(crate) fn note_exposure(&self) {
+        self.0.shared.is_exposed.store(true, Ordering::SeqCst);
     }
 }
 

@@ -1,5 +1,8 @@
 //! Faults in how drivers flush queues and report events.
 
+use std::path::Path;
+use std::sync::LazyLock;
+
 use super::driver::Driver;
 use crate::base::{Error, ffi};
 use crate::device::Context;
@@ -12,15 +15,16 @@ impl Context {
     }
 
     /// Whether a command that waits on another queue's needs that queue flushed, as the specification
-    /// says. On Linux NVIDIA's driver sends each command at once.
+    /// says. NVIDIA's driver for Linux sends each command at once, unless it runs on top of Windows.
     pub(crate) fn needs_flush_for_other_queues(&self) -> bool {
-        !(self.flush_runs_commands()
-            || cfg!(target_os = "linux") && self.driver() == Driver::Nvidia)
+        static IS_PLAIN_LINUX: LazyLock<bool> =
+            LazyLock::new(|| cfg!(target_os = "linux") && !Path::new("/dev/dxg").exists());
+        !(self.flush_runs_commands() || (self.driver() == Driver::Nvidia && *IS_PLAIN_LINUX))
     }
 
-    /// Whether the only command of an out-of-order queue goes without an event. On NVIDIA an event adds a
-    /// fifth to a launch and a wait, and tells nothing more: a command that fails spoils the context.
-    pub(crate) fn spares_lone_events(&self) -> bool {
+    /// Whether a command that fails spoils its whole context, so that no event is needed to learn of it.
+    /// On NVIDIA an event adds a fifth to a launch and a wait, and asking for its status a tenth.
+    pub(crate) fn fails_as_a_whole(&self) -> bool {
         self.driver() == Driver::Nvidia
     }
 

@@ -24,8 +24,8 @@ const HOST_POINTER: MemFlags = MemFlags::USE_HOST_PTR.union(MemFlags::COPY_HOST_
 impl Mem {
     /// A buffer of `len` elements `T` that reads as zeros.
     ///
-    /// The zeros are written just before its first command, and not at all if that command
-    /// overwrites the whole buffer.
+    /// Unless it is small, the zeros are written just before its first command, and not at all if that
+    /// command overwrites the whole buffer.
     pub fn zeroed<T: OclPrm>(context: &Context, flags: MemFlags, len: usize) -> Result<Self> {
         let bytes = byte_size::<T>(len)?;
         if bytes <= ZEROS.len() && !flags.intersects(HOST_POINTER) && context.copies_zeros_cheaply()

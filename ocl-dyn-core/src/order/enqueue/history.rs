@@ -189,6 +189,10 @@ impl History {
         retired: &mut Retired,
     ) -> Result<()> {
         let in_order = queue.filter(|queue| queue.is_in_order());
+        // Such a write stands for all before it, so nothing is gained by knowing which have ended.
+        let asks = for_host
+            || access.range().len() < access.view.allocation.size
+            || !(access.writes() && queue.is_some_and(|it| it.context().fails_as_a_whole()));
         let mut result = Ok(());
         self.sift(access.range(), access.writes(), retired, |source| {
             let follows = in_order.is_some_and(|queue| source.is_on(queue))
@@ -197,7 +201,8 @@ impl History {
                 return Progress::Pending;
             }
             let progress = source.closed().and_then(|event| {
-                let progress = event.progress()?;
+                let asks = asks || event.may_stall() || event.is_settled();
+                let progress = if asks { event.progress()? } else { Progress::Pending };
                 if matches!(progress, Progress::Pending) {
                     waits.add_pending(event);
                 }

@@ -247,7 +247,10 @@ impl<'a> Command<'a> {
         let list = waits.prepare(queue)?;
         let mut tail = queue.lock();
         // The marker that the next command puts after a lone one stands for it as an event would.
-        let is_alone = !queue.is_in_order() && std::mem::take(&mut tail.is_idle);
+        let is_alone = !queue.is_in_order()
+            && std::mem::take(&mut tail.is_idle)
+            && !queue.may_stall()
+            && !queue.context().is_exposed();
         let evented = self.mode == Mode::Blocking
             || self.mode.is_of_map()
             || (!self.accesses.is_empty()

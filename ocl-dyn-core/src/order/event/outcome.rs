@@ -72,6 +72,13 @@ impl Event {
         Ok(inner.progress(inner.final_status()?))
     }
 
+    /// Whether its end or its failure is known with no driver call.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.inner
+            .as_ref()
+            .is_none_or(|it| it.known_status().is_some() || it.failure.get().is_some())
+    }
+
     pub(crate) fn has_ended(&self) -> bool {
         matches!(self.progress(), Ok(Progress::Done | Progress::Failed(_)))
     }

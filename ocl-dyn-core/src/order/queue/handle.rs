@@ -61,6 +61,7 @@ impl CommandQueue {
         }
         let queue = RawQueue::new(handle, device, properties);
         queue.note_stalling();
+        queue.context().note_exposure();
         Ok(Self::over(queue))
     }
 
@@ -84,12 +85,12 @@ impl CommandQueue {
     /// place among the commands that the driver has, but do not wait for held ones. Finish them
     /// before other queues use their memory.
     ///
-    /// So that those commands need not wait for them, async transfers on this queue are not
-    /// [staged](crate::Staging) from now on. The first call waits for those that are.
+    /// So that those commands need not wait for them, the context's async transfers are not
+    /// [staged](crate::Staging) from now on. This waits for those that hold up the queue.
     pub fn as_ptr(&self) -> cl_command_queue {
         let queue = self.raw_queue();
-        if !queue.is_exposed() {
-            queue.note_exposure();
+        queue.context().note_exposure();
+        if queue.holds_commands() {
             held::wait_for_detours(|| queue.holds_commands());
         }
         self.raw()

@@ -14,4 +14,5 @@ pub use handle::CommandQueue;
 pub use info::{CommandQueueInfo, CommandQueueInfoResult};
 pub(crate) use polling::{poll, poll_while};
 pub(crate) use raw::{Epoch, RawQueue};
+pub(crate) use unfinished::is_exiting;
 pub use unfinished::note_thread;

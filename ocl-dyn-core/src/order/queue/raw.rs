@@ -32,8 +32,6 @@ pub(crate) struct RawQueue {
     /// How many of its commands are held.
     held: AtomicUsize,
     may_stall: AtomicBool,
-    /// Whether other code has been given its handle.
-    is_exposed: AtomicBool,
     failures: Mutex<Unheard>,
     reports: Mutex<Log>,
     companion: OnceLock<CommandQueue>,
@@ -67,8 +65,7 @@ impl RawQueue {
         properties: CommandQueueProperties,
     ) -> Arc<Self> {
         let tail = Ranked::new(Tail { stamp: unique(), epoch: Weak::new(), is_idle: false });
-        let (id, (held, may_stall, is_exposed, failures, reports, companion)) =
-            (unique(), Default::default());
+        let (id, (held, may_stall, failures, reports, companion)) = (unique(), Default::default());
         let queue = Self {
             handle,
             device,
@@ -77,7 +74,6 @@ impl RawQueue {
             tail,
             held,
             may_stall,
-            is_exposed,
             failures,
             reports,
             companion,
@@ -139,7 +135,7 @@ impl RawQueue {
     /// Like [`finish`](Self::finish), for a caller that holds no lock. An out-of-order queue's epoch then
     /// needs no marker, and its next command no event.
     pub(super) fn finish_with_epoch(self: &Arc<Self>) -> Result<()> {
-        if self.is_in_order() || !self.context().spares_lone_events() {
+        if self.is_in_order() || !self.context().fails_as_a_whole() {
             return self.finish();
         }
         let epoch = self.lock().epoch.upgrade();
@@ -183,14 +179,6 @@ impl RawQueue {
 
     pub(crate) fn note_stalling(&self) {
         self.may_stall.store(true, Ordering::Release);
-    }
-
-    pub(crate) fn is_exposed(&self) -> bool {
-        self.is_exposed.load(Ordering::SeqCst)
-    }
-
-    pub(super) fn note_exposure(&self) {
-        self.is_exposed.store(true, Ordering::SeqCst);
     }
 
     pub(crate) fn note_failure(&self, failure: Arc<Failure>) {

@@ -59,6 +59,10 @@ pub fn note_thread() {
     let _ = GO_FIRST.try_with(|_| ());
 }
 
+pub(crate) fn is_exiting() -> bool {
+    IS_EXITING.load(Ordering::SeqCst)
+}
+
 /// A context's slot.
 struct Unfinished(Arc<Mutex<Work>>);
 
@@ -80,7 +84,7 @@ impl Default for Unfinished {
 
 impl Drop for Unfinished {
     fn drop(&mut self) {
-        if IS_EXITING.load(Ordering::Relaxed) {
+        if is_exiting() {
             return finish(&self.0);
         }
         let markers = self.0.lock().markers.clone();
@@ -128,7 +132,7 @@ fn finish_all() {
 }
 
 extern "C" fn before_exit() {
-    if ffi::loading::is_forked() || IS_EXITING.swap(true, Ordering::Relaxed) {
+    if ffi::loading::is_forked() || IS_EXITING.swap(true, Ordering::SeqCst) {
         return;
     }
     // This thread has lost its thread-local variables by now, the driver's among them.
