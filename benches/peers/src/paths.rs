@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use cl_sys::*;
 use ocl_dyn::enums::{ImageChannelDataType, MemObjectType};
 use ocl_dyn::{
-    Buffer, BufferPool, Context, Image, Pipeline, PipelineStep, Program, Queue, Svm, SvmKind,
+    Buffer, BufferPool, Context, Image, PinnedBuffer, Pipeline, PipelineStep, Program, Queue, Svm,
+    SvmKind,
 };
 
 use crate::measure::{Contender, header, median, medians, time};
@@ -467,7 +468,11 @@ fn pipeline(rig: &Rig) -> Result {
     let program = Program::builder().src(SOURCE).build(&rig.queue.context())?;
     let kernel = ocl_dyn::Kernel::builder().program(&program).name("same").defer_args().build()?;
     let source = Vec::from_iter(0..1 << 28);
-    header(&["`Pipeline`, 4 GiB in chunks of", "GB/s each way"]);
+    header(&[
+        "`Pipeline`, 4 GiB in chunks of",
+        "GB/s each way",
+        "Raw calls on pinned memory, with no copy and no kernel",
+    ]);
     for (name, bytes) in [
         ("256 KiB", 1 << 18),
         ("4 MiB", 4 << 20),
@@ -491,8 +496,51 @@ fn pipeline(rig: &Rig) -> Result {
             })
         };
         let micros = median((0..3).map(|_| time(stream)).collect::<Result<_>>()?);
-        println!("| {name} | {:.1} |", 4.0 * size_of_val(&*source) as f64 / micros / 1e3);
+        let rate = 4.0 * size_of_val(&*source) as f64 / micros / 1e3;
+        println!("| {name} | {rate:.1} | {:.1} |", both_ways(rig, bytes)?);
     }
     println!();
     Ok(())
+}
+
+/// The GB/s each way of writes and reads of `bytes` that run at once.
+fn both_ways(rig: &Rig, bytes: usize) -> Result<f64> {
+    let reads = ocl::Queue::new(&rig.ocl_queue.context(), rig.ocl_queue.device(), None)?;
+    let side = || {
+        Result::Ok((
+            rig.raw_buffer(CL_MEM_READ_WRITE, bytes)?,
+            PinnedBuffer::<u8>::new(&rig.queue, bytes)?,
+        ))
+    };
+    let ((input, from), (output, mut to), rounds) = (side()?, side()?, (256 << 20) / bytes);
+    let (from, to) = (from.as_ptr().cast(), to.as_mut_ptr().cast());
+    let mut stream = || {
+        // SAFETY: each block is as long as its buffer, and both queues are finished.
+        let enqueued = (0..rounds).try_for_each(|_| unsafe {
+            check(clEnqueueWriteBuffer(
+                rig.raw_queue,
+                input.0,
+                CL_FALSE,
+                0,
+                bytes,
+                from,
+                0,
+                null(),
+                null_mut(),
+            ))?;
+            check(clEnqueueReadBuffer(
+                reads.as_ptr(),
+                output.0,
+                CL_FALSE,
+                0,
+                bytes,
+                to,
+                0,
+                null(),
+                null_mut(),
+            ))
+        });
+        rig.finish_theirs().and(Ok(reads.finish()?)).and(enqueued)
+    };
+    medians(BUDGET / 2, [&mut stream]).map(|[micros]| (rounds * bytes) as f64 / micros / 1e3)
 }

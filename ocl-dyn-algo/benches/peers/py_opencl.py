@@ -10,7 +10,8 @@ from pyopencl import algorithm, array, scan, tools
 
 everything = [device for platform in pyopencl.get_platforms() for device in platform.get_devices()]
 gpus = [device for device in everything if device.type & pyopencl.device_type.GPU]
-queue = pyopencl.CommandQueue(pyopencl.Context((gpus + everything)[:1]))
+context = pyopencl.Context((gpus + everything)[:1])
+queue = pyopencl.CommandQueue(context)
 pooled = {"allocator": tools.MemoryPool(tools.ImmediateAllocator(queue))}
 
 

@@ -2,7 +2,6 @@
 
 use std::ffi::c_void;
 use std::ops::Range;
-use std::ptr;
 use std::sync::Arc;
 
 use crate::base::{MemFlags, Result};
@@ -101,13 +100,14 @@ impl Rows {
     ///
     /// # Safety
     /// The tile lies inside this box, and `bytes` inside the tile. Those may be read on the side that
-    /// `direction` reads, and written on the other.
+    /// `direction` reads, and written on the other. `copy` acts as `copy_nonoverlapping` does.
     pub(crate) unsafe fn copy(
         &self,
         direction: Direction,
         [[x, y, z], size]: [[usize; 3]; 2],
         bytes: Range<usize>,
         packed: *mut u8,
+        copy: unsafe fn(*const u8, *mut u8, usize),
     ) {
         let width = if self.is_packed(size) { bytes.end } else { size[0] * self.unit };
         let mut at = bytes.start;
@@ -120,8 +120,8 @@ impl Rows {
             unsafe {
                 let own = self.start.0.cast::<u8>().add(offset + x * self.unit + column);
                 match direction {
-                    Direction::Read => ptr::copy_nonoverlapping(packed.add(at), own, len),
-                    Direction::Write => ptr::copy_nonoverlapping(own, packed.add(at), len),
+                    Direction::Read => copy(packed.add(at), own, len),
+                    Direction::Write => copy(own, packed.add(at), len),
                 }
             }
             at += len;

@@ -51,6 +51,7 @@ fn the_only_command_of_an_out_of_order_queue_has_no_event_and_the_next_waits_for
             queue.finish().unwrap();
             assert_eq!(fill(fake, &buffer, &queue, value), (0, false));
         }
+        fill(fake, &buffer, &queue, 4);
         queue.finish().unwrap();
         fake.pause();
         assert_eq!([5, 6].map(|value| fill(fake, &buffer, &queue, value)), [(0, false), (1, true)]);

@@ -13,8 +13,8 @@ use crate::base::ffi;
 /// How long a helper looks for work before it sleeps: a few chunks' time on a fast bus.
 const LINGER: Duration = Duration::from_micros(300);
 
-/// The pieces of a chunk, each of which one thread copies.
-pub(super) const PIECES: usize = 16;
+/// The pieces of a chunk, each of which one thread copies. The usual numbers of threads divide it.
+pub(super) const PIECES: usize = 24;
 
 /// The part of a chunk of `bytes` that is the piece of this number. No two share a line of the cache.
 pub(super) fn bytes_of_piece(piece: usize, bytes: usize) -> Range<usize> {

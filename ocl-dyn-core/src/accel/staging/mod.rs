@@ -13,6 +13,7 @@ mod settings;
 mod stream;
 mod trial;
 mod turn;
+mod uncached;
 mod workers;
 
 pub use pinned::PinnedMem;

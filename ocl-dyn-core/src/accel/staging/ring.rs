@@ -1,7 +1,9 @@
 //! A transfer cut into chunks that take turns in a few places of pinned memory.
 
-use super::PinnedMem;
+use std::ptr;
+
 use super::copy_threads::{CopyThreads, PIECES, bytes_of_piece};
+use super::{PinnedMem, uncached};
 use crate::base::tiles::Tiles;
 use crate::base::{CommandQueueProperties, Result};
 use crate::device::handle::Raw;
@@ -62,6 +64,9 @@ impl Ring {
         let (chunks, place_bytes, ring) =
             (self.chunks(&host), self.place_bytes(), Raw(self.0.as_raw_slice().cast()));
         let place = move |index: usize| ring.get().wrapping_byte_add(index % PLACES * place_bytes);
+        // A write that goes round the ring pushes its chunks out of the cores' caches by itself.
+        let is_short_write = direction == Direction::Write && host.bytes() <= MOST_RING_BYTES;
+        let copy = if is_short_write { uncached::copy } else { ptr::copy_nonoverlapping };
         let job = threads.begin(move |piece| {
             let (index, piece) = (piece / PIECES, piece % PIECES);
             let tile @ [_, size] = chunks.get(first + index);
@@ -69,7 +74,7 @@ impl Ring {
             // SAFETY: the piece lies inside the host's memory and inside its chunk's place. One
             // thread copies it, while the job lives and the device is not using that place.
             unsafe {
-                host.copy(direction, tile, bytes_of_piece(piece, bytes), place(index).cast())
+                host.copy(direction, tile, bytes_of_piece(piece, bytes), place(index).cast(), copy)
             };
         });
         let pieces = |index| index * PIECES..(index + 1) * PIECES;

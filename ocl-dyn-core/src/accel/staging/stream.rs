@@ -1,11 +1,9 @@
 //! What a stream of chunks needs of staging: the choice of its way, and quick copies.
 
-use std::ptr;
-
-use super::Staging;
 use super::copy_threads::{PIECES, bytes_of_piece};
 use super::route::Route;
 use super::settings::When;
+use super::{Staging, uncached};
 use crate::base::{OclPrm, Result};
 use crate::device::handle::Raw;
 use crate::order::CommandQueue;
@@ -40,7 +38,7 @@ impl CommandQueue {
         })
     }
 
-    /// Like `to.copy_from_slice(from)`, with the threads of [`Staging`] where those are quicker.
+    /// Like `to.copy_from_slice(from)` for memory that the device is about to read, with the threads of [`Staging`] where those are quicker.
     ///
     /// # Panics
     /// If the lengths differ.
@@ -57,7 +55,7 @@ impl CommandQueue {
             let part = bytes_of_piece(piece, bytes);
             let [from, to] = [from, to].map(|it| it.get().cast::<u8>().wrapping_add(part.start));
             // SAFETY: the piece lies inside both slices. One thread copies it, while the job lives.
-            unsafe { ptr::copy_nonoverlapping(from, to, part.len()) };
+            unsafe { uncached::copy(from, to, part.len()) };
         });
         job.offer(0..PIECES);
         job.finish(0..PIECES);

@@ -209,7 +209,13 @@ impl PixelLayout {
         let (rows, mut packed) = (self.rows(host.cast_mut().cast()), vec![0; self.region.bytes()]);
         // SAFETY: each row lies inside the span, and elements have no uninitialised bytes.
         unsafe {
-            rows.copy(Direction::Write, [[0; 3], rows.size], 0..packed.len(), packed.as_mut_ptr())
+            rows.copy(
+                Direction::Write,
+                [[0; 3], rows.size],
+                0..packed.len(),
+                packed.as_mut_ptr(),
+                std::ptr::copy_nonoverlapping,
+            )
         };
         packed
     }

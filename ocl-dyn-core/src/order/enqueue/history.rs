@@ -192,7 +192,7 @@ impl History {
         // Such a write stands for all before it, so nothing is gained by knowing which have ended.
         let asks = for_host
             || access.range().len() < access.view.allocation.size
-            || !(access.writes() && queue.is_some_and(|it| it.context().fails_as_a_whole()));
+            || !(access.writes() && in_order.is_some_and(|it| it.context().fails_as_a_whole()));
         let mut result = Ok(());
         self.sift(access.range(), access.writes(), retired, |source| {
             let follows = in_order.is_some_and(|queue| source.is_on(queue))
