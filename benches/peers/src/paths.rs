@@ -144,9 +144,10 @@ impl Case<'_> {
                 &mut || Ok(ours.to_vec().map(drop)?),
             ],
         )?;
-        for (writes, names) in
-            [(true, ["`write_async`", "Its call, µs"]), (false, ["`read_async`", "That call, µs"])]
-        {
+        for (writes, names) in [
+            (true, ["`write_async`", "The call of `write_async` alone, µs"]),
+            (false, ["`read_async`", "The call of `read_async` alone, µs"]),
+        ] {
             let (mut raw_calls, mut our_calls) = (Vec::new(), Vec::new());
             let mut raw = || {
                 raw_calls.push(time(|| {
