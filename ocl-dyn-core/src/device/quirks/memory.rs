@@ -16,6 +16,11 @@ impl Context {
         matches!(self.driver(), Driver::Pocl | Driver::IntelCpu)
     }
 
+    /// Whether a fill with single bytes is the quickest. PoCL 5 takes half as long again with wider ones.
+    pub(crate) fn fills_bytes_quickly(&self) -> bool {
+        self.driver() == Driver::Pocl
+    }
+
     /// Whether releasing a sub-buffer damages those that overlap it. NVIDIA 580 crashes if a newer
     /// one is still there, and can crash in the next use of an older one. Its release returns only
     /// when the sub-buffer's commands have ended, so the order of the calls is that of destruction.

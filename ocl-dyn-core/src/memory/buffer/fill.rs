@@ -47,6 +47,8 @@ pub(crate) unsafe fn fill_buffer(
         // SAFETY: the caller's promise.
         return unsafe { fill_by_copies(call, buffer, pattern, bytes) };
     };
+    let width =
+        if pattern.0.len() == 1 && call.context().fills_bytes_quickly() { 1 } else { width };
     // SAFETY: `width` divides both ends of `bytes`, and the driver copies the pattern in the call.
     unsafe {
         let wide = wide.0.as_ptr().cast();
