@@ -5,6 +5,7 @@ mod contexts;
 #[path = "../support/errors.rs"]
 mod errors;
 mod fake;
+mod fake_llvmpipe;
 mod loading;
 mod ocl_surface;
 mod process;

@@ -46,7 +46,7 @@ impl Kept {
         // llvmpipe computes work-items side by side, and cuts a long loop short.
         let is_processor = kind.contains(DeviceType::CPU)
             && !kind.contains(DeviceType::GPU)
-            && !device.name()?.contains("llvmpipe");
+            && !device.cuts_long_loops_short();
         let is_serial = is_processor || largest_group < LANES || local_bytes < LOCAL_BYTES[0];
         let has_warps = device.has_extension("cl_nv_device_attribute_query")
             && device

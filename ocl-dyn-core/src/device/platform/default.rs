@@ -103,8 +103,11 @@ fn ranked(devices: Vec<DeviceId>) -> Result<Vec<DeviceId>> {
 
 /// Lower is better.
 fn rank(device: &DeviceId) -> Result<usize> {
-    if device.is_simulator() {
+    if device.cuts_long_loops_short() {
         return Ok(usize::MAX);
+    }
+    if device.is_simulator() {
+        return Ok(usize::MAX - 1);
     }
     let kind = if_offered(device.device_type())?.unwrap_or(DeviceType::empty());
     let order = [DeviceType::GPU, DeviceType::ACCELERATOR, DeviceType::CPU];

@@ -89,6 +89,11 @@ impl DeviceId {
         self.driver() == Driver::Oclgrind
     }
 
+    /// Whether it ends a loop after 65,535 rounds, with no error, as Mesa's llvmpipe does.
+    pub fn cuts_long_loops_short(&self) -> bool {
+        self.name().is_ok_and(|name| name.contains("llvmpipe"))
+    }
+
     pub(crate) fn driver(&self) -> Driver {
         self.platform_id().driver()
     }

@@ -65,6 +65,12 @@ impl Findings {
                 error: listed.as_ref().err().map(ToString::to_string),
             });
         }
+        for device in all.iter().filter(|device| device.cuts_long_loops_short()) {
+            let name = device.name().unwrap_or_default();
+            self.warnings.push(format!(
+                "{name} ends a loop after 65,535 rounds with no error, so it is the default only when there is no other device"
+            ));
+        }
         if !all.is_empty() {
             self.begin("choosing the default device");
             self.default_error = Device::try_default().err().map(|error| error.to_string());

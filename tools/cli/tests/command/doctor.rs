@@ -9,6 +9,8 @@ fn a_working_driver_passes() {
     let listing = tool("devices --json").exits(0).json();
     assert_eq!(diagnosis["devices"][0]["name"], listing["platforms"][0]["devices"][0]["name"]);
     assert!(diagnosis["devices"][0]["fault"].is_null());
+    let warns = diagnosis["loading"]["warnings"].to_string().contains("65,535 rounds");
+    assert_eq!(warns, testkit::driver() == testkit::Driver::Rusticl);
 }
 
 #[test]
