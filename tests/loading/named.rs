@@ -111,3 +111,15 @@ fn once_a_table_takes_the_place_of_a_library() {
     });
     outcome.assert_success();
 }
+
+#[test]
+fn once_a_library_that_gives_its_functions_by_name_is_enabled_first() {
+    let source = "#include <dlfcn.h>
+        #include <stdlib.h>
+        static void *driver;
+        void enableOpenCL(void) { driver = dlopen(getenv(\"BEHIND\"), RTLD_NOW); }
+        void *loadOpenCLPointer(const char *name) { return driver ? dlsym(driver, name) : 0; }";
+    let library = testkit::compile_c_library("libOpenCL-pixel.so", source, &[]);
+    let child = child().env("OCL_DYN_LIBRARY", library).env("BEHIND", fake_library());
+    child.run(|| assert_eq!(platform_names(), ["Fake platform"])).assert_success();
+}

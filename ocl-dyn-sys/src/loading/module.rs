@@ -1,7 +1,7 @@
 //! Shared libraries, as the operating system opens them.
 
 use std::error::Error;
-use std::ffi::{CStr, OsStr};
+use std::ffi::{CStr, OsStr, c_char};
 use std::mem::ManuallyDrop;
 
 use crate::Dispatch;
@@ -40,10 +40,23 @@ impl Module {
 
     /// The OpenCL functions that it exports.
     pub fn table(&self) -> Dispatch {
-        Dispatch::collect(|function| match function.is_symbol() {
-            true => self.symbol(function.c_name()),
-            false => Address::default(),
+        let look_up = self.pixel_look_up();
+        Dispatch::collect(|function| match look_up {
+            _ if !function.is_symbol() => Address::default(),
+            // SAFETY: it takes any name.
+            Some(look_up) => unsafe { look_up(function.c_name().as_ptr()) },
+            None => self.symbol(function.c_name()),
         })
+    }
+
+    /// The library of Google's Pixel phones gives its functions by name, once it has been enabled.
+    fn pixel_look_up(&self) -> Option<unsafe extern "C" fn(*const c_char) -> Address> {
+        // SAFETY: a library with both symbols has these signatures for them.
+        unsafe {
+            let look_up = *self.0.get(c"loadOpenCLPointer").ok()?;
+            self.0.get::<unsafe extern "C" fn()>(c"enableOpenCL").ok()?();
+            look_up
+        }
     }
 }
 
