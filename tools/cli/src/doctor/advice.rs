@@ -40,11 +40,14 @@ pub fn give(diagnosis: &Diagnosis, machine: &Machine) -> Vec<String> {
     }
     let has_layer = |state| loading.layers.iter().any(|layer| layer.state == state);
     if has_layer(State::Unsupported) {
-        advice.push(
-            "OPENCL_LAYERS needs ocl-icd or Khronos's loader; CUDA's takes no layers.\n\
-             Put such a libOpenCL.so.1 first, with LD_PRELOAD or LD_LIBRARY_PATH."
-                .into(),
-        );
+        let remedy = match machine.system {
+            "windows" => "Put such an OpenCL.dll beside the program.",
+            "macos" => "Name such a library in OCL_DYN_LIBRARY.",
+            _ => "Put such a libOpenCL.so.1 first, with LD_PRELOAD or LD_LIBRARY_PATH.",
+        };
+        advice.push(format!(
+            "OPENCL_LAYERS needs ocl-icd or Khronos's loader; CUDA's takes no layers.\n{remedy}"
+        ));
     } else if has_layer(State::Refused) {
         advice.push("OPENCL_LAYERS needs the full path of each layer's library.".into());
     }

@@ -1,6 +1,6 @@
 //! The packages that give this machine OpenCL.
 
-use std::fs;
+use std::{env, fs, io};
 
 /// The maker of a GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,6 +63,10 @@ const DISTRIBUTIONS: &[Distribution] = &[
 ];
 
 pub struct Machine {
+    /// As [`env::consts::OS`] has it.
+    pub system: &'static str,
+    /// Whether this user may not open some GPU's file in `/dev/dri`.
+    lacks_access: bool,
     distribution: Option<&'static Distribution>,
     pub gpus: Vec<Gpu>,
 }
@@ -80,30 +84,57 @@ impl Machine {
         gpus.sort();
         gpus.dedup();
         let release = fs::read_to_string("/etc/os-release").unwrap_or_default();
-        Self { distribution: distribution(&release), gpus }
+        let nodes = fs::read_dir("/dev/dri").into_iter().flatten().flatten();
+        let lacks_access = nodes
+            .filter(|it| it.file_name().as_encoded_bytes().starts_with(b"renderD"))
+            .any(|node| {
+                let opened = fs::File::options().read(true).write(true).open(node.path());
+                opened.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+            });
+        Self { system: env::consts::OS, lacks_access, distribution: distribution(&release), gpus }
     }
 
-    /// One sentence that says what to install.
+    /// What to install, or to do instead.
     pub fn install(&self, need: Need) -> String {
         let purpose = match need {
             Need::Loader => "To get the OpenCL loader".into(),
             Need::Cpu => "To compute on the processor".into(),
             Need::Gpu(gpu) => format!("To use the {} GPU", gpu.names()[0]),
         };
+        if self.lacks_access && matches!(need, Need::Gpu(Gpu::Amd | Gpu::Intel)) {
+            return format!(
+                "{purpose}, get access to /dev/dri/renderD*: sudo usermod -aG render $USER, and log in again"
+            );
+        }
         let Some(distribution) = self.distribution else {
-            let software = match need {
-                Need::Loader => "your GPU's driver, or ocl-icd",
-                Need::Cpu => "PoCL or Intel's CPU runtime for OpenCL",
-                Need::Gpu(_) => "its maker's OpenCL driver",
+            let software = match (need, self.system) {
+                (Need::Loader, "windows") => "your GPU's driver, which brings OpenCL.dll",
+                (Need::Cpu, "windows") => "Intel's CPU runtime for OpenCL",
+                (Need::Loader | Need::Cpu, "macos") => {
+                    "PoCL, and name its library in OCL_DYN_LIBRARY"
+                }
+                (Need::Loader, _) => "your GPU's driver, or ocl-icd",
+                (Need::Cpu, _) => "PoCL or Intel's CPU runtime for OpenCL",
+                (Need::Gpu(_), _) => "its maker's OpenCL driver",
             };
             return format!("{purpose}, install {software}.");
         };
+        let command = |package| format!("sudo {} {package}", distribution.install);
         let package = match need {
             Need::Loader => distribution.loader,
             Need::Cpu => distribution.cpu,
             Need::Gpu(gpu) => distribution.gpus[gpu as usize],
         };
-        format!("{purpose}: sudo {} {package}", distribution.install)
+        let advice = format!("{purpose}: {}", command(package));
+        if !matches!(need, Need::Gpu(Gpu::Intel)) {
+            return advice;
+        }
+        // Mesa has one package for all GPUs.
+        format!(
+            "{advice}\nIf there is no such package, as on Debian 13, or the GPU is of Gen8 to Gen11 (Broadwell to Ice Lake),\n\
+             set RUSTICL_ENABLE=iris and use Mesa: {}",
+            command(distribution.gpus[Gpu::Amd as usize])
+        )
     }
 }
 
@@ -141,6 +172,28 @@ fn distribution(release: &str) -> Option<&'static Distribution> {
 mod tests {
     use super::*;
 
+    fn machine(system: &'static str, release: &str) -> Machine {
+        Machine {
+            system,
+            lacks_access: false,
+            distribution: distribution(release),
+            gpus: Vec::new(),
+        }
+    }
+
+    #[test]
+    fn the_advice_fits_other_systems_old_gpus_and_users_without_access() {
+        assert!(machine("windows", "").install(Need::Loader).ends_with("OpenCL.dll."));
+        assert!(machine("macos", "").install(Need::Cpu).ends_with("OCL_DYN_LIBRARY."));
+        let (debian, intel) = (machine("linux", "ID=debian"), Need::Gpu(Gpu::Intel));
+        assert!(
+            debian.install(intel).ends_with("iris and use Mesa: sudo apt install mesa-opencl-icd")
+        );
+        let barred = Machine { lacks_access: true, ..debian };
+        assert!(barred.install(intel).contains("usermod -aG render"));
+        assert!(barred.install(Need::Gpu(Gpu::Nvidia)).contains("nvidia-opencl-icd"));
+    }
+
     #[test]
     fn the_package_follows_the_distribution_and_the_gpu() {
         let gpu = Gpu::from_pci("0x030200\n", "0x10de\n").unwrap();
@@ -150,8 +203,7 @@ mod tests {
             ("ID=manjaro\nID_LIKE=arch", "pacman -S opencl-nvidia"),
             ("", "install its maker's OpenCL driver."),
         ] {
-            let machine = Machine { distribution: distribution(release), gpus: Vec::new() };
-            let advice = machine.install(Need::Gpu(gpu));
+            let advice = machine("linux", release).install(Need::Gpu(gpu));
             assert!(advice.contains("NVIDIA") && advice.ends_with(ending), "{advice}");
         }
         assert_eq!(Gpu::from_pci("0x020000\n", "0x8086\n"), None);
