@@ -187,3 +187,42 @@ fn sharing_without_the_extension_is_unsupported() {
         }
     });
 }
+
+#[test]
+fn the_current_context_of_egl_or_glx_gives_the_handles_and_the_device() {
+    use ocl_dyn::ffi::{CL_EGL_DISPLAY_KHR, CL_GL_CONTEXT_KHR, CL_GLX_DISPLAY_KHR};
+    use testkit::{Isolated, Platform};
+
+    let folder = tempfile::tempdir().unwrap();
+    for (name, prefix) in [("libEGL.so.1", "egl"), ("libGLX.so.0", "glX"), ("libGL.so.1", "glX")] {
+        let source = format!(
+            "#include <stdlib.h>
+            long {prefix}GetCurrentContext(void) {{ return getenv(\"{prefix}\") ? 11 : 0; }}
+            long {prefix}GetCurrentDisplay(void) {{ return 22; }}"
+        );
+        let library = testkit::compile_c_library(name, &source, &[]);
+        std::fs::copy(library, folder.path().join(name)).unwrap();
+    }
+    let config = || {
+        let sharing = Platform::new().name("Sharing").extensions("cl_khr_gl_sharing");
+        Config::new().platform(Platform::new()).platform(sharing)
+    };
+    for (current, key) in [("egl", CL_EGL_DISPLAY_KHR), ("glX", CL_GLX_DISPLAY_KHR), ("none", 0)] {
+        let child = Isolated::new().fake(&config()).env("LD_LIBRARY_PATH", folder.path());
+        let outcome = child.env(current, "1").run_on_fake(config(), |_| {
+            let mut builder = ocl_dyn::Context::builder();
+            // SAFETY: the fake does not follow the handles.
+            let context = unsafe { builder.current_gl_context() }.and_then(|it| it.build());
+            if key == 0 {
+                return assert_refused(context, "no OpenGL context is current");
+            }
+            let context = context.unwrap();
+            assert_eq!(context.platform_id().name().unwrap(), "Sharing");
+            let list = context.properties().unwrap().to_raw();
+            for pair in [[CL_GL_CONTEXT_KHR as isize, 11], [key as isize, 22]] {
+                assert!(list.chunks(2).any(|it| it == pair), "{list:?}");
+            }
+        });
+        outcome.assert_success();
+    }
+}

@@ -7,6 +7,7 @@ mod fake;
 mod fake_sharing;
 mod fill;
 mod kernels;
+mod opengl;
 mod pipes;
 mod regions;
 mod setup;

@@ -4,6 +4,7 @@
 
 mod attempt;
 mod fork;
+mod gl;
 mod library;
 mod setup;
 
@@ -14,7 +15,7 @@ use linked as backend;
 
 #[cfg(not(feature = "static"))]
 mod icd;
-#[cfg(not(feature = "static"))]
+#[cfg_attr(feature = "static", expect(dead_code, unused_imports, reason = "only OpenGL is opened"))]
 mod module;
 #[cfg(not(feature = "static"))]
 mod search;
@@ -28,6 +29,7 @@ use std::sync::OnceLock;
 
 pub use attempt::{Attempt, LoadError, Origin};
 pub use fork::is_forked;
+pub use gl::{GlHandles, current_gl_context};
 pub use library::{Library, Source};
 #[cfg(feature = "layers")]
 pub(crate) use setup::configure;

@@ -38,6 +38,13 @@ impl Module {
         unsafe { self.0.get::<Address>(name) }.map(|symbol| *symbol).unwrap_or_default()
     }
 
+    /// # Safety
+    /// `F` is the type of a pointer to the function of that name.
+    pub unsafe fn function<F: Copy>(&self, name: &CStr) -> Option<F> {
+        // SAFETY: the caller's promise, and the library is never closed.
+        unsafe { self.0.get::<Option<F>>(name) }.ok().and_then(|symbol| *symbol)
+    }
+
     /// The OpenCL functions that it exports.
     pub fn table(&self) -> Dispatch {
         let look_up = self.pixel_look_up();
@@ -53,9 +60,9 @@ impl Module {
     fn pixel_look_up(&self) -> Option<unsafe extern "C" fn(*const c_char) -> Address> {
         // SAFETY: a library with both symbols has these signatures for them.
         unsafe {
-            let look_up = *self.0.get(c"loadOpenCLPointer").ok()?;
-            self.0.get::<unsafe extern "C" fn()>(c"enableOpenCL").ok()?();
-            look_up
+            let look_up = self.function(c"loadOpenCLPointer")?;
+            self.function::<unsafe extern "C" fn()>(c"enableOpenCL")?();
+            Some(look_up)
         }
     }
 }

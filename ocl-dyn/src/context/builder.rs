@@ -42,6 +42,17 @@ impl ContextBuilder {
         self
     }
 
+    /// Shares with the OpenGL context that is current on this thread, and chooses the device that
+    /// drives it. It may be of EGL, GLX, WGL or CGL.
+    ///
+    /// # Safety
+    /// That context and its display outlive this builder's use and the contexts it builds.
+    pub unsafe fn current_gl_context(&mut self) -> Result<&mut Self> {
+        // SAFETY: the caller makes the same promise.
+        let device = unsafe { self.properties.set_current_gl_context() }?;
+        Ok(self.devices(device))
+    }
+
     /// Shares with an OpenGL context.
     ///
     /// # Safety
