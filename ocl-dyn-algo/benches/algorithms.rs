@@ -86,7 +86,7 @@ impl Bench {
         self.basics::<u8>("-u8", |x| (x & 1).eq(1))?;
         let indices = Values::indices(&self.queue, self.len).map(|i| i.cast::<u32>());
         self.sorts("-sorted", &indices)?;
-        self.sorts("-equal", &indices.map(|i| i & 0))?;
+        self.sorts("-equal", &indices.map(|i| i.min(0)))?;
         self.case("argsort", || x.argsort())?;
         self.case("map", || floats.zip(&x).map(|a, b| a * 2.0 + b.cast::<f32>()).collect())?;
         self.case("fused", || floats.zip(&floats).map(|a, b| a * 2.0 + b.sin()).sum())?;

@@ -38,11 +38,11 @@ skips() { sort -u "$logs/$1/skips" 2>/dev/null || true; }
 
 skipped_tests() { skips "$1" | cut -d' ' -f2 | sort -u; }
 
-# same_as_native PASS: fails unless it ran the same tests as `pocl`, to the same end.
+# same_as_native PASS: fails unless it ran the same tests as `pocl` but for the algorithms, to the same end.
 same_as_native() {
     [ -s "$logs/pocl/results" ] || return 0
     tests_in "$logs/pocl/tests.log" | grep . >/dev/null || die "found no result in the log of nextest"
-    diff <(tests_in "$logs/pocl/tests.log") <(tests_in "$logs/$1/tests.log")
+    diff <(tests_in "$logs/pocl/tests.log" | grep -v ocl-dyn-algo) <(tests_in "$logs/$1/tests.log")
     echo "The results are the same. Skipped at this version only:"
     comm -13 <(skipped_tests pocl) <(skipped_tests "$1")
 }

@@ -7,7 +7,6 @@ use std::time::Duration;
 use ocl_dyn::core::{self, ContextInfo, ContextProperties, ContextPropertyValue, DeviceInfo};
 use ocl_dyn::ffi::Function;
 use ocl_dyn::{Context, Device, ErrorKind, Platform, ffi};
-use ocl_dyn_core::internal::ContextInternals;
 use testkit::require;
 
 use crate::{assert_error, device};

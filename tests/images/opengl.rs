@@ -6,8 +6,10 @@ use std::ptr::{null, null_mut};
 use ocl_dyn::builders::ImageDescriptor;
 use ocl_dyn::core::GlTextureTarget;
 use ocl_dyn::enums::MemObjectType;
-use ocl_dyn::{Buffer, Context, Device, Image, Kernel, MemFlags, Program, Queue};
-use testkit::require;
+use ocl_dyn::{Buffer, Context, Device, ErrorKind, Image, Kernel, MemFlags, Program, Queue};
+use testkit::{require, skip_on};
+
+use crate::errors::assert_error;
 
 const SOURCE: &str = "
     kernel void paint(global uint* x, write_only image2d_t to) {
@@ -30,8 +32,7 @@ type Handle = *mut c_void;
 
 #[test]
 fn a_kernel_changes_a_buffer_and_a_texture_of_opengl() {
-    let shares = Device::try_default().unwrap().has_extension("cl_khr_gl_sharing");
-    require!(shares, "OpenGL sharing", Pocl | IntelCpu | Rusticl | Oclgrind: "has none");
+    skip_on!(Pocl | Intel | Rusticl | Oclgrind: "shares nothing with OpenGL");
     let numbers: [u32; 32] = std::array::from_fn(|at| at as u32);
     let (mut tripled, mut painted) = ([0u32; 32], [0u32; 32]);
 
@@ -62,6 +63,13 @@ fn a_kernel_changes_a_buffer_and_a_texture_of_opengl() {
             call!(c"eglMakeCurrent"(display => Handle, none => Handle, none => Handle, gl => Handle) -> u32),
             1
         );
+
+        let shares = Device::try_default().unwrap().has_extension("cl_khr_gl_sharing");
+        if !shares {
+            let refusal = Context::builder().current_gl_context().map(drop);
+            assert_error(refusal, ErrorKind::Unavailable, &["no OpenCL device can share"]);
+        }
+        require!(shares, "OpenGL sharing", Nvidia: "offers none on the H200");
 
         let (mut buffer, mut texture) = (0, 0);
         call!(c"glCreateBuffers"(1 => i32, &mut buffer => &mut u32));

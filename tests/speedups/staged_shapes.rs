@@ -1,5 +1,6 @@
 //! Boxes, images and shared memory through the pinned ring.
 
+use ocl_dyn::core::OpenclVersion;
 use ocl_dyn::enums::{ImageChannelDataType, ImageChannelOrder, MemObjectType};
 use ocl_dyn::{Buffer, Image};
 use testkit::require;
@@ -63,6 +64,10 @@ fn a_part_of_an_image_arrives_and_the_rest_stays_zero() {
         (MemObjectType::Image3d, [33, 31, 29], [1, 2, 3], [31, 28, 25]),
         (MemObjectType::Image2dArray, [90, 70, 5], [1, 2, 1], [88, 67, 4]),
     ] {
+        if kind == MemObjectType::Image2dArray {
+            let has_arrays = queue.context().effective_version() >= OpenclVersion::V1_2;
+            require!(has_arrays, "arrays of images", since "1.2");
+        }
         let image = Image::<u32>::builder().queue(queue.clone()).image_type(kind);
         let image = image
             .channel_order(ImageChannelOrder::R)

@@ -174,8 +174,8 @@ impl Case<'_> {
                 self.row(
                     $name,
                     [
-                        // SAFETY: the box lies inside both, and the call blocks.
                         &mut || {
+                            // SAFETY: the box lies inside both, and the call blocks.
                             landed(unsafe {
                                 $function(
                                     queue,
@@ -246,8 +246,8 @@ impl Case<'_> {
         self.row(
             "`copy`",
             [
-                // SAFETY: the buffers are equally long.
                 &mut || {
+                    // SAFETY: the buffers are equally long.
                     landed(unsafe {
                         clEnqueueCopyBuffer(
                             queue,
@@ -269,8 +269,8 @@ impl Case<'_> {
         self.row(
             "`fill`",
             [
-                // SAFETY: the pattern is one byte.
                 &mut || {
+                    // SAFETY: the pattern is one byte.
                     landed(unsafe {
                         clEnqueueFillBuffer(queue, mem, start(), 1, 0, len, 0, null(), null_mut())
                     })
@@ -402,8 +402,8 @@ impl Case<'_> {
         );
         let (shared, data): (*mut c_void, *mut c_void) =
             (theirs.as_ptr().cast(), host.borrow_mut().as_mut_ptr().cast());
-        // SAFETY: both sides have `len` bytes, and the call blocks.
         let raw = |to, from| {
+            // SAFETY: both sides have `len` bytes, and the call blocks.
             check(unsafe {
                 clEnqueueSVMMemcpy(rig.raw_queue, CL_TRUE, to, from, len, 0, null(), null_mut())
             })

@@ -39,7 +39,7 @@ macro_rules! integers {
                 let (quotient, rest) = if b == 0 { (0, a) } else { (a.wrapping_div(b), a.wrapping_rem(b)) };
                 let (left, right) = (a.wrapping_shl(b as u32), a.wrapping_shr(b as u32));
                 let (ones, zeros) = (a.count_ones() as $T, a.leading_zeros() as $T);
-                let (abs, from) = (i128::from(a).abs() as $T, (100 as $T).wrapping_sub(a));
+                let (abs, from) = (i128::from(a).unsigned_abs() as $T, (100 as $T).wrapping_sub(a));
                 [
                     a.wrapping_add(b), a.wrapping_sub(b), a.wrapping_mul(b), quotient, rest, left, right, a & b, a | b, a ^ b,
                     !a, a.wrapping_neg(), abs, a.min(b), from, ones, zeros, $T::from(a < b),

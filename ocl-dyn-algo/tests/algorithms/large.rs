@@ -37,7 +37,7 @@ fn lengths_past_32_bits_are_whole() {
         .map(|i| (i % 251 + i.eq(len as u64 - 2).select(300, 0)).min(255).cast::<u8>());
     let x = bytes.collect().unwrap();
     assert_eq!(x.max_with_index().unwrap(), (255, len - 2));
-    assert_eq!(x.values().map(|x| x & 0).histogram(1).unwrap().to_vec().unwrap(), [len as u64]);
+    assert_eq!(x.values().map(|x| x.min(0)).histogram(1).unwrap().to_vec().unwrap(), [len as u64]);
     let kept = x.filter(|x| x.ne(255)).unwrap().unwrap();
     assert_eq!((kept.len(), kept.max().unwrap()), (len - 1, 250));
     drop(kept);

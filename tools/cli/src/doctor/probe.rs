@@ -51,7 +51,7 @@ impl Findings {
         let platforms = Platform::try_list()?;
         self.layers = layers.list(library, true);
 
-        let mut all = Vec::new();
+        let mut all: Vec<Device> = Vec::new();
         for platform in platforms {
             let name = platform.name().unwrap_or_default();
             self.begin(format_args!("listing the devices of {name}"));
