@@ -1,5 +1,6 @@
 //! One queue's part of a pipeline: how a chunk goes to its device and back.
 
+use std::slice;
 use std::sync::Arc;
 
 use super::PipelineChunk;
@@ -54,7 +55,14 @@ impl<I: OclPrm, O: OclPrm> Transfers<I, O> {
         let target = self.outputs.take(output_len)?;
 
         let upload = self.upload(chunk, &input)?;
-        output.fill_with(Submission::on(&self.queue), 0, output.size(), 0u8)?;
+        // Through this, a step whose commands are not tracked follows the upload too.
+        let uploaded = upload.as_ref().map_or(&[][..], |it| slice::from_ref(it.event()));
+        output.fill_with(
+            Submission::on(&self.queue).after(Event::slice_as_core(uploaded)),
+            0,
+            output.size(),
+            0u8,
+        )?;
         let stepped = step(&self.queue, &input, &output)?;
         let download = output.cmd().queue(&self.downloads).ewait(&stepped).read_async(target)?;
         let events = upload

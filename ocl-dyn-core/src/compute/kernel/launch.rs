@@ -97,7 +97,7 @@ impl KernelGuard<'_> {
         let explain = |error| self.kernel.explain(error, device, range);
         if on.may_hold(accesses.clone()) {
             // Callers try another size when one is refused, and only the driver's own answer is sure.
-            held::wait_for_detours(|| {
+            held::wait_for_detours(Some(on.context()), || {
                 self.kernel.may_refuse(device, range) && on.may_hold(accesses.clone())
             });
         }

@@ -16,7 +16,7 @@ impl Context {
         matches!(self.driver(), Driver::Pocl | Driver::IntelCpu)
     }
 
-    /// Whether a fill with single bytes is the quickest. PoCL 5 takes half as long again with wider ones.
+    /// Whether a fill with single bytes is the quickest. PoCL takes up to twice as long with wider ones.
     pub(crate) fn fills_bytes_quickly(&self) -> bool {
         self.driver() == Driver::Pocl
     }

@@ -7,11 +7,18 @@ use parking_lot::{Condvar, Mutex};
 use super::graph::GRAPH;
 use super::{Issue, Pending, Place, Work, release};
 use crate::base::{Result, ffi};
+use crate::device::Context;
 use crate::order::enqueue::{Access, Command};
 use crate::order::{Event, Submission};
 
-/// How many commands are on a detour.
-static UNDER_WAY: Mutex<usize> = Mutex::new(0);
+struct UnderWay {
+    /// The address of the context of each command that is on a detour.
+    contexts: Vec<usize>,
+    /// How many detours have ended.
+    ended: u64,
+}
+
+static UNDER_WAY: Mutex<UnderWay> = Mutex::new(UnderWay { contexts: Vec::new(), ended: 0 });
 static ENDED: Condvar = Condvar::new();
 
 thread_local!(static IS_CONCLUDING: Cell<bool> = const { Cell::new(false) });
@@ -27,7 +34,7 @@ pub(crate) struct Due {
 
 impl Due {
     pub(super) fn new(place: Place, pending: Pending) -> Self {
-        *UNDER_WAY.lock() += 1;
+        UNDER_WAY.lock().contexts.push(place.queue.as_context().as_ptr().addr());
         Self { place, pending: Some(pending), outcome: None }
     }
 
@@ -53,7 +60,11 @@ impl Drop for Due {
             release::conclude(&self.place, pending, self.outcome.take());
         }
         IS_CONCLUDING.set(was_concluding);
-        *UNDER_WAY.lock() -= 1;
+        let (own, mut all) = (self.place.queue.as_context().as_ptr().addr(), UNDER_WAY.lock());
+        if let Some(at) = all.contexts.iter().position(|&it| it == own) {
+            all.contexts.swap_remove(at);
+        }
+        all.ended += 1;
         ENDED.notify_all();
     }
 }
@@ -76,9 +87,18 @@ pub(crate) fn hold_for_detour(
     Ok(event)
 }
 
-/// Blocks for as long as some command is on a detour and `matters` is true.
-pub(crate) fn wait_for_detours(matters: impl Fn() -> bool) {
-    if !IS_CONCLUDING.try_with(Cell::get).unwrap_or(false) && !ffi::loading::is_forked() {
-        ENDED.wait_while(&mut UNDER_WAY.lock(), |count| *count != 0 && matters());
+/// Blocks for as long as a command of `context`, or else of any, is on a detour and `matters` is true.
+pub(crate) fn wait_for_detours(context: Option<&Context>, matters: impl Fn() -> bool) {
+    if IS_CONCLUDING.try_with(Cell::get).unwrap_or(false) || ffi::loading::is_forked() {
+        return;
+    }
+    let is_meant = |&address: &usize| context.is_none_or(|it| it.as_ptr().addr() == address);
+    let ended_so_far = || {
+        let all = UNDER_WAY.lock();
+        all.contexts.iter().any(is_meant).then_some(all.ended)
+    };
+    // `matters` may release held commands, so it runs without the lock.
+    while let Some(seen) = ended_so_far().filter(|_| matters()) {
+        ENDED.wait_while(&mut UNDER_WAY.lock(), |all| all.ended == seen);
     }
 }

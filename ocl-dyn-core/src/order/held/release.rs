@@ -11,7 +11,7 @@ use crate::base::Result;
 use crate::order::enqueue::{Command, Stop, Submission, leave_failure};
 use crate::order::event::Resolved;
 use crate::order::failure::{Failure, Moment};
-use crate::order::{CommandQueue, Event};
+use crate::order::{CommandQueue, Event, queue};
 
 /// Submits or cancels all that `event` frees, directly or not. The caller holds no lock but a
 /// kernel's.
@@ -96,10 +96,10 @@ impl Release {
     fn take_turn(&mut self, Held { place, work, failure }: Held) {
         match work {
             Some(Work::Wake(caller)) => return drop(caller.send(Ok(Turn(place)))),
-            Some(Work::Submit(pending, Some(detour))) => {
+            Some(Work::Submit(pending, Some(detour))) if !queue::is_exiting() => {
                 return self.detours.push((detour, Due::new(place, pending)));
             }
-            Some(Work::Submit(pending, None)) => self.submit(&place, pending, failure, None),
+            Some(Work::Submit(pending, _)) => self.submit(&place, pending, failure, None),
             None => failure
                 .iter()
                 .for_each(|it| leave_failure(&place.queue, place.tracked(), place.moment, it)),

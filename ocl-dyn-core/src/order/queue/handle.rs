@@ -91,7 +91,7 @@ impl CommandQueue {
         let queue = self.raw_queue();
         queue.context().note_exposure();
         if queue.holds_commands() {
-            held::wait_for_detours(|| queue.holds_commands());
+            held::wait_for_detours(Some(queue.context()), || queue.holds_commands());
         }
         self.raw()
     }

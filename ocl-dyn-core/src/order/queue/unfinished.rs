@@ -125,7 +125,7 @@ fn finish(work: &Mutex<Work>) {
 }
 
 fn finish_all() {
-    held::wait_for_detours(|| true);
+    held::wait_for_detours(None, || true);
     let contexts: Vec<_> = CONTEXTS.lock().iter().filter_map(Weak::upgrade).collect();
     contexts.iter().for_each(|work| finish(work));
     event::tell_ended();

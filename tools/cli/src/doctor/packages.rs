@@ -94,18 +94,21 @@ impl Machine {
         Self { system: env::consts::OS, lacks_access, distribution: distribution(&release), gpus }
     }
 
-    /// What to install, or to do instead.
+    /// What to install, and what else to do.
     pub fn install(&self, need: Need) -> String {
+        let mut advice = self.packages(need);
+        if self.lacks_access && matches!(need, Need::Gpu(Gpu::Amd | Gpu::Intel)) {
+            advice += "\nYou may not open /dev/dri/renderD*: sudo usermod -aG render $USER, and log in again";
+        }
+        advice
+    }
+
+    fn packages(&self, need: Need) -> String {
         let purpose = match need {
             Need::Loader => "To get the OpenCL loader".into(),
             Need::Cpu => "To compute on the processor".into(),
             Need::Gpu(gpu) => format!("To use the {} GPU", gpu.names()[0]),
         };
-        if self.lacks_access && matches!(need, Need::Gpu(Gpu::Amd | Gpu::Intel)) {
-            return format!(
-                "{purpose}, get access to /dev/dri/renderD*: sudo usermod -aG render $USER, and log in again"
-            );
-        }
         let Some(distribution) = self.distribution else {
             let software = match (need, self.system) {
                 (Need::Loader, "windows") => "your GPU's driver, which brings OpenCL.dll",
@@ -191,7 +194,7 @@ mod tests {
         );
         let barred = Machine { lacks_access: true, ..debian };
         assert!(barred.install(intel).contains("usermod -aG render"));
-        assert!(barred.install(Need::Gpu(Gpu::Nvidia)).contains("nvidia-opencl-icd"));
+        assert!(!barred.install(Need::Gpu(Gpu::Nvidia)).contains("usermod"));
     }
 
     #[test]
