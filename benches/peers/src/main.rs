@@ -12,6 +12,7 @@ mod patterns;
 mod pool;
 mod rig;
 mod staging;
+mod streams;
 mod transfers;
 mod zeroing;
 
