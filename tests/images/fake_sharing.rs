@@ -219,7 +219,7 @@ fn the_current_context_of_egl_or_glx_gives_the_handles_and_the_device() {
             let context = context.unwrap();
             assert_eq!(context.platform_id().name().unwrap(), "Sharing");
             let list = context.properties().unwrap().to_raw();
-            for pair in [[CL_GL_CONTEXT_KHR as isize, 11], [key as isize, 22]] {
+            for pair in [[CL_GL_CONTEXT_KHR, 11], [key, 22]] {
                 assert!(list.chunks(2).any(|it| it == pair), "{list:?}");
             }
         });
