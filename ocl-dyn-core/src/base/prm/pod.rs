@@ -49,8 +49,8 @@ macro_rules! ocl_pod {
 ///
 /// ```
 /// # use ocl_dyn_core::Plain;
-/// let rows = [[0.5f32; 100]; 3];
-/// let elements: &[Plain<[f32; 100]>] = Plain::slice(&rows);
+/// let rows = [[0.5f32; 128]; 3];
+/// let elements: &[Plain<[f32; 128]>] = Plain::slice(&rows);
 /// assert_eq!(elements[2][99], 0.5);
 /// ```
 #[derive(Clone, Copy)]
