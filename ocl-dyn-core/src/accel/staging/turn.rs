@@ -65,11 +65,10 @@ impl Route {
         self.workers.clone().run(move || {
             let Some(transfer) = of(&due) else { return };
             let way = self.choose(&transfer);
-            let Some(earlier) = (way != Way::Direct).then(|| earlier(due.submission(), &transfer))
-            else {
+            if way == Way::Direct {
                 return;
-            };
-            let Ok(Some(earlier)) = earlier else { return };
+            }
+            let Ok(Some(earlier)) = earlier(due.submission(), &transfer) else { return };
             let (watched, workers) = (earlier.clone(), self.workers.clone());
             let is_pending =
                 |all: &[Event]| all.iter().any(|it| matches!(it.progress(), Ok(Progress::Pending)));

@@ -95,13 +95,14 @@ impl KernelGuard<'_> {
         }
         let (label, accesses) = ((CALL, CommandType::NdrangeKernel), self.slots.accesses());
         let explain = |error| self.kernel.explain(error, device, range);
-        if on.may_hold(accesses.clone()) {
+        let may_hold = || on.may_hold(accesses.clone());
+        let is_held = may_hold() && {
             // Callers try another size when one is refused, and only the driver's own answer is sure.
-            held::wait_for_detours(Some(on.context()), || {
-                self.kernel.may_refuse(device, range) && on.may_hold(accesses.clone())
-            });
-        }
-        if !is_own || on.may_hold(accesses.clone()) {
+            let matters = || self.kernel.may_refuse(device, range) && may_hold();
+            held::wait_for_detours(Some(on.context()), matters);
+            may_hold()
+        };
+        if !is_own || is_held {
             // SAFETY: the caller's promise.
             let issue =
                 unsafe { RecordedLaunch::to_hold(self, range, prepared.as_ref(), own_report) }?;
@@ -164,9 +165,7 @@ impl KernelGuard<'_> {
     /// Whether it is from SPIR-V and requires a size. Such a kernel is built to allow a smaller last
     /// group, which its source may not have.
     fn needs_whole_groups(&self, device: DeviceId) -> Result<bool> {
-        Ok(self.kernel.program.il_route().is_some()
-            && self.kernel.ask::<[usize; 3]>(device, ffi::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?
-                != [0; 3])
+        Ok(self.kernel.program.il_route().is_some() && self.kernel.required_size(device)?.is_some())
     }
 
     /// Refuses a launch that needs more local memory than `device` has.
@@ -216,11 +215,11 @@ impl Inner {
         ) {
             return error;
         }
-        let required = self.ask(device, ffi::CL_KERNEL_COMPILE_WORK_GROUP_SIZE).unwrap_or([0; 3]);
+        let required = self.required_size(device).unwrap_or(None);
+        if let Some(required) = required.filter(|&it| range.local() != Some(it)) {
+            return error.with_detail(format!("the kernel requires the local size {required:?}"));
+        }
         match self.ask::<usize>(device, ffi::CL_KERNEL_WORK_GROUP_SIZE) {
-            _ if required != [0; 3] && range.local() != Some(required) => {
-                error.with_detail(format!("the kernel requires the local size {required:?}"))
-            }
             _ if !range.is_whole_groups() => error.with_detail(UNEVEN),
             Ok(most) => {
                 error.with_detail(format!("its work-groups hold at most {most} work-items"))
@@ -229,13 +228,19 @@ impl Inner {
         }
     }
 
+    /// The local size that the kernel requires, if it has one.
+    pub(super) fn required_size(&self, device: DeviceId) -> Result<Option<[usize; 3]>> {
+        let size = self.ask(device, ffi::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
+        Ok(Some(size).filter(|&it| it != [0; 3]))
+    }
+
     /// Whether the driver may refuse the local size of `range`.
     fn may_refuse(&self, device: DeviceId, range: &NdRange) -> bool {
-        let required = self.ask(device, ffi::CL_KERNEL_COMPILE_WORK_GROUP_SIZE).unwrap_or([0; 3]);
-        let Some(local) = range.local() else { return required != [0; 3] };
+        let required = self.required_size(device).unwrap_or(None);
+        let Some(local) = range.local() else { return required.is_some() };
         let most = self.ask::<usize>(device, ffi::CL_KERNEL_WORK_GROUP_SIZE).unwrap_or(0);
         let sides = device.max_work_item_sizes().unwrap_or_default();
-        (required != [0; 3] && required != local)
+        required.is_some_and(|it| it != local)
             || !range.is_whole_groups()
             || local.iter().copied().fold(1, usize::saturating_mul) > most
             || local.iter().zip(&sides).any(|(side, most)| side > most)

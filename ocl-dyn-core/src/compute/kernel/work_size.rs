@@ -132,8 +132,7 @@ impl Inner {
     ) -> Result<[usize; 3]> {
         /// Larger groups leave a GPU's compute units too few to switch between.
         const MOST_ITEMS: usize = 256;
-        let required = self.ask(device, ffi::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
-        if required != [0; 3] {
+        if let Some(required) = self.required_size(device)? {
             return Ok(required);
         }
         let mut room =
