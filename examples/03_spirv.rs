@@ -5,7 +5,11 @@
 
 use ocl_dyn::{IlRoute, ProQue, Program, Result};
 
-const MODULE: &[u8] = include_bytes!("kernels/multiply.spv");
+/// A module is for one width of addresses, which is usually the program's own.
+const MODULE: &[u8] = match usize::BITS {
+    64 => include_bytes!("kernels/multiply.spv"),
+    _ => include_bytes!("kernels/multiply32.spv"),
+};
 const LEN: usize = 1024;
 
 fn main() -> Result<()> {
