@@ -11,6 +11,7 @@
 //! ```
 
 mod leaks;
+mod lock;
 mod select;
 mod sink;
 mod thread;

@@ -1,9 +1,8 @@
 //! Where a layer writes.
 
+use crate::lock::Mutex;
 use std::fmt;
 use std::io::{self, Write};
-
-use parking_lot::Mutex;
 
 /// Takes whole lines from any thread. `None` once it is closed or a write has failed.
 pub(crate) struct Sink(Mutex<Option<Box<dyn Write + Send>>>);

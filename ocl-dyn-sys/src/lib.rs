@@ -25,6 +25,7 @@
 //! A release may add functions, types and constants. [`Dispatch::SLOTS`] then grows, and the order
 //! and numbers of [`Function`]'s variants change. What belongs to an extension that Khronos calls
 //! experimental is marked so, and changes when that extension does.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![allow(non_camel_case_types, non_snake_case, clippy::too_many_arguments)]
 // What only the search for a library uses.
 #![cfg_attr(feature = "static", allow(dead_code))]

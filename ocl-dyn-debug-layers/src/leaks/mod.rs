@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use ocl_dyn_sys::layer::{Call, Layer, Outcome, Overrides, internal, status_name};
 use ocl_dyn_sys::*;
-use parking_lot::Mutex;
 
+use crate::lock::Mutex;
 use crate::sink::Sink;
 use crate::thread;
 use objects::{Kind, Object, Objects};

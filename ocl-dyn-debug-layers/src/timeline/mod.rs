@@ -18,8 +18,8 @@ use std::time::Instant;
 
 use ocl_dyn_sys::Function;
 use ocl_dyn_sys::layer::{Call, Layer, Outcome, Overrides, status_name};
-use parking_lot::Mutex;
 
+use crate::lock::Mutex;
 use crate::sink::Sink;
 use crate::thread;
 use command::Command;

@@ -39,6 +39,8 @@
 mod call;
 mod decode;
 mod entry;
+#[cfg(windows)]
+mod exit_process;
 #[doc(hidden)]
 pub mod export;
 #[doc(hidden)]
@@ -87,7 +89,8 @@ pub trait Layer: Send + Sync + 'static {
     }
 
     /// Runs once, when the process exits or the loader unloads the layer. Some drivers have shut
-    /// down by then, so avoid calling OpenCL here.
+    /// down by then, so avoid calling OpenCL here. On Windows, `std::process::exit` has ended
+    /// all other threads, so do not wait for one, or for a lock that one may hold.
     fn finish(&self) {}
 }
 

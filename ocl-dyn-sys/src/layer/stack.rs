@@ -71,6 +71,8 @@ pub(super) fn finish_at_exit() {
         safe fn atexit(handler: extern "C" fn()) -> c_int;
     }
     atexit(finish);
+    #[cfg(windows)]
+    super::exit_process::keep();
 }
 
 /// Ends the layers, once, the outermost first. A forked child leaves that to its parent.

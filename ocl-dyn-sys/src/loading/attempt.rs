@@ -26,6 +26,8 @@ pub enum Origin {
     System,
     /// It was in this `.icd` file.
     IcdFile(PathBuf),
+    /// It was in this key of the registry of Windows.
+    Registry(String),
 }
 
 impl Attempt {
@@ -54,6 +56,7 @@ impl fmt::Display for Attempt {
             Origin::Process => write!(f, " (already in the process)")?,
             Origin::System => {}
             Origin::IcdFile(file) => write!(f, " (from {})", file.display())?,
+            Origin::Registry(key) => write!(f, " (from {key})")?,
         }
         write!(f, ": {}", self.error().unwrap_or("loaded"))
     }

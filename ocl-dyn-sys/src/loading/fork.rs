@@ -24,3 +24,18 @@ pub(super) fn watch() {
     }
     pthread_atfork(None, None, Some(in_child));
 }
+
+/// Whether the system has ended every other thread, the driver's among them, so that nothing may be
+/// waited for. That is so in a forked child, and on Windows once the process is exiting.
+pub fn threads_are_gone() -> bool {
+    #[cfg(windows)]
+    {
+        #[link(name = "ntdll")]
+        unsafe extern "system" {
+            safe fn RtlDllShutdownInProgress() -> u8;
+        }
+        RtlDllShutdownInProgress() != 0
+    }
+    #[cfg(not(windows))]
+    is_forked()
+}

@@ -28,7 +28,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 pub use attempt::{Attempt, LoadError, Origin};
-pub use fork::is_forked;
+pub use fork::{is_forked, threads_are_gone};
 pub use gl::{GlHandles, current_gl_context};
 pub use library::{Library, Source};
 #[cfg(feature = "layers")]

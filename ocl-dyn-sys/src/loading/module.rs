@@ -104,9 +104,12 @@ mod os {
 #[cfg(windows)]
 mod os {
     use std::ffi::{OsStr, OsString};
+    use std::os::windows::ffi::OsStringExt;
     use std::path::{self, Path};
+    use std::ptr;
 
-    use libloading::os::windows::*;
+    use libloading::os::windows::Library;
+    use windows_sys::Win32::System::LibraryLoader::*;
 
     use crate::dispatch::Address;
 
@@ -127,8 +130,20 @@ mod os {
         None
     }
 
-    pub fn file_of(_: Address) -> Option<OsString> {
-        None
+    /// The file that a function was loaded from.
+    pub fn file_of(address: Address) -> Option<OsString> {
+        /// In UTF-16 units.
+        const LONGEST_PATH: u32 = 1 << 15;
+        let flags =
+            GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
+        let (mut module, mut path) = (ptr::null_mut(), vec![0; LONGEST_PATH as usize]);
+        // SAFETY: the first call takes any address, and the second is given the room of `path`.
+        let length = unsafe {
+            let is_known =
+                !address.is_null() && GetModuleHandleExW(flags, address.cast(), &mut module) != 0;
+            is_known.then(|| GetModuleFileNameW(module, path.as_mut_ptr(), LONGEST_PATH))?
+        };
+        (length != 0).then(|| OsString::from_wide(&path[..length as usize]))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Events: the outcome of a command, or a signal from the host.
 
+mod alarm;
 mod bounds;
 mod closure;
 mod faults;

@@ -16,8 +16,9 @@ use std::task::Waker;
 use std::time::Instant;
 use std::{mem, ptr, thread};
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Mutex;
 
+use super::alarm::Alarm;
 use super::handle::Inner;
 use super::poll_schedule::PollSchedule;
 use super::{Event, Thread};
@@ -55,7 +56,7 @@ static WATCHED: Mutex<Watched> = Mutex::new(Watched {
     schedule: PollSchedule::IDLE,
     started: false,
 });
-static STIRRED: Condvar = Condvar::new();
+static STIRRED: Alarm = Alarm::new();
 
 /// A task's place among the listeners, which it leaves on drop.
 pub(super) struct Ticket(Key);
@@ -197,7 +198,7 @@ fn serve() {
                 drop(watched);
                 signalled.into_iter().for_each(|id| unless_exiting(|| confirm(id)));
             }
-            Some(due) => drop(STIRRED.wait_until(&mut watched, due)),
+            Some(due) => _ = STIRRED.wait_until(&mut watched, due),
             None => STIRRED.wait(&mut watched),
         }
     }

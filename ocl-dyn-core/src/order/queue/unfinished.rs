@@ -132,7 +132,7 @@ fn finish_all() {
 }
 
 extern "C" fn before_exit() {
-    if ffi::loading::is_forked() || IS_EXITING.swap(true, Ordering::SeqCst) {
+    if ffi::loading::threads_are_gone() || IS_EXITING.swap(true, Ordering::SeqCst) {
         return;
     }
     // This thread has lost its thread-local variables by now, the driver's among them.

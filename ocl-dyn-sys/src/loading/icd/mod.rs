@@ -1,6 +1,8 @@
 //! Doing without a loader: finding drivers and calling them, as `cl_khr_icd` describes.
 
 mod driver;
+#[cfg(windows)]
+mod registry;
 mod route;
 mod vendors;
 

@@ -1,4 +1,4 @@
-//! The `.icd` files and environment variables that name drivers.
+//! The `.icd` files, environment variables and registry keys that name drivers.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -49,6 +49,12 @@ fn places() -> Vec<(Place, Origin)> {
         Some(place) => Some((place, Origin::Variable(VENDORS))),
         None => folder.map(|folder| (Place::Listing(folder.into()), Origin::System)),
     };
+    #[cfg(windows)]
+    if vendors.is_none() {
+        let registered = super::registry::drivers().into_iter();
+        let place = |(name, key): (String, _)| (Place::Library(name.into()), Origin::Registry(key));
+        return libraries.chain(registered.map(place)).collect();
+    }
     libraries.chain(vendors).collect()
 }
 
