@@ -1,5 +1,7 @@
 //! Compiles OpenCL C to a module, with a clang that is on the machine.
 
+mod conversions;
+
 use std::env;
 use std::ffi::OsString;
 use std::io::Write;
@@ -58,9 +60,21 @@ impl Clang {
     ///
     /// There is none that can make SPIR-V. The message says what to install.
     pub fn find() -> Result<Self> {
+        Self::search(env::var_os(VARIABLE).filter(|name| !name.is_empty()).map(PathBuf::from))
+    }
+
+    /// Like [`find`](Self::find), as if `OCL_DYN_CLANG` named `program`.
+    ///
+    /// # Errors
+    ///
+    /// It does not run, or cannot make SPIR-V.
+    pub fn at(program: &Path) -> Result<Self> {
+        Self::search(Some(program.into()))
+    }
+
+    fn search(named: Option<PathBuf>) -> Result<Self> {
         let paths = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect::<Vec<_>>();
         let paths: Vec<_> = paths.into_iter().filter(|folder| folder.is_absolute()).collect();
-        let named = env::var_os(VARIABLE).filter(|name| !name.is_empty()).map(PathBuf::from);
         let numbered =
             (14..=40).rev().filter_map(|it| Some((locate(&format!("clang-{it}"), &paths)?, it)));
         let mut all: Vec<_> = numbered.filter(|_| named.is_none()).collect();
@@ -167,11 +181,28 @@ impl Clang {
 impl Toolchain {
     fn compile(&self, source: &str, arguments: &[OsString], address_bits: u32) -> Result<Vec<u8>> {
         let Some(translator) = &self.translator else {
-            return Ok(self.run_clang(source, &["-c"], arguments, address_bits)?.0);
+            let (llvm, _) =
+                self.run_clang(source, &["-S", "-emit-llvm"], arguments, address_bits)?;
+            let llvm = conversions::define(&String::from_utf8_lossy(&llvm));
+            let more = ["-c", "-o", "-", "-x", "ir", "-"];
+            return Ok(run(self.command(address_bits).args(more), llvm.as_bytes())?.0);
         };
         let more = ["-c", "-emit-llvm", "-gline-tables-only", "-fdebug-compilation-dir=."];
         let (bitcode, _) = self.run_clang(source, &more, arguments, address_bits)?;
         Ok(run(Command::new(translator).args(["-o", "-", "-"]), &bitcode)?.0)
+    }
+
+    fn command(&self, address_bits: u32) -> Command {
+        let target = match (&self.translator, address_bits) {
+            (Some(_), 32) => "spir",
+            (Some(_), _) => "spir64",
+            (None, 32) => "spirv32",
+            (None, _) => "spirv64",
+        };
+        let mut clang = Command::new(&self.clang);
+        clang.arg(format!("--target={target}"));
+        clang.args(["-O0", "-fno-crash-diagnostics", "-fno-color-diagnostics"]);
+        clang
     }
 
     /// `output` are the arguments that say what to make.
@@ -182,22 +213,11 @@ impl Toolchain {
         arguments: &[OsString],
         address_bits: u32,
     ) -> Result<(Vec<u8>, String)> {
-        let target = match (&self.translator, address_bits) {
-            (Some(_), 32) => "spir",
-            (Some(_), _) => "spir64",
-            (None, 32) => "spirv32",
-            (None, _) => "spirv64",
-        };
-        let mut clang = Command::new(&self.clang);
-        clang.arg(format!("--target={target}")).args(output).args(["-O0", "-cl-std=CL1.2"]);
+        let mut clang = self.command(address_bits);
+        clang.args(output).args(["-cl-std=CL1.2", "-fno-discard-value-names"]);
         let is_cpp =
             |it: &OsString| it.to_string_lossy().to_lowercase().starts_with("-cl-std=clc++");
         clang.args((!arguments.iter().any(is_cpp)).then_some("-fgnu89-inline"));
-        clang.args([
-            "-fno-discard-value-names",
-            "-fno-crash-diagnostics",
-            "-fno-color-diagnostics",
-        ]);
         let source = format!("#line 1 \"<source>\"\n{source}");
         run(clang.args(arguments).args(["-o", "-", "-x", "cl", "-"]), source.as_bytes())
     }
