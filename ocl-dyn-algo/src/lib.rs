@@ -25,6 +25,7 @@
 //!
 //! Work goes to the default queue of the first buffer. Only a method that gives a value or a length
 //! waits for the device, and each of those has an async form.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod algorithms;
 mod answer;

@@ -41,6 +41,7 @@
 //! for. Memory has no element type: each call names one, and is checked against the size. A call
 //! that the device's version lacks has a fallback, or is an [`Unsupported`](ErrorKind::Unsupported)
 //! error; [`Context::supports`] tells beforehand.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod accel;
 mod base;

@@ -118,9 +118,7 @@ impl Prepared<'_> {
         };
         let launched = launch(&mut guard);
         // Otherwise the kernel would keep the memory, and through that the context that keeps the kernel.
-        for (_, index) in all.filter(|(argument, _)| !matches!(argument, Argument::Number(_))) {
-            guard.set_arg(index, ArgVal::unset())?;
-        }
+        guard.unset_memory();
         Ok(launched.map(drop)?)
     }
 }

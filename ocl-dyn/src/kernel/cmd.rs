@@ -89,7 +89,7 @@ impl<'k> KernelCmd<'k> {
     /// # Safety
     /// As for [`Kernel::enq`].
     #[inline(always)]
-    pub(crate) unsafe fn enqueue<Elements>(self, args: impl KernelArgs<Elements>) -> Result<()> {
+    unsafe fn enqueue<Elements>(self, args: impl KernelArgs<Elements>) -> Result<()> {
         if !self.schedule.is_plain() {
             // SAFETY: the caller makes the same promise.
             return self
@@ -104,7 +104,7 @@ impl<'k> KernelCmd<'k> {
 
     /// Sets the first arguments, and gives `launch` the locked kernel.
     #[inline(always)]
-    pub(super) fn with_arguments<Elements>(
+    pub(crate) fn with_arguments<Elements>(
         self,
         args: impl KernelArgs<Elements>,
         launch: impl FnOnce(&mut KernelGuard<'_>, Submission<'_>, &NdRange) -> core::Result<core::Event>,

@@ -67,7 +67,7 @@ impl KernelCmd<'_> {
         started(|event| self.enew(event).run_with(args))
     }
 
-    pub(crate) fn run_checked<Elements>(self, args: impl KernelArgs<Elements>) -> Result<()> {
+    fn run_checked<Elements>(self, args: impl KernelArgs<Elements>) -> Result<()> {
         self.with_arguments(args, |guard, on, range| guard.run(on, range))
     }
 }

@@ -63,11 +63,16 @@ impl<'k, A: Arguments> Launch<'k, A> {
     /// Enqueues the kernel. A fault comes from a later wait, as for [`Kernel::run`].
     #[inline]
     pub fn run(self) -> Result<()> {
-        if self.is_trusted {
-            // SAFETY: the caller of `unchecked` made the promise.
-            return unsafe { self.cmd.enqueue(Named(self.arguments)) };
-        }
-        self.cmd.run_checked(Named(self.arguments))
+        self.cmd.with_arguments(Named(self.arguments), |guard, on, range| {
+            let launched = match self.is_trusted {
+                // SAFETY: the caller of `unchecked` made the promise.
+                true => unsafe { guard.launch(on, range) },
+                false => guard.run(on, range),
+            };
+            // The arguments were borrowed for this launch alone.
+            guard.unset_memory();
+            launched
+        })
     }
 
     /// Like [`run`](Self::run), and returns the launch's event, which is a future. This replaces

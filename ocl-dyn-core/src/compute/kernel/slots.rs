@@ -267,6 +267,16 @@ impl KernelGuard<'_> {
         Ok(())
     }
 
+    /// Unsets each argument that is memory, so that the kernel no longer keeps that alive.
+    pub fn unset_memory(&mut self) {
+        let slots = &mut *self.slots;
+        for slot in
+            slots.list[..slots.parameters].iter_mut().filter(|it| it.stored.view().is_some())
+        {
+            (*slot, slots.incomplete, slots.quick) = (Slot::UNSET, true, false);
+        }
+    }
+
     /// Treats later arguments as if the kernel had no signature.
     pub fn disable_checks(&mut self) {
         self.slots.compares = false;

@@ -13,12 +13,38 @@ use crate::device::quirks::programs::{is_placeholder_type, name_in_source};
 /// More parameters than any device allows, so that a wild count costs nothing.
 const MAX_PARAMS: cl_uint = 1 << 16;
 
+/// A copy of a program, whose argument info stands in for the program's own.
+pub(super) struct StandIn {
+    pub(super) program: Program,
+    /// The kernels that have one parameter here, and none in the program.
+    pub(super) padded: Vec<String>,
+}
+
+/// The kernels of `program` that have no parameters, and the macros that give each of them one.
+pub(super) fn pad_empty_kernels(program: &Program) -> Result<(Vec<String>, String)> {
+    let (mut names, mut macros) = (Vec::new(), String::new());
+    for name in program.kernel_names()? {
+        if parameter_count(&create_kernel(program, &name)?)? == 0 {
+            macros += &format!("#define {name}(nothing) {name}(int ocl_dyn_padding)\n");
+            names.push(name);
+        }
+    }
+    Ok((names, macros))
+}
+
 /// The signature of the kernel `name`, if the driver describes every parameter beyond doubt.
 pub(super) fn read(program: &Program, name: &str) -> Result<Option<KernelSignature>> {
     if !program.context().supports(Function::clGetKernelArgInfo) {
         return Ok(None);
     }
-    if_offered(read_all(program, name)).map(Option::flatten)
+    match program.0.stand_in.get() {
+        Some(it) if it.padded.iter().any(|padded| padded == name) => {
+            Ok(Some(KernelSignature::new(name.into(), Vec::new())))
+        }
+        other => {
+            if_offered(read_all(other.map_or(program, |it| &it.program), name)).map(Option::flatten)
+        }
+    }
 }
 
 /// The names of the types of the kernel's parameters, or none if the driver does not tell.
@@ -27,13 +53,17 @@ pub(super) fn type_names(program: &Program, name: &str) -> Result<Vec<String>> {
     Ok(params.map(|param| param.type_name).collect())
 }
 
+fn parameter_count(kernel: &Handle) -> Result<cl_uint> {
+    // SAFETY: the kernel is live, and `query` passes a null `value` or one of `size` bytes.
+
+    query("clGetKernelInfo", "CL_KERNEL_NUM_ARGS", |size, value, size_ret| unsafe {
+        ffi::clGetKernelInfo(kernel.as_ptr(), ffi::CL_KERNEL_NUM_ARGS, size, value, size_ret)
+    })
+}
+
 fn read_all(program: &Program, name: &str) -> Result<Option<KernelSignature>> {
     let kernel = create_kernel(program, name)?;
-    // SAFETY: the kernel is live, and `query` passes a null `value` or one of `size` bytes.
-    let count: cl_uint =
-        query("clGetKernelInfo", "CL_KERNEL_NUM_ARGS", |size, value, size_ret| unsafe {
-            ffi::clGetKernelInfo(kernel.as_ptr(), ffi::CL_KERNEL_NUM_ARGS, size, value, size_ret)
-        })?;
+    let count = parameter_count(&kernel)?;
     if count > MAX_PARAMS {
         return Ok(None);
     }

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
+use super::arg_info::StandIn;
 use super::types::Sources;
 use super::unbuilt::Input;
 use super::{
@@ -35,6 +36,8 @@ pub(super) struct Shared {
     provenance: OnceLock<Provenance>,
     /// Unset unless it was compiled or linked here.
     pub(super) sources: OnceLock<Sources>,
+    /// Set if the driver could build it only without argument info.
+    pub(super) stand_in: OnceLock<StandIn>,
     /// The signatures read from the driver so far.
     signatures: Mutex<HashMap<String, Arc<KernelSignature>>>,
 }
@@ -47,6 +50,7 @@ impl Program {
             is_object: AtomicBool::new(false),
             provenance: OnceLock::new(),
             sources: OnceLock::new(),
+            stand_in: OnceLock::new(),
             signatures: Mutex::default(),
         }))
     }

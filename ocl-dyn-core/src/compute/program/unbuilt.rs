@@ -4,12 +4,13 @@ use std::ffi::CString;
 use std::ptr;
 use std::sync::Arc;
 
+use super::arg_info::{self, StandIn};
 use super::options::Fitted;
 use super::types::CompiledSource;
 use super::{CompilerOptions, DeviceList, Program, count, log};
 use crate::base::error::check;
 use crate::base::ffi::{self, Function};
-use crate::base::{Error, Result};
+use crate::base::{Error, ErrorKind, Result};
 use crate::device::quirks::programs as quirks;
 use crate::device::{Context, DeviceId};
 
@@ -186,11 +187,26 @@ impl UnbuiltProgram {
         let driver = self.0.context().driver();
         match self.build_with(devices, options, true) {
             Err(error) if quirks::choked_on_argument_info(driver, || error.to_string()) => {
-                self.build_with(devices, options, false)
+                self.build_with(devices, options, false)?;
+                self.add_stand_in(devices, options)
             }
             result => result,
         }?;
         Ok(self.0)
+    }
+
+    /// Builds the source again with a parameter for each kernel that has none, to describe the others.
+    fn add_stand_in(&self, devices: &[DeviceId], options: &str) -> Result<()> {
+        let Input::Source { text, .. } = &self.1 else { return Ok(()) };
+        let (padded, macros) = arg_info::pad_empty_kernels(&self.0)?;
+        let copy = Self::with_source(self.0.context(), &(macros + text))?;
+        match copy.build_with(devices, options, true) {
+            Ok(()) => _ = self.0.0.stand_in.set(StandIn { program: copy.0, padded }),
+            // Another kernel calls one of those.
+            Err(error) if error.kind() == ErrorKind::Build => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
     }
 
     fn build_with(&self, devices: &[DeviceId], options: &str, argument_info: bool) -> Result<()> {

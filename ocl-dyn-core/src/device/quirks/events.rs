@@ -2,12 +2,18 @@
 
 use std::path::Path;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use super::driver::Driver;
 use crate::base::{Error, ffi};
 use crate::device::Context;
 
 impl Context {
+    /// Whether these times of a command are the constants that rusticl 22 gives for every one.
+    pub(crate) fn made_up_times(&self, started: Duration, ended: Duration) -> bool {
+        self.driver() == Driver::Rusticl && [started, ended] == [2, 3].map(Duration::from_nanos)
+    }
+
     /// Whether `clFlush` runs the queue to its end on the calling thread. Such a driver also runs the
     /// commands of other queues that a command waits on, so they need no flush.
     pub(crate) fn flush_runs_commands(&self) -> bool {

@@ -91,6 +91,12 @@ impl Context {
         if self.driver() == Driver::Nvidia { 32 } else { 1 }
     }
 
+    /// Whether the driver loses host memory for each block of SVM that is made and freed. NVIDIA 580
+    /// loses 0.7 KiB or more.
+    pub(crate) fn leaks_with_each_svm_block(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
+
     /// Whether to keep from `clEnqueueSVMFree`. NVIDIA 580 now and then fails a small allocation in
     /// a program that enqueues its frees.
     pub(crate) fn mistrusts_enqueued_frees(&self) -> bool {

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use super::SvmKind;
 use super::api::Api;
+use super::spares::Class;
 use crate::base::CommandType;
 use crate::base::{Error, Result};
 use crate::device::handle::Raw;
@@ -29,7 +30,9 @@ pub(super) struct Block {
     pub(super) api: Api,
     pub(super) start: Raw,
     /// Whether something else is to free it.
-    pub(super) is_given_up: AtomicBool,
+    is_given_up: AtomicBool,
+    /// If it has one, a drop keeps it for reuse.
+    pub(super) class: Option<Class>,
 }
 
 /// A block and the commands on it. It gives the block up after the last of them.
@@ -41,6 +44,10 @@ pub(super) struct Tracked {
 }
 
 impl Block {
+    pub(super) fn new(context: Context, api: Api, start: Raw, class: Option<Class>) -> Self {
+        Self { context, api, start, is_given_up: false.into(), class }
+    }
+
     /// Makes it another's job to free it, and tells whether it was ours until now.
     fn give_up(&self) -> bool {
         !self.is_given_up.swap(true, Ordering::AcqRel)
@@ -65,9 +72,17 @@ impl Block {
 
 impl Drop for Block {
     fn drop(&mut self) {
-        if self.give_up() {
+        if !self.give_up() {
+            return;
+        }
+        match self.class {
+            // In the context's slot, it must not keep the context.
+            Some(class) => class.keep(
+                &self.context,
+                Self::new(self.context.detached(), self.api, self.start, None),
+            ),
             // SAFETY: a block is dropped after its last command. A failure can only leak it.
-            let _ = unsafe { self.api.free(&self.context, self.start.0) };
+            None => _ = unsafe { self.api.free(&self.context, self.start.0) },
         }
     }
 }
@@ -79,14 +94,14 @@ impl Tracked {
     }
 
     /// Enqueues the free after the commands on the memory, which has no handle any more. USM has no
-    /// such command, so it gets a marker and is dropped.
+    /// such command, so it gets a marker and is dropped, as does a block that is to be reused.
     pub(super) fn free(self: Arc<Self>, on: Submission<'_>) -> Result<Event> {
         let whole = self.clone();
         // An overwrite needs no zeroing first. It is claimed by no map, since each has a handle.
         on.enqueue(FREE, [self.view.access(Effect::Overwrite)], move |call| match whole.block.api {
             // SAFETY: no command comes after this one, which is ordered like a write.
-            Api::Svm => unsafe { whole.block.issue_free(call) },
-            Api::Usm(_) => whole.block.api.pass(call),
+            Api::Svm if whole.block.class.is_none() => unsafe { whole.block.issue_free(call) },
+            _ => whole.block.api.pass(call),
         })
     }
 }
@@ -99,9 +114,8 @@ impl Drop for Tracked {
         let pending = || self.view.pending(Effect::Write);
         // After an error nothing will tell when it is safe to free.
         let Ok(mut pending) = pending().or_else(|_| pending()) else { return };
-        let Block { context, api, start, .. } = &self.block;
-        let block =
-            Block { context: context.clone(), api: *api, start: *start, is_given_up: false.into() };
+        let Block { context, api, start, class, .. } = &self.block;
+        let block = Block::new(context.clone(), *api, *start, *class);
         // Behind a user event of C code a command may fail, and so would a free that waits for it.
         if !pending.is_empty() && !pending.iter().any(Event::may_stall) {
             if matches!(block.api, Api::Svm) && free_in_queue(&block, &pending) {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::SvmKind;
 use super::api::Api;
 use super::block::{Block, Tracked};
+use super::spares::Class;
 use crate::base::{Error, OclPrm, Result};
 use crate::device::handle::Raw;
 use crate::device::{Context, DeviceId};
@@ -49,11 +50,17 @@ impl Svm {
         let size = checked_size::<T>(&call, context, device, kind, len)?;
         let (api, alignment) = (Api::of(context, kind), align_of::<T>());
         let asked = if alignment > DEFAULT_ALIGNMENT { alignment as u32 } else { 0 };
-        // SAFETY: the device is the context's, and has this kind.
-        let start = unsafe { api.allocate(context, device, kind, size, asked) }
-            .map_err(|error| error.with_detail(format!("{size} bytes aligned to {alignment}")))?;
-        let block =
-            Block { context: context.clone(), api, start: Raw(start), is_given_up: false.into() };
+        let class = Class::of(context, kind, size).filter(|_| asked == 0);
+        let allocate = || {
+            let bytes = class.map_or(size, |class| class.bytes);
+            // SAFETY: the device is the context's, and has this kind.
+            let start =
+                unsafe { api.allocate(context, device, kind, bytes, asked) }.map_err(|error| {
+                    error.with_detail(format!("{size} bytes aligned to {alignment}"))
+                })?;
+            Ok::<_, Error>(Block::new(context.clone(), api, Raw(start), class))
+        };
+        let block = class.and_then(|class| class.take(context)).map_or_else(allocate, Ok)?;
 
         // Late zeroing may run on any device of the context, so it needs them all to have access.
         let is_shared_by_all = !kind.has_owner() || context.device_ids().len() == 1;

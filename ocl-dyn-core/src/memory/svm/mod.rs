@@ -7,6 +7,7 @@ mod fill;
 mod handle;
 mod kind;
 mod map;
+mod spares;
 mod transfer;
 
 pub use handle::Svm;

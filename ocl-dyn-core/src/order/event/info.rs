@@ -131,11 +131,18 @@ impl Event {
         }
         self.wait_for()?;
         let time = |info| self.profiling_info(info)?.time().map(Duration::from_nanos);
-        Ok(EventProfile {
+        let profile = EventProfile {
             queued: time(ProfilingInfo::Queued)?,
             submitted: time(ProfilingInfo::Submit)?,
             started: time(ProfilingInfo::Start)?,
             ended: time(ProfilingInfo::End)?,
-        })
+        };
+        if self.context()?.made_up_times(profile.started, profile.ended) {
+            return Err(Error::unsupported(
+                "Event::profile",
+                "this driver measures no times; update Mesa",
+            ));
+        }
+        Ok(profile)
     }
 }
