@@ -6,21 +6,18 @@ use std::fmt;
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a module was refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// The input is something other than an OpenCL SPIR-V binary.
-    #[error("not an OpenCL SPIR-V module: the input is {0}")]
     WrongInput(InputKind),
     /// The input is larger than [`MAX_MODULE_SIZE`](crate::MAX_MODULE_SIZE).
-    #[error("the SPIR-V module has {size} bytes, and the limit is 256 MiB")]
     #[non_exhaustive]
     TooLarge {
         /// The input's length in bytes.
         size: usize,
     },
     /// The module is cut short, damaged or invalid.
-    #[error("invalid SPIR-V at byte {offset}: {reason}")]
     #[non_exhaustive]
     Invalid {
         /// Where the fault is, in bytes from the start.
@@ -29,11 +26,6 @@ pub enum Error {
         reason: String,
     },
     /// The module's pointers are not as wide as the device's.
-    #[error(
-        "the SPIR-V module has {module}-bit addresses and the device has {device}-bit addresses: \
-         compile it for the `{}` target",
-        if *.device == 32 { "spir" } else { "spir64" }
-    )]
     #[non_exhaustive]
     AddressBits {
         /// The module's pointer width.
@@ -42,7 +34,6 @@ pub enum Error {
         device: u32,
     },
     /// An instruction has no equivalent in the target's OpenCL C.
-    #[error("cannot lower {instruction} to OpenCL C: {reason}")]
     #[non_exhaustive]
     Unsupported {
         /// The instruction's name, such as `OpReadPipe`.
@@ -51,7 +42,6 @@ pub enum Error {
         reason: String,
     },
     /// A kernel does something that cannot be checked.
-    #[error("cannot check {instruction} in the kernel {kernel:?}: {reason}")]
     #[non_exhaustive]
     Uncheckable {
         /// The kernel's name.
@@ -62,32 +52,24 @@ pub enum Error {
         reason: String,
     },
     /// OpenCL C needs a clang, and there is none that makes SPIR-V.
-    #[error(
-        "checking OpenCL C needs clang, and {found}: install clang and llvm-spirv of one version \
-         (on Debian, `apt install clang-15 llvm-spirv-15`), or clang 22; `OCL_DYN_CLANG` names one \
-         that is not on the PATH"
-    )]
     #[non_exhaustive]
     NoClang {
         /// What was found in its place.
         found: String,
     },
     /// Clang made no module of a source.
-    #[error("the program did not build:\n{log}")]
     #[non_exhaustive]
     Compile {
         /// What the compiler said.
         log: String,
     },
     /// A symbol is missing or defined twice, or the modules do not fit together.
-    #[error("cannot link the SPIR-V modules: {reason}")]
     #[non_exhaustive]
     Link {
         /// What does not fit.
         reason: String,
     },
     /// A value does not fit any specialization constant.
-    #[error("cannot set specialization constant {id}: {reason}")]
     #[non_exhaustive]
     Specialization {
         /// The constant's `SpecId`.
@@ -96,6 +78,45 @@ pub enum Error {
         reason: String,
     },
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::WrongInput(kind) => write!(f, "not an OpenCL SPIR-V module: the input is {kind}"),
+            Self::TooLarge { size } => {
+                write!(f, "the SPIR-V module has {size} bytes, and the limit is 256 MiB")
+            }
+            Self::Invalid { offset, reason } => {
+                write!(f, "invalid SPIR-V at byte {offset}: {reason}")
+            }
+            Self::AddressBits { module, device } => write!(
+                f,
+                "the SPIR-V module has {module}-bit addresses and the device has {device}-bit \
+                 addresses: compile it for the `{}` target",
+                if *device == 32 { "spir" } else { "spir64" }
+            ),
+            Self::Unsupported { instruction, reason } => {
+                write!(f, "cannot lower {instruction} to OpenCL C: {reason}")
+            }
+            Self::Uncheckable { kernel, instruction, reason } => {
+                write!(f, "cannot check {instruction} in the kernel {kernel:?}: {reason}")
+            }
+            Self::NoClang { found } => write!(
+                f,
+                "checking OpenCL C needs clang, and {found}: install clang and llvm-spirv of one \
+                 version (on Debian, `apt install clang-15 llvm-spirv-15`), or clang 22; \
+                 `OCL_DYN_CLANG` names one that is not on the PATH"
+            ),
+            Self::Compile { log } => write!(f, "the program did not build:\n{log}"),
+            Self::Link { reason } => write!(f, "cannot link the SPIR-V modules: {reason}"),
+            Self::Specialization { id, reason } => {
+                write!(f, "cannot set specialization constant {id}: {reason}")
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl Error {
     pub(crate) fn link(reason: impl Into<String>) -> Self {

@@ -11,6 +11,7 @@
 //! let error = Module::parse(b"__kernel void add() {}").unwrap_err();
 //! assert!(error.to_string().contains("OpenCL C"));
 //! ```
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "lowering")]

@@ -31,9 +31,16 @@ pub enum SpatialDims {
 }
 
 /// The error for [`SpatialDims::Unspecified`] where a size is needed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the dimensions are unspecified")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct UnspecifiedDimensionsError;
+
+impl std::fmt::Display for UnspecifiedDimensionsError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the dimensions are unspecified")
+    }
+}
+
+impl std::error::Error for UnspecifiedDimensionsError {}
 
 impl From<UnspecifiedDimensionsError> for Error {
     fn from(error: UnspecifiedDimensionsError) -> Self {

@@ -23,16 +23,13 @@ pub type Result<T> = std::result::Result<T, Error>;
 ///
 /// A few methods give [`core::Error`], as they do in `ocl`; `Event::is_complete` is one. `?` turns
 /// that into this type, and an error type of your own needs `From` for both.
-#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A failure of a checked OpenCL call, or of the checks before it.
-    #[error(transparent)]
-    OclCore(#[from] core::Error),
+    OclCore(core::Error),
     /// A SPIR-V module is damaged, is not for OpenCL, or cannot be lowered or checked.
     #[cfg(feature = "spirv")]
-    #[error(transparent)]
-    Spirv(#[from] ocl_dyn_spirv::Error),
+    Spirv(ocl_dyn_spirv::Error),
 }
 
 impl Error {
@@ -87,6 +84,39 @@ impl Error {
     #[cold]
     pub(crate) fn invalid(call: impl std::fmt::Display, problem: impl std::fmt::Display) -> Self {
         core::Error::invalid(call, problem).into()
+    }
+}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::OclCore(error) => error.fmt(f),
+            #[cfg(feature = "spirv")]
+            Self::Spirv(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::OclCore(error) => error.source(),
+            #[cfg(feature = "spirv")]
+            Self::Spirv(_) => None,
+        }
+    }
+}
+
+#[cfg(feature = "spirv")]
+impl From<ocl_dyn_spirv::Error> for Error {
+    fn from(error: ocl_dyn_spirv::Error) -> Self {
+        Self::Spirv(error)
+    }
+}
+
+impl From<core::Error> for Error {
+    fn from(error: core::Error) -> Self {
+        Self::OclCore(error)
     }
 }
 

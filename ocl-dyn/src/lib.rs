@@ -46,6 +46,7 @@
 //! | `ndarray` | no | Arrays and views go into and out of buffers. |
 //! | `image` | no | Pictures go into and out of images. |
 //! | `layers` | no | Tracing, leak checks and timelines in process. |
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod buffer;
 pub mod builders;

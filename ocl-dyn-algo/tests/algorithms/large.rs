@@ -1,7 +1,7 @@
 //! Lengths with three levels of tiles, and lengths past 32 bits.
 
 use ocl_dyn_algo::prelude::*;
-use testkit::{Driver, skip_on};
+use testkit::skip_on;
 
 use crate::{assert_holds, buffer, each, queue, queues, words};
 
@@ -29,10 +29,11 @@ fn a_sort_of_many_tiles_is_stable() {
 }
 
 #[test]
+#[cfg(target_pointer_width = "64")]
 #[ignore = "needs 10 GiB on the device, in buffers of 4.3 GiB"]
 fn lengths_past_32_bits_are_whole() {
     let (queue, len) = (queue(), (1 << 32) + 12_345);
-    assert_ne!(testkit::driver(), Driver::Oclgrind);
+    assert_ne!(testkit::driver(), testkit::Driver::Oclgrind);
     let bytes = Values::indices(&queue, len)
         .map(|i| (i % 251 + i.eq(len as u64 - 2).select(300, 0)).min(255).cast::<u8>());
     let x = bytes.collect().unwrap();

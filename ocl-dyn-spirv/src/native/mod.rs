@@ -8,6 +8,7 @@ mod depth;
 mod names;
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use spirv::{Decoration, Op, SourceLanguage, StorageClass};
 
@@ -44,9 +45,16 @@ pub struct Consumer {
 }
 
 /// Why a module must not be handed to a driver. It can still be lowered.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the driver is not known to handle a module that {0}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hazard(String);
+
+impl fmt::Display for Hazard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the driver is not known to handle a module that {}", self.0)
+    }
+}
+
+impl std::error::Error for Hazard {}
 
 impl Consumer {
     /// Describes a driver by the SPIR-V extensions that it takes.
