@@ -5,7 +5,7 @@
 //! 99% of a project's parameters are checked.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 use std::{env, fs};
 
 use ocl_dyn::{Context, Program, Result, TypeDetail};
@@ -36,17 +36,8 @@ struct Tally {
 
 /// The processor time that `work` takes, on all threads.
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
-    let now = || {
-        // SAFETY: zeros are a valid `timespec`, and the call writes only to that.
-        let time = unsafe {
-            let mut time = std::mem::zeroed();
-            libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time);
-            time
-        };
-        Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
-    };
-    let start = now();
-    (work(), (now() - start).as_secs_f64())
+    let start = cpu_time::ProcessTime::now();
+    (work(), start.elapsed().as_secs_f64())
 }
 
 /// A line that no driver has in its cache.

@@ -3,8 +3,8 @@
 //! `scripts/with-driver pocl cargo bench --bench futures`
 
 use std::task::{self, Waker};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, mem, thread};
 
 use futures::FutureExt;
 use futures::executor::block_on;
@@ -27,28 +27,11 @@ fn launch(kernel: &Kernel) -> Result<Event> {
     Ok(event)
 }
 
-/// The processor time of the whole process, the driver's threads included.
-fn processor_time() -> Duration {
-    // SAFETY: zeros are a valid `timespec`, and the call writes only to that.
-    let time = unsafe {
-        let mut time = mem::zeroed();
-        libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time);
-        time
-    };
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
-}
-
 /// How long `work` takes, and the percentage of a core that the process uses meanwhile.
 fn load(work: impl FnOnce() -> Result<()>) -> Result<(Duration, f64)> {
-    let (start, used) = (Instant::now(), processor_time());
+    let (start, used) = (Instant::now(), cpu_time::ProcessTime::now());
     work()?;
-    Ok((start.elapsed(), 100.0 * (processor_time() - used).div_duration_f64(start.elapsed())))
-}
-
-fn our_threads() -> Result<usize> {
-    let names = fs::read_dir("/proc/self/task")?
-        .filter_map(|task| fs::read_to_string(task.ok()?.path().join("comm")).ok());
-    Ok(names.filter(|name| name.starts_with("ocl-dyn")).count())
+    Ok((start.elapsed(), 100.0 * used.elapsed().div_duration_f64(start.elapsed())))
 }
 
 /// Each figure is the median, over interleaved batches, of a batch's mean.
@@ -95,7 +78,7 @@ fn many_futures(pro_que: &ProQue) -> Result<()> {
         thread::sleep(Duration::from_secs(2));
         Ok(())
     })?;
-    let threads = our_threads()?;
+    let threads = testkit::library_threads().len();
     gate.set_complete()?;
     block_on(events)?;
     println!("{PENDING} pending futures: {threads} threads of ours, {idle:.2}% of a core");
@@ -107,7 +90,11 @@ fn main() -> Result<()> {
     let state = pro_que.create_buffer::<u32>()?;
     let kernel = pro_que.kernel_builder("churn").arg(&state).arg(1u32).build()?;
     launch(&kernel)?.wait_for()?;
-    println!("{}: {} threads of ours before any await", pro_que.device().name()?, our_threads()?);
+    println!(
+        "{}: {} threads of ours before any await",
+        pro_que.device().name()?,
+        testkit::library_threads().len()
+    );
 
     tiny_kernel(&kernel)?;
     // A CPU device would count the kernel itself as the process's time.

@@ -9,6 +9,7 @@ mod harness;
 #[path = "../tests/spirv/sets/real.rs"]
 mod real;
 
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use harness::case::{Case, Trial};
@@ -135,11 +136,8 @@ fn build_all(bench: &Bench, name: &str, trial: &Trial) -> Result<Vec<Program>> {
 
 /// Seconds. For a processor they are the time of all threads, which other programs disturb less.
 fn clock(is_gpu: bool) -> f64 {
-    let id = if is_gpu { libc::CLOCK_MONOTONIC } else { libc::CLOCK_PROCESS_CPUTIME_ID };
-    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `now` is writable.
-    assert_eq!(unsafe { libc::clock_gettime(id, &mut now) }, 0);
-    now.tv_sec as f64 + now.tv_nsec as f64 * 1e-9
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    if is_gpu { START.elapsed() } else { cpu_time::ProcessTime::now().as_duration() }.as_secs_f64()
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {

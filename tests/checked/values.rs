@@ -124,3 +124,26 @@ fn large_private_arrays_get_groups_that_fit() {
     kernel(&pro_que, "k").cmd().global_work_size(1024).run_with((&x,)).unwrap();
     assert_eq!(x.to_vec().unwrap(), [5; 1024]);
 }
+
+#[test]
+fn once_clang_alone_converts_integers_by_the_sign_of_the_source() {
+    if !testkit::is_installed("clang-22") {
+        testkit::skip!("clang-22 is not installed");
+    }
+    testkit::isolated(&[("OCL_DYN_CLANG", "clang-22")], || {
+        let pro_que = checked(
+            "kernel void k(global long* x, char c, uint u) {
+                x[0] = convert_int(c);
+                x[1] = convert_ulong(u);
+                x[2] = convert_long4((char4)c).w;
+                x[3] = convert_short2_sat((char2)c).y;
+                x[4] = convert_uchar3_sat((uint3)u).z;
+                x[5] = convert_int_sat_rte(u);
+                x[6] = convert_uint_sat(c);
+            }",
+        );
+        let x = buffer(&pro_que, &[9i64; 7]);
+        kernel(&pro_que, "k").run_with((&x, -3i8, u32::MAX)).unwrap();
+        assert_eq!(x.to_vec().unwrap(), [-3, u32::MAX.into(), -3, -3, 255, i32::MAX.into(), 0]);
+    });
+}

@@ -87,7 +87,7 @@ fn integers_of_one_width_typedefs_and_structs_pass() {
     let (wide, narrow) = (zeros::<u64>(&pro_que, 1), zeros::<i32>(&pro_que, 1));
     // SAFETY: each kernel has one work-item, which uses one element.
     unsafe {
-        bare(&pro_que, "widen").launch((&wide, 1usize << 40, Int4::new(0, 0, 0, 2))).unwrap();
+        bare(&pro_que, "widen").launch((&wide, 1u64 << 40, Int4::new(0, 0, 0, 2))).unwrap();
         bare(&pro_que, "apply").launch((&narrow, Settings(4, 2.5), 3)).unwrap();
         bare(&pro_que, "add").launch((&narrow, -1i32)).unwrap();
     }

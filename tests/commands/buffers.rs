@@ -108,8 +108,8 @@ fn a_builder_says_what_is_wrong() {
         assert_error(builder.build(), InvalidInput, &[words]);
     }
     let message =
-        builder().len(1usize << 50).build().and_then(|it| it.to_vec()).unwrap_err().to_string();
-    assert!(message.contains(&(1u64 << 52).to_string()), "{message}");
+        builder().len(usize::MAX / 8).build().and_then(|it| it.to_vec()).unwrap_err().to_string();
+    assert!(message.contains(&(usize::MAX / 8 * 4).to_string()), "{message}");
 }
 
 #[test]
@@ -191,6 +191,7 @@ fn migration_keeps_the_contents() {
 
 #[test]
 fn host_memory_in_place_is_free_once_the_destructor_has_run() {
+    testkit::skip_on!(Wine: "has no destructor callbacks");
     let (queue, data) = (lone_queue(), vec![5u32; 1024]);
     // SAFETY: `data` is only read, and outlives the buffer, as the callback shows.
     let buffer = unsafe { Buffer::builder().queue(queue).use_host_slice(&data) }.build().unwrap();

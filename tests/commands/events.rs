@@ -133,7 +133,9 @@ fn times_come_in_order() {
     let mut event = Event::empty();
     from.copy(&to, None, None).enew(&mut event).enq().unwrap();
     let profile = event.profile();
-    skip_on!(Rusticl: "version 22 gives every time as 0");
+    if testkit::driver() == testkit::Driver::Rusticl {
+        return assert_error(profile, ocl_dyn::ErrorKind::Unsupported, &["measures no times"]);
+    }
     let profile = profile.unwrap();
     assert!(profile.queued <= profile.started && profile.started < profile.ended, "{profile:?}");
     assert_eq!(profile.duration(), profile.ended - profile.started);

@@ -134,7 +134,7 @@ fn a_native_kernel_runs_in_its_turn() {
     let pro_que = pro_que(1);
     let abilities = pro_que.device().execution_capabilities().unwrap();
     let offered = abilities.contains(DeviceExecCapabilities::NATIVE_KERNEL);
-    require!(offered, "native kernels", Rusticl | Nvidia: "has none");
+    require!(offered, "native kernels", Rusticl | Nvidia | Wine: "has none");
     let (from, to) = (zeros::<u32>(&pro_que, 1), zeros::<u32>(&pro_que, 1));
     from.cmd().fill(20, None).enq().unwrap();
     // SAFETY: the closure makes no OpenCL call, and uses the one element of each buffer.

@@ -10,7 +10,7 @@ use crate::setup::{bare, holding, lone_queue, pro_que};
 
 #[test]
 fn memory_of_an_absurd_size_is_an_error() {
-    let (queue, len) = (lone_queue(), 1usize << 44);
+    let (queue, len) = (lone_queue(), 1usize << (usize::BITS - 1).min(44));
     let buffer = Buffer::<u8>::builder().queue(queue.clone()).len(len).build();
     for result in [buffer, BufferPool::new(&queue).unwrap().create_buffer(len)] {
         assert!(result.unwrap_err().to_string().contains(&format!("{len} bytes")));

@@ -6,7 +6,7 @@ use ocl_dyn::{Buffer, ErrorKind, ProQue};
 use testkit::{Driver, Isolated, driver, isolated, skip, skip_on};
 
 use crate::errors::assert_error;
-use crate::setup::{holding, lone_queue};
+use crate::setup::holding;
 
 /// Launches a kernel that no cache has, which prints at its end.
 fn start_printing() -> (ProQue, Buffer<u32>) {
@@ -40,7 +40,7 @@ fn pending_work_ends_before_the_process() {
 #[cfg(unix)]
 fn a_forked_child_gets_errors() {
     isolated(&[], || {
-        let queue = lone_queue();
+        let queue = crate::setup::lone_queue();
         let (buffer, gate) = (holding(&queue, &[1u32]), ocl_dyn::Event::user(&queue).unwrap());
         assert_eq!(buffer.to_vec().unwrap(), [1]);
         let mut status = -1;

@@ -36,8 +36,14 @@ fn elements((origin, row, slice): Side, size: [usize; 3]) -> Option<Vec<usize>> 
 }
 
 fn number(usual: impl Strategy<Value = usize>) -> impl Strategy<Value = usize> {
-    let wild =
-        prop::sample::select(vec![0, 240, usize::MAX - 1, usize::MAX / 2 + 1, 1 << 32, 1 << 62]);
+    let wild = prop::sample::select(vec![
+        0,
+        240,
+        usize::MAX - 1,
+        usize::MAX / 2 + 1,
+        1 << (usize::BITS / 2),
+        1 << (usize::BITS - 2),
+    ]);
     prop_oneof![40 => usual, 1 => wild]
 }
 

@@ -9,6 +9,7 @@ use crate::{assert_error, device};
 
 #[test]
 fn the_answers_are_those_known_of_the_driver() {
+    testkit::skip_on!(Wine: "hides what is newer than OpenCL 1.2");
     let (svm, pipes, spirv, usm) = match driver() {
         Driver::Pocl | Driver::Nvidia => (true, false, false, false),
         Driver::Intel => (true, true, true, true),

@@ -40,6 +40,7 @@ fn once_with_no_library_every_use_names_what_was_tried() {
 
 #[test]
 fn once_with_no_driver_the_list_is_empty_and_the_default_says_why() {
+    testkit::skip_on!(Wine: "does not pass a child's variables to the host's OpenCL");
     let vendors = scratch("no-vendors");
     isolated(&[("OCL_ICD_VENDORS", vendors.to_str().unwrap())], || {
         assert_eq!(Platform::try_list().unwrap(), []);
@@ -49,6 +50,7 @@ fn once_with_no_driver_the_list_is_empty_and_the_default_says_why() {
 
 #[test]
 fn once_clover_has_no_device_and_is_held_to_1_1_whatever_it_claims() {
+    testkit::skip_on!(Wine: "does not pass a child's variables to the host's OpenCL");
     let clover = "/etc/OpenCL/vendors/mesa.icd";
     if !std::path::Path::new(clover).exists() {
         skip!("Clover is not installed");

@@ -25,6 +25,7 @@ fn sixteen_threads_that_start_together_see_the_same_devices() {
 }
 
 #[test]
+#[cfg(unix)]
 fn first_use_in_a_forked_child_works() {
     isolated(&[], || {
         let builder = Context::builder();

@@ -160,6 +160,6 @@ fn on_oclgrind_transfers_and_relays_start_no_second_thread() {
         let source = sibling(&queue).enqueue_marker(None::<()>).unwrap();
         source.register_event_relay(gate).unwrap();
         assert_eq!(dropped.try_recv().unwrap(), [7; 4]);
-        assert_eq!(our_threads(), [""; 0]);
+        assert_eq!(testkit::library_threads(), [""; 0]);
     });
 }

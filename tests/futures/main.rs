@@ -143,11 +143,3 @@ impl Drop for Telling {
         let _ = self.1.send(std::mem::take(&mut self.0));
     }
 }
-
-/// The names of this process's threads that are the library's.
-fn our_threads() -> Vec<String> {
-    let tasks = std::fs::read_dir("/proc/self/task").unwrap();
-    let names =
-        tasks.filter_map(|task| std::fs::read_to_string(task.ok()?.path().join("comm")).ok());
-    names.filter(|name| name.starts_with("ocl-dyn")).collect()
-}

@@ -19,10 +19,10 @@ fn a_program_with_no_await_and_no_callback_starts_no_thread() {
         };
         let results = Pipeline::new([&queue], copy).unwrap().run([[1], [2]]);
         assert_eq!(results.map(|chunk| chunk.unwrap()[0]).collect::<Vec<_>>(), [1, 2]);
-        assert_eq!(our_threads(), [""; 0]);
+        assert_eq!(testkit::library_threads(), [""; 0]);
 
         receive(&outcome_of(&filled)).unwrap();
-        assert_eq!(our_threads().len(), 2);
+        assert_eq!(testkit::library_threads().len(), 2);
     });
 }
 

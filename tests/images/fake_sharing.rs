@@ -189,6 +189,7 @@ fn sharing_without_the_extension_is_unsupported() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn the_current_context_of_egl_or_glx_gives_the_handles_and_the_device() {
     use ocl_dyn::ffi::{CL_EGL_DISPLAY_KHR, CL_GL_CONTEXT_KHR, CL_GLX_DISPLAY_KHR};
     use testkit::{Isolated, Platform};
@@ -208,7 +209,7 @@ fn the_current_context_of_egl_or_glx_gives_the_handles_and_the_device() {
         Config::new().platform(Platform::new()).platform(sharing)
     };
     for (current, key) in [("egl", CL_EGL_DISPLAY_KHR), ("glX", CL_GLX_DISPLAY_KHR), ("none", 0)] {
-        let child = Isolated::new().fake(&config()).env("LD_LIBRARY_PATH", folder.path());
+        let child = Isolated::with_libraries(folder.path()).fake(&config());
         let outcome = child.env(current, "1").run_on_fake(config(), |_| {
             let mut builder = ocl_dyn::Context::builder();
             // SAFETY: the fake does not follow the handles.

@@ -1,24 +1,19 @@
 //! `libocl_dyn_layers` under a C program. Intel's driver comes with the Khronos loader, and the
 //! others run under ocl-icd, so the suite covers both.
+#![cfg(target_os = "linux")]
 
 use std::ffi::OsStr;
-use std::path::PathBuf;
 use std::process::Command;
-use std::ptr::{null, null_mut};
 use std::{env, fs};
 
-use ocl_dyn::ffi::*;
 use tempfile::TempDir;
-use testkit::{compile_c, compile_c_library, isolated};
+use testkit::{compile_c, compile_c_library, target_command};
 
-use crate::{assert_line, slices};
-
-fn layers_library() -> PathBuf {
-    env::current_exe().unwrap().with_file_name("libocl_dyn_layers.so")
-}
+use crate::{assert_line, layers_library, slices};
 
 fn program(mistake: &str) -> Command {
-    let mut command = Command::new(compile_c("program", include_str!("program.c"), &["-lOpenCL"]));
+    let mut command =
+        target_command(compile_c("program", include_str!("program.c"), &["-lOpenCL"]));
     command.arg(mistake);
     command
 }
@@ -117,59 +112,4 @@ fn clinfo_prints_the_same_under_the_layers() {
     let platform = layered.lines().next().unwrap().split_once(": ").unwrap().1;
     assert_line(&report, &["CL_PLATFORM_NAME", &format!("param_value={platform:?}")]);
     assert_line(&report, &["leaks: 0 alive at exit, 0 misused"]);
-}
-
-/// A table of two slots, at the very end of what can be read.
-fn short_table() -> *const Dispatch {
-    extern "system" fn platform_ids(_: cl_uint, _: *mut cl_platform_id, _: *mut cl_uint) -> cl_int {
-        -77
-    }
-    // SAFETY: the two pages are new, and the slots lie in the first.
-    unsafe {
-        let page = libc::sysconf(libc::_SC_PAGESIZE) as usize;
-        let (access, kind) =
-            (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
-        let end = libc::mmap(null_mut(), 2 * page, access, kind, -1, 0).byte_add(page);
-        assert_eq!(libc::mprotect(end, page, libc::PROT_NONE), 0);
-        let table = end.cast::<clGetPlatformIDs_fn>().sub(2);
-        table.write(platform_ids);
-        table.cast()
-    }
-}
-
-#[test]
-fn once_each_entry_point_checks_its_arguments_and_reads_no_slot_past_the_count() {
-    for with_properties in [false, true] {
-        // SAFETY: the symbols have these signatures, and the calls are as a loader's.
-        isolated(&[("OCL_DYN_LAYERS", "trace")], || unsafe {
-            let library = Box::leak(Box::new(libloading::Library::new(layers_library()).unwrap()));
-            let info = library.get::<clGetLayerInfo_fn>("clGetLayerInfo").unwrap();
-            let old = library.get::<clInitLayer_fn>("clInitLayer").unwrap();
-            let new =
-                library.get::<clInitLayerWithProperties_fn>("clInitLayerWithProperties").unwrap();
-
-            let mut name = [0_u8; 15];
-            assert_eq!(
-                info(CL_LAYER_NAME, 14, name.as_mut_ptr().cast(), null_mut()),
-                CL_INVALID_VALUE
-            );
-            assert_eq!(info(CL_LAYER_NAME, 15, name.as_mut_ptr().cast(), null_mut()), CL_SUCCESS);
-            assert_eq!(&name, b"ocl-dyn-layers\0");
-
-            let (target, mut entries, mut table) = (short_table(), 0, null());
-            assert_eq!(old(2, null(), &mut entries, &mut table), CL_INVALID_VALUE);
-            assert_eq!(
-                new(2, target, &mut entries, &mut table, [1, 1, 0].as_ptr()),
-                CL_INVALID_PROPERTY
-            );
-            let status = match with_properties {
-                true => new(2, target, &mut entries, &mut table, &0),
-                false => old(2, target, &mut entries, &mut table),
-            };
-            assert_eq!((status, entries), (CL_SUCCESS, 2));
-            assert_eq!((*table).clGetPlatformIDs.unwrap()(0, null_mut(), null_mut()), -77);
-            assert!((*table).clGetPlatformInfo.is_none());
-            assert_eq!(old(2, target, &mut entries, &mut table), CL_INVALID_OPERATION);
-        });
-    }
 }

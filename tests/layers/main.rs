@@ -1,9 +1,14 @@
 //! Layers, in process and as a library for other programs.
 
+mod as_loader;
 mod exported;
 mod fake;
 
 use serde_json::Value;
+
+fn layers_library() -> std::path::PathBuf {
+    testkit::built_library("ocl_dyn_layers")
+}
 
 /// The slices of one category in a timeline, in the file's order.
 fn slices(json: &str, category: &str) -> Vec<Value> {

@@ -4,8 +4,23 @@
 #include <CL/cl_icd.h>
 #include <stddef.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <windows.h>
+static char *end_of_readable(void) {
+    char *pages = VirtualAlloc(0, 8192, MEM_RESERVE, PAGE_NOACCESS);
+    return (char *)VirtualAlloc(pages, 4096, MEM_COMMIT, PAGE_READWRITE) + 4096;
+}
+#else
 #include <sys/mman.h>
 #include <unistd.h>
+static char *end_of_readable(void) {
+    size_t page = getpagesize();
+    char *pages = mmap(0, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(pages + page, page, PROT_NONE);
+    return pages + page;
+}
+#endif
 
 #ifndef NAME
 #define NAME "Small"
@@ -30,10 +45,7 @@ static cl_int platform_info(cl_platform_id id, cl_uint query, size_t room, void 
 
 static cl_int platform_ids(cl_uint room, cl_platform_id *ids, cl_uint *count) {
     if (!platform.table) {
-        size_t page = getpagesize();
-        char *pages = mmap(0, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        mprotect(pages + page, page, PROT_NONE);
-        platform.table = (void *)(pages + page - offsetof(cl_icd_dispatch, clCreateSubDevicesEXT));
+        platform.table = (void *)(end_of_readable() - offsetof(cl_icd_dispatch, clCreateSubDevicesEXT));
 #ifdef MANAGED
         void *tag = (void *)(sizeof tag == 8 ? 0x4F50454E434C3331 : 0x434C3331);
         platform.table->clGetPlatformIDs = tag;

@@ -4,6 +4,7 @@
 mod named;
 mod no_loader;
 mod raw;
+mod registry;
 mod search;
 mod symbols;
 
@@ -15,34 +16,45 @@ use ocl_dyn::loading::attempts;
 use tempfile::TempDir;
 use testkit::{Isolated, compile_c_library};
 
+/// The names that are tried, on the systems where these tests run.
+const USUAL_NAMES: &[&str] = if cfg!(windows) {
+    &["OpenCL.dll"]
+} else {
+    &["libOpenCL.so.1", "libOpenCL.so", "libOpenCL.so.2"]
+};
+/// What the system says of a library that is not there, and of one that is empty.
+const ABSENT: &str = if cfg!(windows) { "os error 126" } else { "No such file" };
+const EMPTY: &str = if cfg!(windows) { "os error 193" } else { "too short" };
+
 /// A child in which nothing names a library, a driver or a layer.
 fn child() -> Isolated {
-    let variables = ["OCL_DYN_LIBRARY", "OCL_DYN_LAYERS", "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"];
-    variables.into_iter().fold(Isolated::new(), Isolated::env_remove)
+    without_variables(Isolated::new())
 }
 
-/// A folder for the library path in which each usual name is an empty file, or else a link to the
+fn without_variables(child: Isolated) -> Isolated {
+    let variables = ["OCL_DYN_LIBRARY", "OCL_DYN_LAYERS", "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"];
+    variables.into_iter().fold(child, Isolated::env_remove)
+}
+
+/// A folder for the library path in which each usual name is an empty file, or else a copy of the
 /// library given for it. That hides the system's loader.
 fn usual_names(libraries: &[(&str, &Path)]) -> TempDir {
     let folder = TempDir::new().unwrap();
-    for name in ["libOpenCL.so.1", "libOpenCL.so", "libOpenCL.so.2"] {
-        let path = folder.path().join(name);
-        match libraries.iter().find(|(wanted, _)| *wanted == name) {
-            Some((_, library)) => std::os::unix::fs::symlink(library, path).unwrap(),
-            None => fs::write(path, "").unwrap(),
-        }
+    for name in USUAL_NAMES {
+        let library = libraries.iter().find(|(wanted, _)| wanted == name);
+        let bytes = library.map(|(_, library)| fs::read(library).unwrap());
+        fs::write(folder.path().join(name), bytes.unwrap_or_default()).unwrap();
     }
     folder
 }
 
 /// A child that looks for libraries in `folder` first.
 fn child_with_path(folder: &TempDir) -> Isolated {
-    let rest = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-    child().env("LD_LIBRARY_PATH", joined([folder.path(), rest.as_ref()]))
+    without_variables(Isolated::with_libraries(folder.path()))
 }
 
 fn joined<'a>(paths: impl IntoIterator<Item = &'a Path>) -> OsString {
-    paths.into_iter().map(Path::as_os_str).collect::<Vec<_>>().join(":".as_ref())
+    env::join_paths(paths).unwrap()
 }
 
 /// A library that is not OpenCL.
@@ -61,4 +73,13 @@ fn assert_attempts(expected: &[&[&str]]) {
     let lines: Vec<_> = attempts().iter().map(ToString::to_string).collect();
     let matches = |(line, words): (&String, &&[&str])| words.iter().all(|word| line.contains(word));
     assert!(lines.len() == expected.len() && lines.iter().zip(expected).all(matches), "{lines:#?}");
+}
+
+/// [`assert_attempts`] for those that follow the usual names, each of which was an empty file.
+#[track_caller]
+fn assert_attempts_without_loader(expected: &[&[&str]]) {
+    let usual: Vec<_> = USUAL_NAMES.iter().map(|name| [*name, EMPTY]).collect();
+    assert_attempts(
+        &usual.iter().map(|it| &it[..]).chain(expected.iter().copied()).collect::<Vec<_>>(),
+    );
 }

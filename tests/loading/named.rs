@@ -1,14 +1,11 @@
 //! Libraries that the environment or the program names.
 
-use std::{env, fs};
-
 use ocl_dyn::ffi::*;
 use ocl_dyn::loading::*;
-use tempfile::TempDir;
 use testkit::fake_library;
 
 use crate::raw::platform_names;
-use crate::{assert_attempts, child, joined, unrelated_library};
+use crate::{ABSENT, assert_attempts, child, joined, unrelated_library};
 
 #[test]
 fn once_the_first_of_a_list_that_works_is_used() {
@@ -21,9 +18,9 @@ fn once_the_first_of_a_list_that_works_is_used() {
     let outcome = child().env("OCL_DYN_LIBRARY", list).run(|| {
         assert_eq!(platform_names(), ["Fake platform"]);
         assert_attempts(&[
-            &["libabsent.so (from OCL_DYN_LIBRARY): ", "No such file"],
+            &["libabsent.so (from OCL_DYN_LIBRARY): ", ABSENT],
             &["libunrelated.so", "has no clGetPlatformIDs"],
-            &["libfake_opencl.so", "loaded"],
+            &["fake_opencl", "loaded"],
         ]);
     });
     outcome.assert_success();
@@ -31,20 +28,17 @@ fn once_the_first_of_a_list_that_works_is_used() {
 
 #[test]
 fn once_a_named_library_that_fails_is_not_replaced_by_another() {
-    let outcome = child()
-        .env("OCL_DYN_LIBRARY", "libabsent.so")
-        .env("LD_PRELOAD", fake_library())
-        .run(|| {
-            assert!(library().unwrap_err().to_string().contains("correct the name or remove it"));
-            assert_attempts(&[&["libabsent.so"]]);
-        });
+    let outcome = child().env("OCL_DYN_LIBRARY", "libabsent.so").run(|| {
+        assert!(library().unwrap_err().to_string().contains("correct the name or remove it"));
+        assert_attempts(&[&["libabsent.so"]]);
+    });
     outcome.assert_success();
 }
 
 #[test]
 fn once_an_empty_variable_names_nothing() {
-    let outcome = child().env("OCL_DYN_LIBRARY", "").env("LD_PRELOAD", fake_library()).run(|| {
-        assert_eq!(library().unwrap().source(), Source::Process);
+    let outcome = child().env("OCL_DYN_LIBRARY", "").run(|| {
+        assert_eq!(attempts()[0].origin(), &Origin::System);
     });
     outcome.assert_success();
 }
@@ -77,8 +71,11 @@ fn once_names_that_can_be_no_library_are_errors() {
 
 /// As the system's libraries on macOS are.
 #[test]
+#[cfg(unix)]
 fn once_a_library_that_is_no_file_loads() {
-    let folder = TempDir::new().unwrap();
+    use std::{env, fs};
+
+    let folder = tempfile::TempDir::new().unwrap();
     let outcome = child().env("OCL_DYN_LIBRARY", folder.path().join("libcached.so")).run(|| {
         let path = env::var_os("OCL_DYN_LIBRARY").unwrap();
         fs::copy(fake_library(), &path).unwrap();
@@ -113,6 +110,7 @@ fn once_a_table_takes_the_place_of_a_library() {
 }
 
 #[test]
+#[cfg(unix)]
 fn once_a_library_that_gives_its_functions_by_name_is_enabled_first() {
     let source = "#include <dlfcn.h>
         #include <stdlib.h>

@@ -36,6 +36,7 @@ fn icd_text(driver: &str) -> String {
 
 #[test]
 fn the_driver_under_test_runs_a_kernel() {
+    testkit::skip_on!(Wine: "cannot open the host's driver itself");
     let folder = usual_names(&[]);
     let mut child = child_with_path(&folder);
     if let Some(vendors) = env::var_os("OCL_ICD_VENDORS") {
@@ -54,8 +55,8 @@ fn the_driver_under_test_runs_a_kernel() {
 
 #[test]
 fn once_pocl_and_intel_work_together() {
-    if !cfg!(target_arch = "x86_64") {
-        skip!("Intel's driver is for x86-64");
+    if !cfg!(all(target_arch = "x86_64", target_os = "linux")) {
+        skip!("the suite has Intel's driver for Linux on x86-64 only");
     }
     let intel = icd_text("intel");
     let hidden = usual_names(&[]);
@@ -93,11 +94,8 @@ fn once_a_broken_driver_does_not_hide_the_others() {
     let hidden = usual_names(&[]);
     let outcome = child_with_path(&hidden).env("OCL_ICD_VENDORS", vendors.path()).run(|| {
         assert_eq!(platform_names(), ["Small"]);
-        assert_attempts(&[
-            &["libOpenCL.so.1"],
-            &["libOpenCL.so"],
-            &["libOpenCL.so.2"],
-            &["libabsent.so", "1.icd", "No such file"],
+        assert_attempts_without_loader(&[
+            &["libabsent.so", "1.icd", ABSENT],
             &["2.icd", "names no library"],
             &["3.icd", "has no clGetExtensionFunctionAddress"],
             &["4.icd", "status -6"],
@@ -105,7 +103,7 @@ fn once_a_broken_driver_does_not_hide_the_others() {
             &["6.icd", "loaded"],
             &["7.icd", "loaded"],
         ]);
-        assert_eq!(probe_drivers(), attempts()[3..]);
+        assert_eq!(probe_drivers(), attempts()[USUAL_NAMES.len()..]);
         let paths = installed_drivers();
         assert!(paths.len() == 7 && paths[6].ends_with("7.icd"), "{paths:?}");
     });

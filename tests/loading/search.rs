@@ -2,14 +2,14 @@
 
 use std::ptr::{null, null_mut};
 use std::sync::Barrier;
-use std::{fs, thread};
+use std::thread;
 
 use ocl_dyn::ffi::*;
 use ocl_dyn::loading::*;
-use testkit::{compile_c_library, fake_library, scratch};
+use testkit::{fake_library, scratch};
 
 use crate::raw::{platform_names, platforms};
-use crate::{assert_attempts, child, child_with_path, unrelated_library, usual_names};
+use crate::*;
 
 #[test]
 fn once_with_no_library_the_error_has_each_name_and_calls_fail() {
@@ -17,12 +17,9 @@ fn once_with_no_library_the_error_has_each_name_and_calls_fail() {
     let child = child_with_path(&folder).env("OCL_ICD_VENDORS", scratch("no-vendors"));
     let outcome = child.run(|| {
         assert!(!has_platform());
-        assert_attempts(&[
-            &["libOpenCL.so.1: ", "too short"],
-            &["libOpenCL.so: ", "too short"],
-            &["libOpenCL.so.2: ", "too short"],
-            &["no-vendors (from OCL_ICD_VENDORS): holds no .icd file"],
-        ]);
+        assert_attempts_without_loader(&[&[
+            "no-vendors (from OCL_ICD_VENDORS): holds no .icd file",
+        ]]);
         let message = library().unwrap_err().to_string();
         assert!(attempts().iter().all(|attempt| message.contains(&attempt.to_string())));
         assert!(message.contains("install") && !message.contains('\n'), "{message}");
@@ -42,12 +39,12 @@ fn once_with_no_library_the_error_has_each_name_and_calls_fail() {
 
 #[test]
 fn once_any_one_of_the_usual_names_is_enough() {
-    for (tried, name) in (1..).zip(["libOpenCL.so.1", "libOpenCL.so", "libOpenCL.so.2"]) {
+    for (tried, name) in (1..).zip(USUAL_NAMES) {
         let folder = usual_names(&[(name, &fake_library())]);
         let outcome = child_with_path(&folder).run(|| {
             assert_eq!(platform_names(), ["Fake platform"]);
             let library = library().unwrap();
-            assert!(library.name().ends_with(name), "{library}");
+            assert!(library.name().to_lowercase().ends_with(&name.to_lowercase()), "{library}");
             assert_eq!((library.source(), attempts().len()), (Source::Opened, tried));
         });
         outcome.assert_success();
@@ -55,6 +52,7 @@ fn once_any_one_of_the_usual_names_is_enough() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn once_a_candidate_that_is_not_opencl_or_lacks_a_dependency_is_passed_over() {
     let needed = compile_c_library("libneeded.so", "int needed;", &["-Wl,-soname,libgone.so.7"]);
     let source = "extern int needed; int clGetPlatformIDs(void) { return needed; }";
@@ -72,6 +70,7 @@ fn once_a_candidate_that_is_not_opencl_or_lacks_a_dependency_is_passed_over() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn once_a_preloaded_library_is_the_one_used() {
     let outcome = child().env("LD_PRELOAD", fake_library()).run(|| {
         assert_eq!(platform_names(), ["Fake platform"]);
@@ -84,7 +83,11 @@ fn once_a_preloaded_library_is_the_one_used() {
 #[test]
 fn once_nothing_is_opened_before_first_use_and_threads_agree() {
     let outcome = child().env("OCL_DYN_LIBRARY", fake_library()).run(|| {
-        let is_open = || fs::read_to_string("/proc/self/maps").unwrap().contains("libfake_opencl");
+        #[cfg(unix)]
+        let is_open = || fs::read_to_string("/proc/self/maps").unwrap().contains("fake_opencl");
+        #[cfg(windows)]
+        let is_open =
+            || libloading::os::windows::Library::open_already_loaded("fake_opencl").is_ok();
         assert!(!is_open());
         let start = Barrier::new(16);
         let first_call = || {

@@ -35,15 +35,12 @@ fn a_process_may_exit_after_dropping_a_running_build() {
     isolated(&[], || {
         // The value is new each time, so that the driver's own cache cannot cut the build short.
         let mut build = storing(std::process::id() as i32).build_async(context());
-        let is_compiling = |task: std::fs::DirEntry| {
-            // The name is the second field, and the time spent is the fourteenth.
-            let stat = std::fs::read_to_string(task.path().join("stat")).unwrap_or_default();
-            stat.contains("(ocl-dyn-build)") && stat.split(' ').nth(13) != Some("0")
-        };
-        while !std::fs::read_dir("/proc/self/task").unwrap().flatten().any(is_compiling)
-            && futures::FutureExt::now_or_never(&mut build).is_none()
-        {
-            thread::yield_now();
+        let (start, has_ended) = (cpu_time::ProcessTime::now(), |build: &mut _| {
+            futures::FutureExt::now_or_never(build).is_some()
+        });
+        // Only the compiler uses that much of the processor.
+        while !has_ended(&mut build) && start.elapsed() < std::time::Duration::from_millis(20) {
+            thread::sleep(std::time::Duration::from_millis(1));
         }
         drop(build);
     });

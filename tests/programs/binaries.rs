@@ -29,6 +29,7 @@ fn binaries_must_match_the_devices() {
 
 #[test]
 fn a_build_for_one_of_two_devices_pairs_its_binary_with_it() {
+    testkit::skip_on!(Wine: "does not pass a child's variables to the host's OpenCL");
     let devices = match driver() {
         Driver::Pocl => "basic pthread",
         Driver::Pocl7 => "basic cpu",

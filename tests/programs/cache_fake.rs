@@ -1,11 +1,7 @@
 //! The cache's key, and everything that can go wrong with its folder.
 
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
-use std::{env, thread};
+use std::{env, fs};
 
 use fake_driver::{Config, Fake};
 use ocl_dyn::builders::ProgramBuilder;
@@ -18,41 +14,30 @@ use crate::spirv::choosing;
 use crate::{assert_error, new_context, storing, write};
 
 /// Runs `body` in a process whose cache and working folder are `folder`.
-fn process(folder: &Path, config: Config, body: impl FnOnce(&Fake)) -> Outcome {
+pub fn process(folder: &Path, config: Config, body: impl FnOnce(&Fake)) -> Outcome {
     let child = Isolated::new().fake(&config).current_dir(folder);
     child.env("OCL_DYN_CACHE_DIR", folder.join("cache")).run_on_fake(config, body)
 }
 
-fn with_cache(body: impl FnOnce(&Fake)) {
+pub fn with_cache(body: impl FnOnce(&Fake)) {
     process(tempdir().unwrap().path(), Config::new(), body).assert_success();
 }
 
-fn hits(builder: &ProgramBuilder) -> bool {
+pub fn hits(builder: &ProgramBuilder) -> bool {
     builder.build(&new_context()).unwrap().is_from_cache()
 }
 
 #[track_caller]
-fn assert_built_then_loaded(builder: &ProgramBuilder) {
+pub fn assert_built_then_loaded(builder: &ProgramBuilder) {
     assert_eq!([hits(builder), hits(builder)], [false, true], "{builder:?}");
 }
 
-fn files() -> Vec<PathBuf> {
+pub fn files() -> Vec<PathBuf> {
     fs::read_dir("cache").unwrap().map(|file| file.unwrap().path()).collect()
 }
 
-/// Makes writes past `bytes` of any file fail, or kill the process, according to `action`.
-fn limit_file_size(bytes: u64, action: libc::sighandler_t) {
-    let limit = |bytes| libc::rlimit { rlim_cur: bytes, rlim_max: bytes };
-    // SAFETY: the limits are valid, and `action` is `SIG_IGN` or `SIG_DFL`.
-    unsafe {
-        libc::signal(libc::SIGXFSZ, action);
-        assert_eq!(libc::setrlimit(libc::RLIMIT_CORE, &limit(0)), 0);
-        assert_eq!(libc::setrlimit(libc::RLIMIT_FSIZE, &limit(bytes)), 0);
-    }
-}
-
 /// A program whose entry takes a little over 10 kB.
-fn large(value: i32) -> ProgramBuilder<'static> {
+pub fn large(value: i32) -> ProgramBuilder<'static> {
     storing(value).src(format!("// {}", "x".repeat(10_000))).clone()
 }
 
@@ -187,46 +172,6 @@ fn a_failed_build_is_not_kept() {
 }
 
 #[test]
-fn entries_are_private_and_others_are_not_trusted() {
-    with_cache(|_| {
-        hits(&storing(1));
-        let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
-        assert_eq!([mode("cache".as_ref()), mode(&files()[0])], [0o700, 0o600]);
-        fs::set_permissions(&files()[0], Permissions::from_mode(0o666)).unwrap();
-        assert_built_then_loaded(&storing(1));
-    });
-}
-
-#[test]
-fn a_full_or_unwritable_disk_fails_no_build() {
-    with_cache(|_| {
-        // Permissions would not stop root, and a folder below a file stops everyone.
-        assert!(!hits(storing(1).cache_dir(write(".", "file", "").join("cache"))));
-        limit_file_size(5_000, libc::SIG_IGN);
-        assert!(!hits(&large(1)) && !hits(&large(1)));
-        assert_eq!(files(), [""; 0].map(PathBuf::from));
-    });
-}
-
-#[test]
-fn a_process_killed_while_writing_harms_nothing() {
-    let folder = tempdir().unwrap();
-    let killed = process(folder.path(), Config::new(), |_| {
-        limit_file_size(5_000, libc::SIG_DFL);
-        hits(&large(1));
-    });
-    assert_eq!(killed.status.signal(), Some(libc::SIGXFSZ));
-    let next = process(folder.path(), Config::new(), |_| {
-        let [left] = &files()[..] else { panic!("{:?}", files()) };
-        assert_built_then_loaded(&large(1));
-        File::open(left).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
-        hits(&large(2));
-        assert!(!left.exists(), "an old unfinished file is removed");
-    });
-    next.assert_success();
-}
-
-#[test]
 fn the_entries_used_longest_ago_make_room() {
     with_cache(|_| {
         let users_file = write("cache", "notes.txt", [0; 50_000]);
@@ -254,9 +199,10 @@ fn a_bound_that_is_no_number_is_an_error_where_it_applies() {
 
 #[test]
 fn the_variables_are_read_as_people_type_them() {
+    const HOME: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
     let (folder, config) = (tempdir().unwrap(), Config::new());
     let child =
-        Isolated::new().fake(&config).current_dir(&folder).env("HOME", folder.path().join("home"));
+        Isolated::new().fake(&config).current_dir(&folder).env(HOME, folder.path().join("home"));
     let child = child.env("OCL_DYN_CACHE_DIR", "~/x").env("OCL_DYN_CACHE_MAX_BYTES", "8K");
     let outcome = child.run_on_fake(config, |_| {
         assert_built_then_loaded(&storing(1));
@@ -264,33 +210,4 @@ fn the_variables_are_read_as_people_type_them() {
         assert!(Path::new("home/x").is_dir() && !Path::new("~").exists());
     });
     outcome.assert_success();
-}
-
-#[test]
-fn processes_and_threads_share_a_folder() {
-    with_cache(|_| {
-        let work = || {
-            for value in (0..12).map(|round| round % 4) {
-                // The bound makes them remove each other's entries too.
-                let program = large(value).cache_max_bytes(35_000).build(&new_context()).unwrap();
-                let options = program.build_options(program.context().devices()[0]).unwrap();
-                assert!(options.contains(&format!("VALUE={value}")), "{options}");
-            }
-        };
-        // SAFETY: no other thread of this process is at work, so the child has no held lock.
-        let child = unsafe { libc::fork() };
-        let passed =
-            thread::scope(|scope| [scope.spawn(work), scope.spawn(work)].map(|it| it.join()));
-        let passed = passed.iter().all(Result::is_ok);
-        let mut status = -1;
-        // SAFETY: `status` is a valid place, and the child has nothing to clean up.
-        unsafe {
-            if child == 0 {
-                libc::_exit(i32::from(!passed));
-            }
-            libc::waitpid(child, &mut status, 0);
-        }
-        assert!(passed && status == 0, "the child's status is {status}");
-        assert!(files().iter().all(|file| file.extension().unwrap() == "ocl-dyn"));
-    });
 }

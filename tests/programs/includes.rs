@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ocl_dyn::ErrorKind::{Build, InvalidInput};
 use ocl_dyn::Program;
-use ocl_dyn::builders::{BuildOpt, ProgramBuilder};
+use ocl_dyn::builders::ProgramBuilder;
 use tempfile::tempdir;
 use testkit::Isolated;
 
@@ -75,6 +75,8 @@ fn a_folder_may_have_any_name() {
     use std::ffi::OsStr;
     use std::os::unix::ffi::OsStrExt;
 
+    use ocl_dyn::builders::BuildOpt;
+
     let (top, mut builder) = (tempdir().unwrap(), Program::builder());
     let folder = |name: &[u8], index: usize| {
         let folder = top.path().join(OsStr::from_bytes(name));
@@ -136,11 +138,12 @@ fn the_rest_of_the_preprocessor_sees_the_same_files() {
 #[test]
 fn errors_name_the_users_file_and_line() {
     let folder = tempdir().unwrap();
-    let header = write(&folder, "a \"b\"/inner.h", "\n\nconstant int a = first_typo;");
-    write(&folder, "a \"b\"/unused.h", "\n\n\n\n\n\n\n\n");
+    let within = |name| format!("{}/{name}", if cfg!(windows) { "a 'b'" } else { "a \"b\"" });
+    let header = write(&folder, &within("inner.h"), "\n\nconstant int a = first_typo;");
+    write(&folder, &within("unused.h"), "\n\n\n\n\n\n\n\n");
     let source = "#include \"inner.h\"\nconstant int b = second_typo;\n\
                   #ifdef HOST\n#include \"unused.h\"\n#endif\nconstant int c = third_typo;";
-    let main = write(&folder, "a \"b\"/main.cl", source);
+    let main = write(&folder, &within("main.cl"), source);
     let result = Program::builder()
         .src_file(&main)
         .header("memory.h", "\nconstant int d = fourth_typo;")

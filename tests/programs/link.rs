@@ -13,6 +13,7 @@ const CALLEE: &str = "int answer(void) { return 42; }";
 
 macro_rules! require_linker {
     () => {
+        skip_on!(Wine: "has no clCompileProgram");
         require!(context().devices()[0].supports_linking(), "a linker", since "1.2")
     };
 }

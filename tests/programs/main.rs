@@ -4,6 +4,7 @@ mod awaiting;
 mod binaries;
 mod cache;
 mod cache_fake;
+mod cache_fake_unix;
 mod container;
 mod defines;
 mod drivers_fake;

@@ -1,17 +1,15 @@
 //! The text that the library makes of many files: its meaning, its size and its limits.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use ocl_dyn::ErrorKind::InvalidInput;
 use ocl_dyn::builders::ProgramBuilder;
 use ocl_dyn::{Program, Result};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use tempfile::tempdir;
 
-use crate::{assert_error, write};
+use crate::write;
 
 fn text(builder: &ProgramBuilder) -> Result<String> {
     Ok(builder.get_src_strings()?[0].to_str().unwrap().into())
@@ -129,6 +127,12 @@ fn headers_that_include_each_other_are_not_copied_for_each_path() {
 #[cfg(target_os = "linux")]
 #[test]
 fn what_is_beyond_a_limit_is_refused_in_bounded_time_and_memory() {
+    use std::fs;
+
+    use ocl_dyn::ErrorKind::InvalidInput;
+
+    use crate::assert_error;
+
     let folder = tempdir().unwrap();
     let outcome = testkit::Isolated::new().current_dir(&folder).limit(30).run(|| {
         let limit = libc::rlimit { rlim_cur: 1 << 30, rlim_max: 1 << 30 };

@@ -7,7 +7,10 @@ use crate::spirv::routes;
 use crate::{assert_error, context};
 
 const SOURCE: &str = include_str!("../../examples/kernels/multiply.cl");
-const MODULE: &[u8] = include_bytes!("../../examples/kernels/multiply.spv");
+const MODULE: &[u8] = match usize::BITS {
+    64 => include_bytes!("../../examples/kernels/multiply.spv"),
+    _ => include_bytes!("../../examples/kernels/multiply32.spv"),
+};
 
 #[track_caller]
 fn assert_multiplies(pro_que: &ProQue) {

@@ -62,4 +62,10 @@ fn a_kernel_may_have_no_parameters() {
     assert_eq!(run(&program, "store"), 7);
     require!(context().supports(Function::clGetKernelArgInfo), "argument info", since "1.2");
     assert_eq!(program.signature("none").unwrap().params, []);
+    assert_eq!(program.signature("store").unwrap().params.len(), 1);
+
+    let source = "typedef float real; kernel void none() {} kernel void scale(real by) {}";
+    let program = ocl_dyn::Program::builder().src(source).build(context()).unwrap();
+    let wrong = ocl_dyn::Kernel::builder().program(&program).name("scale").arg(1i32).build();
+    crate::assert_error(wrong, ocl_dyn::ErrorKind::InvalidInput, &["real by"]);
 }

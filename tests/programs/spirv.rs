@@ -6,7 +6,7 @@ use ocl_dyn::ErrorKind::{InvalidInput, Unsupported};
 use ocl_dyn::IlRoute::{self, Lowered, Native};
 use ocl_dyn::builders::ProgramBuilder;
 use ocl_dyn::{KernelParamKind, Program};
-use testkit::{assemble, compile_to_spirv, compile_to_spirv_with, require};
+use testkit::{assemble_to_run, compile_to_spirv, compile_to_spirv_with, require};
 
 use crate::{assert_error, context, run};
 
@@ -46,12 +46,12 @@ pub fn routes() -> &'static [IlRoute] {
 }
 
 pub fn choosing() -> ProgramBuilder<'static> {
-    Program::builder().il(assemble(CHOOSE)).clone()
+    Program::builder().il(assemble_to_run(CHOOSE)).clone()
 }
 
 #[test]
 fn a_module_takes_the_native_route_where_there_is_one() {
-    let program = Program::with_il(&assemble(CHOOSE), None, &CString::default(), context());
+    let program = Program::with_il(&assemble_to_run(CHOOSE), None, &CString::default(), context());
     let program = program.unwrap();
     assert_eq!(program.il_route(), Some(routes()[0]));
     assert_eq!(run(&program, "float"), 42);
@@ -64,7 +64,7 @@ fn a_module_takes_the_native_route_where_there_is_one() {
 #[test]
 fn both_routes_have_the_same_names_signatures_and_results() {
     let swapped: Vec<u8> =
-        assemble(CHOOSE).chunks(4).flat_map(|w| [w[3], w[2], w[1], w[0]]).collect();
+        assemble_to_run(CHOOSE).chunks(4).flat_map(|w| [w[3], w[2], w[1], w[0]]).collect();
     for &route in routes() {
         let built = Program::builder().il(&swapped).il_route(route).build(context()).unwrap();
         let saved = built.to_container().unwrap();

@@ -5,7 +5,7 @@ use ocl_dyn::ErrorKind::{InvalidInput, OutOfMemory, Unsupported};
 use ocl_dyn::IlRoute::{Lowered, Native};
 use ocl_dyn::Program;
 use ocl_dyn::ffi::{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_VALUE, CL_OUT_OF_HOST_MEMORY};
-use testkit::{TargetEnv, assemble, assemble_for, on_fake};
+use testkit::{TargetEnv, assemble_for, assemble_to_run, on_fake};
 
 use crate::spirv::{CHOOSE, choosing};
 use crate::{assert_error, new_context};
@@ -39,7 +39,9 @@ fn the_entry_point_follows_the_version_and_the_device() {
 fn what_the_driver_lacks_is_lowered_unless_the_route_is_forced() {
     on_fake(Config::new().version("2.1"), |fake| {
         let context = new_context();
-        let newer = Program::builder().il(assemble_for(TargetEnv::Universal_1_3, CHOOSE)).clone();
+        let newer = Program::builder()
+            .il(assemble_for(TargetEnv::Universal_1_3, &testkit::with_own_addresses(CHOOSE)))
+            .clone();
         let specialized = choosing().spec_constant(1, 0).clone();
         for (mut builder, lack) in [(newer, "SPIR-V 1.3"), (specialized, "OpenCL 2.2")] {
             assert_eq!(builder.build(&context).unwrap().il_route(), Some(Lowered));
@@ -70,16 +72,21 @@ fn a_module_that_the_driver_turns_down_is_lowered() {
 #[test]
 fn bad_input_never_reaches_the_driver() {
     on_fake(Config::new(), |fake| {
-        let (context, module) = (new_context(), assemble(CHOOSE));
+        let (context, module) = (new_context(), assemble_to_run(CHOOSE));
         let refused = |bytes: &[u8], words: &[&str]| {
             assert_error(Program::builder().il(bytes).build(&context), InvalidInput, words);
         };
         (0..module.len()).for_each(|length| refused(&module[..length], &[]));
-        let changed = |from, to| assemble(&CHOOSE.replace(from, to));
+        let changed = |from, to| assemble_to_run(&CHOOSE.replace(from, to));
         refused(&changed("OpStore %out %value", "OpStore %out %undefined"), &["invalid SPIR-V"]);
         refused(&changed("Physical64", "Logical"), &["Logical"]);
-        refused(&changed("Physical64", "Physical32"), &["32-bit", "64-bit", "spir64"]);
-        refused(&assemble("OpCapability Shader\nOpMemoryModel Logical GLSL450"), &["Vulkan"]);
+        let other = CHOOSE.replace("Physical64", &format!("Physical{}", 96 - usize::BITS));
+        let remedy = if usize::BITS == 64 { "spir64" } else { "spir" };
+        refused(&testkit::assemble(&other), &["32-bit", "64-bit", remedy]);
+        refused(
+            &assemble_to_run("OpCapability Shader\nOpMemoryModel Logical GLSL450"),
+            &["Vulkan"],
+        );
         refused(CHOOSE.as_bytes(), &["assembly text"]);
         refused(b"BC\xc0\xde\x35\x14\0\0", &["LLVM bitcode"]);
         refused(crate::STORE.as_bytes(), &["OpenCL C source"]);

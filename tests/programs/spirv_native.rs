@@ -4,7 +4,7 @@ use ocl_dyn::ErrorKind::Unsupported;
 use ocl_dyn::IlRoute::{Lowered, Native};
 use ocl_dyn::{Buffer, Kernel, MemFlags, Program, Queue};
 use testkit::{
-    Driver, assemble, compile_to_spirv, compile_to_spirv_with, driver, held_version, require,
+    Driver, assemble_to_run, compile_to_spirv, compile_to_spirv_with, driver, held_version, require,
 };
 
 use crate::spirv::{CHOOSE, routes};
@@ -13,7 +13,7 @@ use crate::{assert_error, context, run};
 /// `CHOOSE` with `globals` before its kernel, which stores `%c`.
 fn storing(globals: &str) -> Vec<u8> {
     let text = CHOOSE.replace("%kernel = OpFunction", &format!("{globals}\n%kernel = OpFunction"));
-    assemble(&text.replace("OpStore %out %value", "OpStore %out %c"))
+    assemble_to_run(&text.replace("OpStore %out %value", "OpStore %out %c"))
 }
 
 fn build(module: &[u8]) -> Program {
@@ -32,7 +32,8 @@ fn a_kernel_is_found_by_its_entry_point_and_not_by_a_debug_name() {
         OpEntryPoint Kernel %other "b"
         OpName %kernel "b"
         OpName %other "a""#;
-    let module = assemble(&format!("{}\n{second}", CHOOSE.replace("%kernel \"float\"", head)));
+    let module =
+        assemble_to_run(&format!("{}\n{second}", CHOOSE.replace("%kernel \"float\"", head)));
     for &route in routes() {
         let program = Program::builder().il(&module).il_route(route).build(context()).unwrap();
         assert_eq!([run(&program, "a"), run(&program, "b")], [42, 7], "{route:?}");
@@ -56,13 +57,13 @@ fn a_module_runs_whatever_extension_it_declares() {
     ] {
         let text =
             CHOOSE.replace("OpMemoryModel", &format!("OpExtension \"{name}\"\nOpMemoryModel"));
-        assert_eq!(run(&build(&assemble(&text)), "float"), 42, "{name}");
+        assert_eq!(run(&build(&assemble_to_run(&text)), "float"), 42, "{name}");
     }
 }
 
 #[test]
 fn a_module_from_another_producer_is_lowered() {
-    let mut module = assemble(CHOOSE);
+    let mut module = assemble_to_run(CHOOSE);
     // The numbers of Zig, of Clang, and of the linker that Clang runs.
     for producer in [41, 43, 17] {
         module[10] = producer;

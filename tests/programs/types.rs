@@ -283,6 +283,7 @@ fn atomics_are_checked_as_their_values() {
 
 #[test]
 fn each_linked_object_has_its_own_typedefs() {
+    testkit::skip_on!(Wine: "has no clCompileProgram");
     require!(context().devices()[0].supports_linking(), "a linker", since "1.2");
     let source = |name, ty| format!("typedef {ty} real; kernel void {name}(real x) {{}}");
     let object = Program::builder().src(source("first", "float")).compile(context()).unwrap();

@@ -141,7 +141,7 @@ fn show(Finding { case, check, verdict, detail }: &Finding) {
             |ending: &str, bytes: &[u8]| fs::write(folder.join(format!("{at}.{ending}")), bytes);
         match unit {
             Unit::Assembly(text) => save("spvasm", text.as_bytes()).unwrap(),
-            Unit::Translated(text, _) | Unit::Compiled(text, _) => {
+            Unit::Translated(text, _) | Unit::Compiled(text, _) | Unit::Library(text) => {
                 save("cl", text.as_bytes()).unwrap()
             }
             Unit::Zig(..) | Unit::Sycl(..) => {}

@@ -111,7 +111,8 @@ impl Process {
     fn start(driver: Option<&str>, device: Option<&str>) -> Self {
         let binary = env::current_exe().unwrap();
         let wrapper = testkit::repository().join("scripts/with-driver");
-        let mut command = Command::new(if driver.is_some() { &wrapper } else { &binary });
+        let mut command =
+            if driver.is_some() { Command::new(wrapper) } else { testkit::target_command(&binary) };
         command.envs(ENVIRONMENT.clone());
         command.envs(device.map(|selector| ("OCL_DYN_DEVICE", selector)));
         if let Some(driver) = driver {

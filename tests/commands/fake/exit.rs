@@ -36,7 +36,7 @@ fn exit_during(name: &'static str, function: &str, start: impl FnOnce(&ProQue)) 
         has_entered.recv().unwrap();
         thread::scope(|scope| {
             // The call goes on only once the exit has come to a wait.
-            spawn_until_blocked(scope, || process::exit(0));
+            spawn_until_blocked(scope, || testkit::exit_as_from_main());
             drop(go_on);
         });
     });

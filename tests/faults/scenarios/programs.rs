@@ -60,7 +60,7 @@ pub fn linking(queue: &Queue) -> Result<()> {
 }
 
 pub fn spirv(queue: &Queue) -> Result<()> {
-    static MODULE: LazyLock<Vec<u8>> = LazyLock::new(|| testkit::assemble(SPECIALIZED));
+    static MODULE: LazyLock<Vec<u8>> = LazyLock::new(|| testkit::assemble_to_run(SPECIALIZED));
     let context = queue.context();
     let route = |is_native| Some(if is_native { IlRoute::Native } else { IlRoute::Lowered });
     let plain = step!(Program::builder().il(&*MODULE).build(&context));

@@ -1,7 +1,6 @@
 //! Measures the memory of this process.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::fs;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 struct Counting;
@@ -33,7 +32,5 @@ pub fn in_use() -> usize {
 
 /// The resident size of the process in KiB.
 pub fn resident_kib() -> usize {
-    let status = fs::read_to_string("/proc/self/status").unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
-    line.trim_end_matches("kB").trim().parse().unwrap()
+    memory_stats::memory_stats().unwrap().physical_mem >> 10
 }

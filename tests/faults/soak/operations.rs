@@ -35,6 +35,8 @@ const OPERATIONS: &[(&str, Operation)] = operations![
     read_published,
     launch,
     launch_clone,
+    checked_launch,
+    faulting_launch,
     replace_buffer,
     replace_queue,
     through_image,
@@ -99,6 +101,28 @@ fn launch_clone(worker: &mut Worker<'_>, queue: &Queue) -> Result<()> {
     worker.value += u32::from(worker.common.kernels_run);
     // SAFETY: each work-item uses its own element.
     unsafe { worker.common.kernel.try_clone()?.cmd().queue(queue).launch((&worker.buffer, 1_u32)) }
+}
+
+fn checked_launch(worker: &mut Worker<'_>, queue: &Queue) -> Result<()> {
+    let Some(kernel) = &worker.common.checked else { return launch(worker, queue) };
+    worker.value += 1;
+    let cmd = kernel.cmd().queue(queue).global_work_size(LEN);
+    worker.await_or_drop(cmd.run_with_async((&worker.buffer, 1_u32))?).map(drop)
+}
+
+/// Runs past the end of a new buffer. Half of the time the fault is never asked for.
+fn faulting_launch(worker: &mut Worker<'_>, queue: &Queue) -> Result<()> {
+    let Some(kernel) = &worker.common.checked else { return launch(worker, queue) };
+    // A queue of its own, since any thread that finishes a shared one could be told instead.
+    let own = worker.common.new_queue()?;
+    let buffer = Buffer::<u32>::builder().queue(own.clone()).len(LEN).build()?;
+    kernel.cmd().queue(&own).global_work_size(LEN + 1).run_with((&buffer, 5_u32))?;
+    if worker.below(2) == 0 {
+        return Ok(());
+    }
+    let error = buffer.to_vec().expect_err("a work-item too many");
+    same(error.kernel_fault().and_then(|fault| fault.index), Some(LEN as _))?;
+    same(buffer.to_vec()?, [5; LEN])
 }
 
 /// Moves the contents to a new sub-buffer, and drops the old buffer with that copy pending.

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use futures::FutureExt;
 use futures::executor::block_on;
 use ocl_dyn::{
-    Buffer, BufferPool, CommandQueueProperties, Context, Error, Kernel, ProQue, Queue, Result,
+    Buffer, BufferPool, CommandQueueProperties, Context, Error, Kernel, ProQue, Program, Queue,
+    Result,
 };
 
 use super::operations::CHOSEN;
@@ -19,6 +20,8 @@ pub struct Common {
     pub pro_que: ProQue,
     /// Adds its second argument to each element of its first, where kernels run.
     pub kernel: Kernel,
+    /// The same, checked. It is absent where kernels do not run, since it could not fault.
+    pub checked: Option<Kernel>,
     pub kernels_run: bool,
     /// All of its elements are equal after every command.
     pub buffer: Buffer<u32>,
@@ -37,7 +40,12 @@ impl Common {
         properties.set(properties.out_of_order(), device.supports_out_of_order_queues());
         let pool = BufferPool::new(&pro_que)?;
         pool.set_max_spare_bytes(16 * 4 * LEN);
+        let checked = kernels_run.then(|| {
+            let program = Program::builder().src(source).checked().build(pro_que.context())?;
+            Kernel::builder().program(&program).name("add").defer_args().build()
+        });
         Ok(Self {
+            checked: checked.transpose()?,
             pool,
             kernel: pro_que.kernel_builder("add").defer_args().build()?,
             kernels_run,

@@ -2,7 +2,6 @@
 
 use std::ffi::OsStr;
 use std::mem::ManuallyDrop;
-use std::os::unix::ffi::OsStrExt;
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fs, io};
@@ -216,17 +215,51 @@ fn the_timeline_keeps_a_command_whose_end_is_reported_after_a_later_one() {
 
 #[test]
 fn mistakes_in_the_variable_are_reported_and_the_program_runs() {
-    let report =
-        under("trcae, leaks=/no/such/folder/log ,,trace=/dev/full", |_| drop(Session::new()));
+    let report = under("trcae, leaks=/no/such/folder/log ,,", |_| drop(Session::new()));
     assert_line(&report, &["\"trcae\"", "use trace, leaks or timeline"]);
-    assert_line(&report, &["/no/such/folder/log", "No such file"]);
-    assert_line(&report, &["cannot be written", "No space left"]);
+    assert_line(&report, &["/no/such/folder/log", "(os error "]);
     assert_line(&report, &["leaks: 0 alive at exit"]);
-    assert_eq!(report.lines().count(), 4, "{report}");
+    assert_eq!(report.lines().count(), 3, "{report}");
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_reported_once_and_the_program_runs() {
+    let report = under("trace=/dev/full", |_| drop(Session::new()));
+    assert_line(&report, &["cannot be written", "No space left"]);
+    assert_eq!(report.lines().count(), 1, "{report}");
+}
+
+#[test]
+fn the_reports_are_whole_when_a_thread_that_made_no_call_exits() {
+    let folder = TempDir::new().unwrap();
+    let json = folder.path().join("timeline.json");
+    let report = under(format!("leaks,timeline={}", json.display()), |_| {
+        let (waiting, has_started) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            let session = Session::new();
+            // SAFETY: the queue is alive.
+            unsafe {
+                clEnqueueMarkerWithWaitList(session.queue, 0, null(), null_mut());
+                clFinish(session.queue);
+            }
+            waiting.send(()).unwrap();
+            loop {
+                std::thread::park();
+            }
+        });
+        has_started.recv().unwrap();
+        std::thread::spawn(|| std::process::exit(0)).join().unwrap();
+    });
+    assert_line(&report, &["leaks: 2 alive at exit, 0 misused"]);
+    assert_eq!(slices(&fs::read_to_string(json).unwrap(), "command").len(), 1);
+}
+
+#[test]
+#[cfg(unix)]
 fn a_file_name_that_is_not_unicode_is_refused_and_not_changed() {
+    use std::os::unix::ffi::OsStrExt;
+
     let folder = TempDir::new().unwrap();
     let layers = [b"trace=", folder.path().as_os_str().as_bytes(), b"/caf\xe9"].concat();
     let report = under(OsStr::from_bytes(&layers), |_| drop(Session::new()));

@@ -138,3 +138,23 @@ fn a_failure_of_any_one_call_leaks_nothing() {
         }
     });
 }
+
+#[test]
+fn a_driver_that_leaks_with_each_block_is_asked_for_few() {
+    on_fake(Config::new().platform(testkit::Platform::new().name("NVIDIA CUDA")), |fake| {
+        let queue = lone_queue();
+        for len in 200..256 {
+            let memory = Svm::<u32>::new(&queue, SvmKind::Coarse, len).unwrap();
+            assert_eq!(*memory.map_read(..).unwrap(), vec![0; len]);
+            memory.cmd().fill(7, None).enq().unwrap();
+            queue.finish().unwrap();
+        }
+        assert_eq!(fake.count("clSVMAlloc"), 1);
+
+        let large = || Svm::<u8>::new(&queue, SvmKind::Coarse, 16 << 20).unwrap();
+        drop([(); 6].map(|()| large()));
+        assert_eq!(fake.memory_used(), 64 << 20);
+        drop(queue);
+        fake.assert_clean();
+    });
+}

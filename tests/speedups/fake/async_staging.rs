@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Barrier, mpsc};
+use std::thread;
 use std::time::Duration;
-use std::{process, thread};
 
 use ocl_dyn::{Buffer, CommandQueueProperties as Properties, ErrorKind, MemFlags, ffi};
 use testkit::{Config, Isolated, Schedule, on_fake, within};
@@ -71,7 +71,7 @@ fn a_process_ends_only_after_its_transfers() {
             eprintln!("a chunk");
         });
         let _write = buffer.write_async(numbers(LEN, 1)).unwrap();
-        process::exit(0);
+        testkit::exit_as_from_main();
     });
     outcome.assert_success();
     assert_eq!(outcome.stderr.matches("a chunk").count(), 13);
@@ -122,7 +122,7 @@ fn an_exit_does_not_wait_for_transfers_that_keep_coming() {
             });
         }
         assert_eq!(done.iter().take(6).count(), 6);
-        process::exit(0);
+        testkit::exit_as_from_main();
     });
     outcome.assert_success();
 }

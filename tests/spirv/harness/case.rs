@@ -58,6 +58,8 @@ pub enum Unit {
     Translated(String, String),
     /// OpenCL C or C++ for OpenCL, with the options for clang 22.
     Compiled(String, String),
+    /// OpenCL C, as the library compiles it with clang 22 alone.
+    Library(String),
     /// A source, with its level of optimization.
     Zig(String, String),
     Sycl(String, String),
@@ -123,6 +125,8 @@ impl Case {
             units: vec![Unit::compiled(source.clone(), options, level)],
             source: Some(source),
             options: options.into(),
+            // The module itself is under test.
+            reference: if level == "library" { Reference::Source } else { Reference::Module },
             ..Self::default()
         }
     }
@@ -141,6 +145,7 @@ impl Case {
 impl Unit {
     pub fn compiled(source: String, options: &str, level: &str) -> Self {
         match level.split_once('-') {
+            None if level == "library" => Self::Library(source),
             Some(("c", level)) => Self::Compiled(source, format!("{options} -{level}")),
             Some(("cpp", level)) => {
                 let language = "-cl-std=CLC++2021 -Wno-c++11-narrowing -Drestrict=__restrict";
@@ -155,6 +160,7 @@ impl Unit {
             Self::Assembly(text) => Ok(translate::assemble(text)),
             Self::Translated(source, options) => translate::translate(source, options),
             Self::Compiled(source, options) => translate::compile(source, options),
+            Self::Library(source) => translate::as_the_library(source),
             Self::Zig(source, mode) => translate::zig(source, mode),
             Self::Sycl(source, level) => translate::sycl(source, level),
         }

@@ -1,14 +1,14 @@
 //! Buffers in host memory between pages that cannot be touched. A driver for processors uses that
 //! memory itself, so a kernel that leaves it ends the process.
 
-use std::ptr::null_mut;
+use std::mem::ManuallyDrop;
 use std::slice;
 
 use ocl_dyn::{Buffer, Queue, Result};
+use region::Protection;
 
 /// The bytes that cannot be touched on each side. They take no memory.
 const GUARD: usize = 64 << 20;
-const PAGE: usize = 4096;
 /// Drivers copy memory that has less alignment.
 const ALIGNMENT: usize = 128;
 /// What fills the pages beside the buffer's own bytes.
@@ -21,15 +21,13 @@ pub struct Guarded([(*const u8, usize); 2]);
 impl Guarded {
     /// A buffer that ends as near to a guard as its alignment allows.
     pub fn buffer(queue: &Queue, bytes: &[u8]) -> Result<(Buffer<u8>, Self)> {
-        let size = bytes.len().next_multiple_of(PAGE);
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+        let size = bytes.len().next_multiple_of(region::page::size());
+        let all = region::alloc(size + 2 * GUARD, Protection::NONE).unwrap();
         // SAFETY: the mapping is new and is never unmapped, and the slice is the part that is opened.
         let pages = unsafe {
-            let all = libc::mmap(null_mut(), size + 2 * GUARD, libc::PROT_NONE, flags, -1, 0);
-            assert_ne!(all, libc::MAP_FAILED);
-            let start = all.byte_add(GUARD);
-            assert_eq!(libc::mprotect(start, size, libc::PROT_READ | libc::PROT_WRITE), 0);
-            slice::from_raw_parts_mut(start.cast::<u8>(), size)
+            let start = ManuallyDrop::new(all).as_mut_ptr::<u8>().add(GUARD);
+            region::protect(start, size, Protection::READ_WRITE).unwrap();
+            slice::from_raw_parts_mut(start, size)
         };
         pages.fill(FILLER);
         let (before, rest) = pages.split_at_mut(size - bytes.len().next_multiple_of(ALIGNMENT));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use ocl_dyn_spirv::{Lowering, Module};
+use ocl_dyn_spirv::{Clang, Lowering, Module};
 use testkit::TargetEnv;
 
 /// The versions are fixed, because what an optimizer writes decides which modules there are.
@@ -12,8 +12,7 @@ const TRANSLATOR: [&str; 2] = ["clang-15", "llvm-spirv-15"];
 const CLANG: &str = "clang-22";
 
 fn are_installed(tools: &[&str]) -> bool {
-    let path = env::var_os("PATH").unwrap_or_default();
-    tools.iter().all(|tool| env::split_paths(&path).any(|folder| folder.join(tool).exists()))
+    tools.iter().all(|tool| testkit::is_installed(tool))
 }
 
 pub fn has_translator() -> bool {
@@ -87,6 +86,12 @@ pub fn compile(source: &str, options: &str) -> Result<Vec<u8>, String> {
     let fixed = "-w -fno-crash-diagnostics --target=spirv64 -c -cl-std=CL1.2";
     folder.run(CLANG, &format!("{fixed} {options} in.cl -o out.spv"))?;
     folder.module()
+}
+
+/// As `checked()` and typed kernels do where clang has no `llvm-spirv` beside it.
+pub fn as_the_library(source: &str) -> Result<Vec<u8>, String> {
+    let compile = Clang::at(Path::new(CLANG)).and_then(|clang| clang.compile(source, &[], 64));
+    compile.map_err(|error| error.to_string())
 }
 
 pub fn zig(source: &str, mode: &str) -> Result<Vec<u8>, String> {

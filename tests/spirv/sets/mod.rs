@@ -1,5 +1,6 @@
 //! The sets of cases. A case's name starts with its set's, and most end in a level: clang 15's
-//! options such as `O1-g`, or clang 22's after `c-` for OpenCL C or `cpp-` for C++ for OpenCL.
+//! options such as `O1-g`, or clang 22's after `c-` for OpenCL C or `cpp-` for C++ for OpenCL. The level
+//! `library` is clang 22 as the library runs it.
 
 mod barriers;
 mod builtins;
@@ -85,7 +86,8 @@ pub fn all(set: &str, seed: u64) -> Vec<String> {
         let other = ["O1", "O2-g", "O3", "O0-g", "Os"][at % 5];
         let levels: &[&str] = match set {
             "zig" => &["Debug", "ReleaseFast"],
-            "sycl" | "builtins" => &["O0", "O2"],
+            "sycl" => &["O0", "O2"],
+            "builtins" => &["O0", "O2", "library"],
             "language" if files::is_cpp(stem) => &["cpp-O0", "cpp-O2"],
             "language" => &["O0", "O2", other, "c-O0", "c-O2", "cpp-O0", "cpp-O2"],
             _ => &["O0", "O2", "c-O0", "c-O2"],

@@ -62,7 +62,7 @@ macro_rules! api {
     };
     (@define { $name:ident $d:ident ($($arg:ident: $ty:ty),*) } ($($more:ident: $more_ty:ty),*) $returns:ty,
         |$driver:ident, $function:ident| $run:expr, |$result:ident| $finish:expr, $body:block) => {
-        pub(crate) unsafe extern "C" fn $name($($arg: $ty,)* $($more: $more_ty),*) -> $returns {
+        pub(crate) unsafe extern "system" fn $name($($arg: $ty,)* $($more: $more_ty),*) -> $returns {
             let $function = |$d: &mut Driver| -> Result<_> { $body };
             let arguments = [$($arg.word(),)* $($more.word()),*];
             let $result = call(Function::$name, &arguments, |$driver| $run);

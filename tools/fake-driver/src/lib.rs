@@ -2,7 +2,7 @@
 //! and fails on request. Memory has real bytes and commands keep their order; kernels do nothing.
 //!
 //! Tests reach it through `testkit::on_fake`: a [`Config`] says what it plays, and a [`Fake`]
-//! controls and inspects it. Other programs load `libfake_opencl.so`; see [`Config::from_env`].
+//! controls and inspects it. Other programs load the library `fake_opencl`; see [`Config::from_env`].
 
 #[macro_use]
 mod answer;

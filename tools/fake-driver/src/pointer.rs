@@ -119,15 +119,15 @@ pub(crate) fn property<T: Copy + PartialEq>(properties: &[T], key: T) -> Option<
 }
 
 /// A callback that is given an object and the caller's data.
-pub(crate) type Notify = Option<extern "C" fn(Handle, usize)>;
+pub(crate) type Notify = Option<extern "system" fn(Handle, usize)>;
 /// The callback of an event.
-pub(crate) type NotifyStatus = Option<extern "C" fn(Handle, i32, usize)>;
+pub(crate) type NotifyStatus = Option<extern "system" fn(Handle, i32, usize)>;
 /// The callback of a context.
-pub(crate) type NotifyError = Option<extern "C" fn(*const c_char, usize, usize, usize)>;
+pub(crate) type NotifyError = Option<extern "system" fn(*const c_char, usize, usize, usize)>;
 /// The callback of `clEnqueueSVMFree`.
-pub(crate) type FreeSvm = Option<extern "C" fn(Handle, u32, *const usize, usize)>;
+pub(crate) type FreeSvm = Option<extern "system" fn(Handle, u32, *const usize, usize)>;
 /// The function of a native kernel.
-pub(crate) type Native = Option<extern "C" fn(*mut u8)>;
+pub(crate) type Native = Option<extern "system" fn(*mut u8)>;
 
 /// An argument as a number, for the record of calls.
 pub(crate) trait Word {

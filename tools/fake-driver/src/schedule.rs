@@ -61,7 +61,7 @@ pub(crate) struct Event {
     /// When it was enqueued, and when it ended.
     pub times: [u64; 2],
     /// Each with the status that it waits for, and the caller's data.
-    pub callbacks: Vec<(extern "C" fn(Handle, i32, usize), i32, usize)>,
+    pub callbacks: Vec<(extern "system" fn(Handle, i32, usize), i32, usize)>,
 }
 
 /// What a blocking call waits for.

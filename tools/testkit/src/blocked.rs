@@ -3,10 +3,13 @@
 use std::fs;
 use std::sync::{Mutex, mpsc};
 use std::thread::{self, Scope, ScopedJoinHandle};
+use std::time::{Duration, Instant};
 
 use fake_driver::Fake;
 
 /// Starts `body` on a thread, and returns once that thread sleeps or has ended.
+///
+/// Only Linux tells. Elsewhere the thread gets half a second.
 pub fn spawn_until_blocked<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     body: impl FnOnce() -> T + Send + 'scope,
@@ -16,11 +19,21 @@ pub fn spawn_until_blocked<'scope, T: Send + 'scope>(
         sender.send(fs::canonicalize("/proc/thread-self")).expect("the starter waits");
         body()
     });
-    let status = folder.recv().expect("the thread starts").expect("/proc").join("status");
-    while fs::read_to_string(&status).is_ok_and(|status| !status.contains("State:\tS")) {
+    let folder = folder.recv().expect("the thread starts");
+    if cfg!(not(target_os = "linux")) {
+        let start = Instant::now();
+        poll_until(|| thread.is_finished() || start.elapsed() > Duration::from_millis(500));
+        return thread;
+    }
+    let status = folder.expect("/proc").join("status");
+    poll_until(|| !fs::read_to_string(&status).is_ok_and(|status| !status.contains("State:\tS")));
+    thread
+}
+
+fn poll_until(is_done: impl Fn() -> bool) {
+    while !is_done() {
         thread::yield_now();
     }
-    thread
 }
 
 /// Stops `first` at the start of its first call of `function`, until `second` sleeps or has ended.

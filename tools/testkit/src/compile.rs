@@ -7,12 +7,23 @@ use std::sync::LazyLock;
 use spirv_tools::TargetEnv;
 use spirv_tools::assembler::{self, Assembler};
 
-use crate::paths::cached;
+use crate::paths::{cached, is_installed};
 
 /// Assembles a SPIR-V 1.0 module. Panics if the text does not assemble.
 #[track_caller]
 pub fn assemble(text: &str) -> Vec<u8> {
     assemble_for(TargetEnv::Universal_1_0, text)
+}
+
+/// Like [`assemble`], for a module of either width that a device of this program is to run.
+#[track_caller]
+pub fn assemble_to_run(text: &str) -> Vec<u8> {
+    assemble(&with_own_addresses(text))
+}
+
+/// The assembly `text`, with `Physical64` replaced by this program's width.
+pub fn with_own_addresses(text: &str) -> String {
+    text.replace("Physical64", &format!("Physical{}", usize::BITS))
 }
 
 /// Assembles a module with the SPIR-V version of `target`.
@@ -24,7 +35,7 @@ pub fn assemble_for(target: TargetEnv, text: &str) -> Vec<u8> {
     }
 }
 
-/// Compiles OpenCL C 1.2 to 64-bit SPIR-V with clang and llvm-spirv, and caches the result.
+/// Compiles OpenCL C 1.2 to SPIR-V with the addresses of this program, with clang and llvm-spirv, and caches the result.
 pub fn compile_to_spirv(source: &str) -> Vec<u8> {
     compile_to_spirv_with(source, &[], &[])
 }
@@ -37,7 +48,12 @@ pub fn compile_to_spirv_with(source: &str, clang: &[&str], llvm_spirv: &[&str]) 
         let (text, bitcode) = (module.with_extension("cl"), module.with_extension("bc"));
         fs::write(&text, source).expect("writing the source");
         run(Command::new(format!("clang-{llvm}"))
-            .args(["-c", "--target=spir64", "-emit-llvm", "-cl-std=CL1.2"])
+            .args([
+                "-c",
+                if usize::BITS == 64 { "--target=spir64" } else { "--target=spir" },
+                "-emit-llvm",
+                "-cl-std=CL1.2",
+            ])
             .args(["-Xclang", "-finclude-default-header"])
             .args(clang)
             .arg(&text)
@@ -54,11 +70,9 @@ pub fn compile_to_spirv_with(source: &str, clang: &[&str], llvm_spirv: &[&str]) 
 
 /// An LLVM whose clang and llvm-spirv are both installed: 15 if possible.
 static LLVM_VERSION: LazyLock<u32> = LazyLock::new(|| {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let installed = |tool: String| std::env::split_paths(&path).any(|dir| dir.join(&tool).exists());
     (15..40)
         .chain([14])
-        .find(|n| installed(format!("clang-{n}")) && installed(format!("llvm-spirv-{n}")))
+        .find(|n| is_installed(&format!("clang-{n}")) && is_installed(&format!("llvm-spirv-{n}")))
         .expect("clang-N and llvm-spirv-N are not installed; scripts/test installs them")
 });
 

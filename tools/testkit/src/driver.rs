@@ -20,6 +20,8 @@ pub enum Driver {
     Oclgrind,
     /// NVIDIA's driver. Set `TEST_DRIVER=nvidia` yourself.
     Nvidia,
+    /// Any real driver behind Wine. It is for declaring a skip: [`driver`] names the one behind.
+    Wine,
     /// The fake driver.
     Fake,
     /// Whatever is installed: `TEST_DRIVER` is not set.
@@ -41,9 +43,15 @@ pub fn driver() -> Driver {
     }
 }
 
-/// The major and minor version that `OCL_DYN_MAX_VERSION` holds the driver to, if any.
+/// Whether a real driver is reached through Wine, whose `opencl.dll` passes on most of OpenCL 1.2.
+pub fn is_wine() -> bool {
+    cfg!(windows) && env::var_os("WINEPREFIX").is_some() && driver() != Driver::Fake
+}
+
+/// The major and minor version that `OCL_DYN_MAX_VERSION` or Wine holds the driver to, if any.
 pub fn held_version() -> Option<(u32, u32)> {
-    parse_version(&env::var("OCL_DYN_MAX_VERSION").ok()?)
+    let held = env::var("OCL_DYN_MAX_VERSION").ok().and_then(|text| parse_version(&text));
+    held.or(is_wine().then_some((1, 2)))
 }
 
 pub(crate) fn parse_version(text: &str) -> Option<(u32, u32)> {

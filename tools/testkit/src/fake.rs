@@ -1,5 +1,6 @@
 //! Runs tests on the fake driver.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
 use std::mem::ManuallyDrop;
@@ -9,16 +10,19 @@ use fake_driver::{ADDRESSES, Address, Config, Fake};
 
 use crate::driver::DRIVER_VARIABLE;
 use crate::isolate::{Isolated, Outcome};
-use crate::paths::{binaries, cached};
+use crate::paths::{built_library, cached, library_name};
 
-const LIBRARY_NAME: &str = "libfake_opencl.so";
+const LIBRARY_NAME: &str = "fake_opencl";
 
 /// Runs `body` in a child process whose only driver is the fake. The test fails if the body does,
 /// or if the driver noted a fault that the body did not take.
 #[track_caller]
 pub fn on_fake(config: Config, body: impl FnOnce(&Fake)) {
-    if links_opencl() && !config.absent_symbols().is_empty() {
-        crate::skip!("a linked library cannot lack symbols");
+    if (links_opencl() || cfg!(target_os = "macos")) && !config.absent_symbols().is_empty() {
+        crate::skip!("symbols cannot be taken from a linked library, or from one for macOS");
+    }
+    if config.is_through_loader() && cfg!(not(target_os = "linux")) {
+        crate::skip!("the system's loader cannot be made to take the fake");
     }
     Isolated::new().fake(&config).run_on_fake(config, body).assert_success();
 }
@@ -58,8 +62,12 @@ impl Isolated {
 
 /// Whether this is the `static` build, in which the linker has chosen the library.
 fn links_opencl() -> bool {
+    #[cfg(unix)]
     // SAFETY: the symbol is not used.
-    unsafe { libloading::os::unix::Library::this().get::<usize>(b"clGetPlatformIDs") }.is_ok()
+    return unsafe { libloading::os::unix::Library::this().get::<usize>(b"clGetPlatformIDs") }
+        .is_ok();
+    #[cfg(not(unix))]
+    false
 }
 
 /// Makes the library send its calls to the driver that is linked into this test.
@@ -93,9 +101,7 @@ fn variables(library: &Path) -> Vec<(&'static str, OsString)> {
 
 /// The fake driver's library. It exports every core and GL function, and is an ICD too.
 pub fn fake_library() -> PathBuf {
-    let library = binaries().join(LIBRARY_NAME);
-    assert!(library.exists(), "{} was not built", library.display());
-    library
+    built_library(LIBRARY_NAME)
 }
 
 /// A copy of the library in which these symbols cannot be found.
@@ -106,15 +112,20 @@ pub fn fake_library_without(symbols: &[&str]) -> PathBuf {
     }
     let built =
         fs::metadata(&library).and_then(|file| file.modified()).expect("the library's time");
-    cached((built, symbols), LIBRARY_NAME, |copy| {
+    cached((built, symbols), &library_name(LIBRARY_NAME), |copy| {
         let mut bytes = fs::read(&library).expect("reading the library");
-        // The names of the exported symbols come first in the file, each between two NULs.
-        let mut names: Vec<_> = bytes.split_mut(|byte| *byte == 0).take(1 << 16).collect();
-        for symbol in symbols {
-            let name =
-                names.iter_mut().find(|name| name[1.min(name.len())..] == symbol.as_bytes()[1..]);
-            name.unwrap_or_else(|| panic!("the fake does not export {symbol}"))[0] = b'_';
+        let mut absent = HashSet::new();
+        for name in bytes.split_mut(|byte| *byte == 0).filter(|name| name.starts_with(b"cl")) {
+            if let Some(symbol) = symbols.iter().find(|symbol| symbol.as_bytes() == name) {
+                // Windows searches the sorted names by halves, and this keeps their order.
+                name[symbol.len() - 1] -= 1;
+                absent.insert(symbol);
+            }
         }
+        assert!(
+            symbols.iter().all(|it| absent.contains(it)),
+            "of {symbols:?} it exports {absent:?}"
+        );
         fs::write(copy, bytes).expect("writing the copy");
     })
 }

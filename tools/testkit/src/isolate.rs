@@ -7,15 +7,20 @@ use std::cell::RefCell;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::Write;
+#[cfg(unix)]
 use std::os::unix::process::ExitStatusExt;
+#[cfg(windows)]
+use std::os::windows::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{self, Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use tempfile::TempDir;
 
+use crate::native::target_command;
+use crate::paths::{BINARIES_VARIABLE, binaries};
 use crate::watchdog::scaled;
 
 const FOLDER_VARIABLE: &str = "TESTKIT_OUTCOMES";
@@ -84,15 +89,34 @@ impl Default for Isolated {
 impl Isolated {
     /// A child with a time limit of two minutes, and this process's environment but for its layers.
     pub fn new() -> Self {
+        Self::running(&env::current_exe().expect("the test binary's path"))
+    }
+
+    /// Such a child, which looks for a library's bare name in `folder` first.
+    pub fn with_libraries(folder: &Path) -> Self {
+        if cfg!(windows) {
+            let copy = folder.join("child.exe");
+            fs::copy(env::current_exe().expect("the test binary's path"), &copy)
+                .expect("copying it");
+            return Self::running(&copy);
+        }
+        let variable =
+            if cfg!(target_os = "macos") { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
+        let rest = env::var_os(variable).unwrap_or_default();
+        let folders = [folder.to_owned()].into_iter().chain(env::split_paths(&rest));
+        Self::new().env(variable, env::join_paths(folders).expect("a folder with a plain name"))
+    }
+
+    fn running(binary: &Path) -> Self {
         let wrapped =
             env::var(WRAPPED_VARIABLE).map_or(usize::MAX, |n| n.parse().expect("a count"));
         let is_wrapped = BODIES.with_borrow(|(met, _)| *met < wrapped);
         let wrapper = env::var(WRAPPER_VARIABLE).ok().filter(|_| is_wrapped).unwrap_or_default();
         let mut words: Vec<OsString> = wrapper.lines().map(OsString::from).collect();
-        words.push(env::current_exe().expect("the test binary's path").into());
-        let mut command = Command::new(&words[0]);
+        words.push(binary.into());
+        let mut command = target_command(&words[0]);
         // The child exits without dropping what the test made before the body.
-        command.args(&words[1..]).env_remove("OCL_DYN_LAYERS");
+        command.args(&words[1..]).env_remove("OCL_DYN_LAYERS").env(BINARIES_VARIABLE, binaries());
         if let Some(Some(drivers)) = DRIVERS_AT_START.get() {
             command.env(DRIVERS_VARIABLE, drivers);
         }
@@ -139,7 +163,7 @@ impl Isolated {
         eprint!("{START}");
         body();
         std::io::stdout().flush().expect("flushing standard output");
-        process::exit(0)
+        exit_as_from_main()
     }
 
     #[track_caller]
@@ -168,12 +192,24 @@ impl Isolated {
         if !in_time {
             child.kill().expect("killing the child");
         }
-        let status = child.wait().expect("waiting for the child").into_raw();
+        let status = child.wait().expect("waiting for the child");
+        #[cfg(unix)]
+        let status = status.into_raw();
+        #[cfg(windows)]
+        let status = status.code().expect("every exit has a code") as u32;
         fs::write(stem.with_extension("status"), status.to_string()).expect("saving the status");
         let outcome = Outcome::read(&stem);
         assert!(in_time, "the child hung: not done after {limit:?}\n{}", outcome.stderr);
         outcome
     }
+}
+
+/// Ends the process with the exit handlers, which `std::process::exit` does not run on Windows.
+pub fn exit_as_from_main() -> ! {
+    unsafe extern "C" {
+        safe fn exit(status: i32) -> !;
+    }
+    exit(0)
 }
 
 fn ends_within(child: &mut Child, limit: Duration) -> bool {

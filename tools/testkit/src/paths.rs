@@ -21,11 +21,32 @@ pub fn scratch(name: &str) -> PathBuf {
     folder
 }
 
-/// The folder of the running test binary.
+/// Tells a copy of the test binary where the original is.
+pub(crate) const BINARIES_VARIABLE: &str = "TESTKIT_BINARIES";
+
+/// The folder of the test binary.
 pub(crate) fn binaries() -> PathBuf {
-    let mut path = env::current_exe().expect("the test binary's path");
-    path.pop();
-    path
+    let own = || env::current_exe().expect("the test binary's path").with_file_name("");
+    env::var_os(BINARIES_VARIABLE).map_or_else(own, PathBuf::from)
+}
+
+/// What this system calls the file of the shared library `name`.
+pub fn library_name(name: &str) -> String {
+    format!("{}{name}{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX)
+}
+
+/// The shared library `name`, which Cargo has built beside the tests.
+pub fn built_library(name: &str) -> PathBuf {
+    let library = binaries().join(library_name(name));
+    assert!(library.exists(), "{} was not built", library.display());
+    library
+}
+
+/// Whether the program `tool` is on the `PATH`.
+pub fn is_installed(tool: &str) -> bool {
+    let (path, file) =
+        (env::var_os("PATH").unwrap_or_default(), format!("{tool}{}", env::consts::EXE_SUFFIX));
+    env::split_paths(&path).any(|folder| folder.join(&file).exists())
 }
 
 /// The scratch file `name` for `key`, which `make` writes the first time it is wanted.

@@ -3,7 +3,7 @@
 use std::fs::OpenOptions;
 use std::io::Write;
 
-use crate::driver::{Driver, driver, held_version, parse_version};
+use crate::driver::{Driver, driver, held_version, is_wine, parse_version};
 
 /// Skips the rest of the test when the driver lacks an ability, provided the lack is declared.
 ///
@@ -62,7 +62,8 @@ macro_rules! skip {
 type Declared<'a> = [(&'a [Driver], &'a str)];
 
 fn declared_reason<'a>(declared: &Declared<'a>, driver: Driver) -> Option<&'a str> {
-    let (_, why) = declared.iter().find(|(drivers, _)| drivers.contains(&driver))?;
+    let applies = |it: &Driver| *it == driver || (*it == Driver::Wine && is_wine());
+    let (_, why) = declared.iter().find(|(drivers, _)| drivers.iter().any(applies))?;
     Some(why)
 }
 

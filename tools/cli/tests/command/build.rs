@@ -1,6 +1,6 @@
 //! `ocl-dyn build`, on a real driver.
 
-use testkit::assemble;
+use testkit::assemble_to_run;
 
 use crate::{SCALE, tool};
 
@@ -31,7 +31,8 @@ fn a_compile_error_names_the_file_and_line() {
 
 #[test]
 fn a_module_is_known_by_its_contents_and_builds_on_any_driver() {
-    let built = tool("build scale.bin --json").file("scale.bin", assemble(SCALE)).exits(0).json();
+    let built =
+        tool("build scale.bin --json").file("scale.bin", assemble_to_run(SCALE)).exits(0).json();
     assert_eq!(built["kernels"][0]["signature"], "kernel void scale(global float* x)");
     let devices = tool("devices --json").exits(0).json();
     let takes_spirv = devices["platforms"][0]["devices"][0]["spirv_versions"][0].is_string();
@@ -41,7 +42,8 @@ fn a_module_is_known_by_its_contents_and_builds_on_any_driver() {
 #[test]
 fn fake_standard_input_is_source_or_a_module() {
     let source = b"kernel void k(int n) {}".to_vec();
-    for (input, signature) in [(source, "void k(int n);"), (assemble(SCALE), "void scale(")] {
+    for (input, signature) in [(source, "void k(int n);"), (assemble_to_run(SCALE), "void scale(")]
+    {
         tool("build -").on_fake().stdin(input).exits(0).prints(&[signature]);
     }
     tool("build -").on_fake().stdin("").exits(1).complains(&["empty"]);
@@ -51,7 +53,7 @@ fn fake_standard_input_is_source_or_a_module() {
 fn fake_choices_that_cannot_be_met_are_errors() {
     let build = |more: &str| {
         let tool = tool(&format!("build {more}")).on_fake();
-        tool.file("k.cl", "kernel void k(int n) {}").file("m.spv", assemble(SCALE))
+        tool.file("k.cl", "kernel void k(int n) {}").file("m.spv", assemble_to_run(SCALE))
     };
     build("k.cl --device gpu").exits(0).prints(&["Fake device", "kernel void k(int n);"]);
     build("k.cl --device radeon").exits(3).complains(&["radeon", "[0] Fake device"]);
@@ -65,7 +67,7 @@ fn fake_choices_that_cannot_be_met_are_errors() {
 
 #[test]
 fn fake_names_from_a_module_stay_text() {
-    let module = assemble(&SCALE.replace("\"x\"", "\"\u{1b}[2J\nx\""));
+    let module = assemble_to_run(&SCALE.replace("\"x\"", "\"\u{1b}[2J\nx\""));
     let ran = tool("build m.spv").on_fake().file("m.spv", &module).exits(0);
     ran.prints(&["global float* \\u{1b}[2J\\nx);\n"]);
     let ran = tool("spirv info m.spv").file("m.spv", &module).exits(0);

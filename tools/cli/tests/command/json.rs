@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use serde_json::Value;
-use testkit::{assemble, repository};
+use testkit::{assemble_to_run, repository};
 
 use crate::{SCALE, tool};
 
@@ -33,7 +33,7 @@ fn fake_output_has_the_fields_of_the_manual_and_no_other() {
         ("spirv info m.spv", 0),
         ("spirv to-c m.spv", 0),
     ] {
-        let tool = tool(&format!("{line} --json")).on_fake().file("m.spv", assemble(SCALE));
+        let tool = tool(&format!("{line} --json")).on_fake().file("m.spv", assemble_to_run(SCALE));
         let mut printed = BTreeSet::new();
         add_fields(&tool.env("OPENCL_LAYERS", "libnolayer.so").exits(code).json(), &mut printed);
 

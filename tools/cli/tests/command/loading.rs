@@ -18,11 +18,16 @@ fn doctor_with(files: &[(&str, &str)]) -> crate::Tool {
 #[test]
 fn once_with_no_library_it_says_what_was_tried() {
     let ran = tool("doctor").env("OCL_DYN_LIBRARY", "libabsent.so").exits(3);
-    ran.prints(&["FAIL  libabsent.so", "No such file", "unset OCL_DYN_LIBRARY"]);
+    ran.prints(&[
+        "FAIL  libabsent.so",
+        if cfg!(windows) { "os error 126" } else { "No such file" },
+        "unset OCL_DYN_LIBRARY",
+    ]);
 }
 
 #[test]
 fn once_with_no_driver_it_says_what_to_install() {
+    testkit::skip_on!(Wine: "does not pass a child's variables to the host's OpenCL");
     let ran = tool("doctor").env("OCL_ICD_VENDORS", "./").exits(3);
     ran.prints(&["holds no .icd file", "To compute on the processor", "not available"]);
     assert!(ran.stdout.to_lowercase().contains("pocl"));
@@ -30,6 +35,7 @@ fn once_with_no_driver_it_says_what_to_install() {
 
 #[test]
 fn once_broken_entries_and_layers_are_warnings_with_their_reasons() {
+    testkit::skip_on!(Wine: "does not pass a child's variables to the host's OpenCL");
     let files = [("gone.icd", "libgone.so"), ("blank.icd", ""), ("other.icd", "libm.so.6")];
     doctor_with(&files).env("OPENCL_LAYERS", "libc.so.6:/usr:libnolayer.so").exits(0).prints(&[
         "warn  vendors/gone.icd",
@@ -48,11 +54,13 @@ fn once_broken_entries_and_layers_are_warnings_with_their_reasons() {
 #[test]
 fn fake_library_that_does_not_read_opencl_layers_is_named_as_the_cause() {
     let ran = tool("doctor").on_fake().env("OPENCL_LAYERS", "libnolayer.so").exits(1);
-    ran.prints(&["not loaded, since the library in use takes no layers", "LD_PRELOAD"]);
+    ran.prints(&["not loaded, since the library in use takes no layers"]);
+    assert_eq!(ran.stdout.contains("LD_PRELOAD"), cfg!(target_os = "linux"));
 }
 
 #[test]
 fn once_a_driver_that_crashes_the_listing_is_named_and_the_others_are_tested() {
+    testkit::skip_on!(Wine: "does not pass a child's variables to the host's OpenCL");
     let library = testkit::fake_library();
     let doctor = doctor_with(&[("crashing.icd", library.to_str().unwrap())]);
     doctor.env("FAKE_DRIVER_ABORT", "clGetDeviceIDs").exits(1).prints(&[
@@ -71,5 +79,6 @@ fn once_with_nothing_to_load_the_exit_code_is_3() {
         absent.complains(&["libabsent.so", "doctor"]).json()["error"]["kind"],
         "unavailable"
     );
+    testkit::skip_on!(Wine: "does not pass a child's variables to the host's OpenCL");
     tool("devices").env("OCL_ICD_VENDORS", "./").exits(3).complains(&["no OpenCL platform"]);
 }

@@ -32,7 +32,7 @@ struct Ran {
 /// `arguments` are separated by spaces.
 fn tool(arguments: &str) -> Tool {
     let folder = TempDir::new().unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_ocl-dyn"));
+    let mut command = testkit::target_command(env!("CARGO_BIN_EXE_ocl-dyn"));
     command.args(arguments.split_whitespace()).current_dir(&folder);
     command.env_remove("OCL_DYN_LAYERS").env_remove("OCL_DYN_MAX_VERSION");
     Tool { command, folder }

@@ -7,6 +7,7 @@ use serde_json::json;
 use testkit::assemble;
 
 use crate::{SCALE, Tool, tool};
+use std::path::Path;
 
 fn with_module(arguments: &str) -> Tool {
     tool(arguments).env("OCL_DYN_LIBRARY", "libabsent.so").file("m.spv", assemble(SCALE))
@@ -38,7 +39,7 @@ fn a_bad_file_is_one_line_that_names_it() {
             ("cut.spv", &module[..module.len() - 8], 1, "invalid SPIR-V"),
             ("empty.spv", b"", 1, "empty"),
             ("text.spv", SCALE.as_bytes(), 1, "spirv-as"),
-            ("folder.spv/file", b"", 4, "directory"),
+            ("folder.spv/file", b"", 4, if cfg!(windows) { "denied" } else { "directory" }),
         ] {
             let given = name.trim_end_matches("/file");
             let ran = with_module(&format!("{command} {given}")).file(name, contents).exits(code);
@@ -64,9 +65,11 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
         closed.command.stdout(writer);
         assert_eq!(closed.exits(0).stderr, "");
 
-        let mut full = with_module(arguments);
-        full.command.stdout(File::create("/dev/full").unwrap());
-        full.exits(4).complains(&["cannot write"]);
+        if cfg!(target_os = "linux") {
+            let mut full = with_module(arguments);
+            full.command.stdout(File::create("/dev/full").unwrap());
+            full.exits(4).complains(&["cannot write"]);
+        }
     }
 }
 
@@ -108,7 +111,10 @@ fn bind_writes_rust_and_its_module() {
     tool("spirv info m.spv").file("m.spv", module).exits(0).prints(&["kernel fill("]);
 
     let written = with_module("bind m.spv --name all --json").exits(0).json();
-    assert_eq!(written["files"], json!(["./all.rs", "./all.0.spv"]));
+    assert_eq!(
+        written["files"],
+        json!(["all.rs", "all.0.spv"].map(|name| Path::new(".").join(name)))
+    );
     bind("bind k.cl -I inc").exits(1).complains(&["k.cl:2", "VALUE"]);
     bind("bind absent.cl").exits(4).complains(&["absent.cl"]);
     with_module("bind m.spv").file("m.rs", "mine").exits(1).complains(&["m.rs", "it is kept"]);

@@ -1,4 +1,4 @@
-//! The fake driver as `libfake_opencl.so`: an OpenCL library, and an ICD.
+//! The fake driver as the shared library `fake_opencl`: an OpenCL library, and an ICD.
 //!
 //! Each exported function jumps through a table. That is the table of this library's own copy of
 //! the driver until a test attaches its copy, which it can then control as plain Rust.
@@ -20,6 +20,11 @@ pub unsafe extern "C" fn fake_opencl_attach(table: *const Address) {
     TABLE.store(table.cast_mut(), Ordering::SeqCst);
 }
 
+#[cfg(target_arch = "x86")]
+extern "C" fn table() -> *mut Address {
+    TABLE.load(Ordering::SeqCst)
+}
+
 macro_rules! export {
     ({ $($name:ident $row:tt)* } $looked_up:tt) => {$(
         // A jump leaves the arguments where they are, whatever the signature.
@@ -33,7 +38,26 @@ macro_rules! export {
                 table = sym TABLE,
                 offset = const Function::$name as usize * size_of::<Address>(),
             );
-            #[cfg(target_arch = "aarch64")]
+            // It has no addresses relative to the instruction, so a call finds the table.
+            #[cfg(target_arch = "x86")]
+            naked_asm!(
+                "sub esp, 12",
+                "call {table}",
+                "add esp, 12",
+                "jmp [eax + {offset}]",
+                table = sym table,
+                offset = const Function::$name as usize * size_of::<Address>(),
+            );
+            #[cfg(all(target_arch = "aarch64", target_vendor = "apple"))]
+            naked_asm!(
+                "adrp x16, {table}@PAGE",
+                "ldr x16, [x16, {table}@PAGEOFF]",
+                "ldr x16, [x16, {offset}]",
+                "br x16",
+                table = sym TABLE,
+                offset = const Function::$name as usize * size_of::<Address>(),
+            );
+            #[cfg(all(target_arch = "aarch64", not(target_vendor = "apple")))]
             naked_asm!(
                 "adrp x16, {table}",
                 "ldr x16, [x16, :lo12:{table}]",

@@ -6,7 +6,7 @@ use super::prelude::*;
 
 pub(crate) struct Context {
     pub devices: Vec<Handle>,
-    pub on_error: Option<(extern "C" fn(*const c_char, usize, usize, usize), usize)>,
+    pub on_error: Option<(extern "system" fn(*const c_char, usize, usize, usize), usize)>,
     pub default_device_queue: Handle,
 }
 

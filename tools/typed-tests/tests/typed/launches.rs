@@ -124,3 +124,14 @@ fn an_unchecked_kernel_runs_and_its_neighbour_stays_checked() {
     assert!(x.to_vec().unwrap_err().kernel_fault().is_some());
     assert_eq!(x.to_vec().unwrap(), [10]);
 }
+
+#[test]
+fn a_launch_does_not_keep_its_memory() {
+    let (queue, kernels) = &*EVERYDAY;
+    let pool = ocl_dyn::BufferPool::new(queue).unwrap();
+    let x = pool.create_buffer::<f32>(1000).unwrap();
+    kernels.affine(1000, AffineArgs { x: &x, scale: 1.0, shift: 2.0 }).run().unwrap();
+    assert_eq!(x.to_vec().unwrap(), [2.0; 1000]);
+    drop(x);
+    assert_eq!(pool.stats().used_bytes, 0);
+}
