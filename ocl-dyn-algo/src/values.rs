@@ -32,7 +32,11 @@ impl Domain {
     pub fn new(queue: Option<&Queue>, len: usize) -> Self {
         Self {
             queue: queue.cloned(),
-            len: if len == 0 { Err("its length is 0".into()) } else { Ok(len) },
+            len: if len == 0 {
+                Err("its length is 0; handle an empty input on the host".into())
+            } else {
+                Ok(len)
+            },
         }
     }
 
@@ -48,7 +52,7 @@ impl Domain {
     }
 
     pub fn len(&self) -> Result<usize> {
-        Ok(self.len.clone().map_err(|problem| Error::invalid("a sequence", problem))?)
+        Ok(self.len.clone().map_err(|problem| Error::invalid("an algorithm's input", problem))?)
     }
 
     pub fn get(&self) -> Result<(Device<'_>, usize)> {

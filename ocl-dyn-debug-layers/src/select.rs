@@ -6,7 +6,7 @@ use std::process;
 
 use ocl_dyn_sys::layer::{Layer, internal};
 
-use crate::sink::warn;
+use crate::sink::{Stderr, warn};
 use crate::{Leaks, Timeline, Trace};
 
 const VARIABLE: &str = "OCL_DYN_LAYERS";
@@ -35,15 +35,15 @@ fn layer(item: &str) -> Option<Box<dyn Layer>> {
     let log = || -> Box<dyn Write + Send> {
         match open(path, File::options().append(true)) {
             Some(file) => Box::new(file),
-            None => Box::new(io::stderr()),
+            None => Box::new(Stderr),
         }
     };
     Some(match name {
         "trace" => Box::new(Trace::new(log())),
         "leaks" => Box::new(Leaks::new(log())),
         "timeline" => Box::new(match open(path, File::options().write(true).truncate(true)) {
-            Some(file) => Timeline::new(BufWriter::new(file), io::stderr()),
-            None => Timeline::new(io::sink(), io::stderr()),
+            Some(file) => Timeline::new(BufWriter::new(file), Stderr),
+            None => Timeline::new(io::sink(), Stderr),
         }),
         _ => {
             warn(format_args!(

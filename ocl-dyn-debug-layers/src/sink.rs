@@ -45,7 +45,33 @@ impl fmt::Debug for Sink {
     }
 }
 
+/// Standard error. It does not wait for a lock that a thread which is gone may hold.
+pub(crate) struct Stderr;
+
+impl Stderr {
+    fn with<T>(write: impl FnOnce(&mut dyn Write) -> T) -> T {
+        #[cfg(windows)]
+        if ocl_dyn_sys::loading::threads_are_gone() {
+            use std::os::windows::io::{AsRawHandle, FromRawHandle};
+            // SAFETY: the handle is not closed, and a write to a null one only fails.
+            let file = unsafe { std::fs::File::from_raw_handle(io::stderr().as_raw_handle()) };
+            return write(&mut *std::mem::ManuallyDrop::new(file));
+        }
+        write(&mut io::stderr())
+    }
+}
+
+impl Write for Stderr {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Self::with(|output| output.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// Unlike `eprintln!`, it does not panic when standard error is closed.
 pub(crate) fn warn(text: fmt::Arguments) {
-    let _ = io::stderr().write_all(format!("ocl-dyn: {text}\n").as_bytes());
+    let _ = Stderr.write_all(format!("ocl-dyn: {text}\n").as_bytes());
 }

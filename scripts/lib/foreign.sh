@@ -66,7 +66,8 @@ write_compiler() {
 # use_system windows|aarch64|i686: installs what is missing, and exports what makes Cargo build for
 # that system and run there, on PoCL.
 use_system() {
-    [ "$(uname -m)" = x86_64 ] || die "the passes for other systems run on x86-64 only"
+    [[ $(uname -m) == x86_64 && $(cat /etc/debian_version) == 12* ]] ||
+        die "the passes for other systems need Debian 12 on x86-64"
     local triple gnu runner='' tree=$drivers_dir/debian-$1 tools=$drivers_dir/foreign-tools libraries
     emulation=()
     use_driver pocl
@@ -138,7 +139,9 @@ tests_for() {
     use_system "$1"
     # Wine's server would otherwise start with the first test, and hold on to its output.
     [ "$1" != windows ] || { wineserver --persistent=60 && wineboot; } >/dev/null 2>&1 || true
-    emulated "${nextest[@]}" --binaries-metadata "$logs/$1.json" -P foreign "${matching[@]}"
+    local profile=foreign
+    [ "$1" != aarch64 ] || profile=aarch64
+    emulated "${nextest[@]}" --binaries-metadata "$logs/$1.json" -P $profile "${matching[@]}"
 }
 
 example_for() {

@@ -77,7 +77,7 @@ fn every_address_space_is_checked() {
                 1,
                 "tile[4], but `tile` has 4",
             ),
-            ("x[i + ((long)n << 61)] = 0;", 0, 1, "wrote x["),
+            ("x[i + ((ptrdiff_t)n << (8 * sizeof(size_t) - 3))] = 0;", 0, 1, "wrote x["),
             ("x[i + ((long)n << 30)] = 0;", 0, 1, "wrote x[1073741824]"),
             ("x[(uint)(i + n)] = 0;", 0, -1, "wrote x[4294967295]"),
         ],

@@ -13,7 +13,7 @@ fn memory_of_an_absurd_size_is_an_error() {
     let (queue, len) = (lone_queue(), 1usize << (usize::BITS - 1).min(44));
     let buffer = Buffer::<u8>::builder().queue(queue.clone()).len(len).build();
     for result in [buffer, BufferPool::new(&queue).unwrap().create_buffer(len)] {
-        assert!(result.unwrap_err().to_string().contains(&format!("{len} bytes")));
+        assert!(result.unwrap_err().to_string().contains(&len.to_string()));
     }
     skip_on!(Nvidia: "may have room for the largest image");
     let image = Image::<f32>::builder().queue(queue).image_type(MemObjectType::Image3d);

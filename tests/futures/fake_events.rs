@@ -169,6 +169,10 @@ fn ten_thousand_futures_of_user_events_cost_two_threads_and_no_call() {
         let set_all = || gates.iter().for_each(|gate| gate.set_complete().unwrap());
         assert_eq!(block_on_after(try_join_all(futures), set_all).unwrap().len(), FUTURES);
         receive(&outcome).unwrap();
-        assert_eq!((testkit::library_threads().len(), fake.total()), (2, 0));
+        assert_eq!(fake.total(), 0);
+        if cfg!(target_os = "macos") {
+            testkit::skip!("the test kit cannot list threads here");
+        }
+        assert_eq!(testkit::library_threads().len(), 2);
     });
 }

@@ -26,6 +26,11 @@ fn the_layers_report_on_the_driver_under_test() {
             (size_of::<Dispatch>() / size_of::<usize>(), 0, null());
         assert_eq!(init(slots as u32, driver, &mut entries, &mut table), CL_SUCCESS);
 
+        if cfg!(windows) {
+            // A DLL that has used OpenCL stays loaded, so the table is still there.
+            drop(ManuallyDrop::into_inner(library));
+        }
+
         let (cl, mut platform, mut device) = (&*table, null_mut(), null_mut());
         cl.clGetPlatformIDs.unwrap()(1, &mut platform, null_mut());
         cl.clGetDeviceIDs.unwrap()(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut());

@@ -146,7 +146,7 @@ fn bad_input_is_refused() {
     for kind in kinds(&queue) {
         assert_error(Svm::<u32>::new(&queue, kind, 0), refused, &["length is 0"]);
         assert_error(Svm::<u32>::new(&queue, kind, usize::MAX), refused, &["allows"]);
-        assert_error(Svm::<u8>::new(&queue, kind, usize::MAX / 4), refused, &["allows"]);
+        assert_error(Svm::<u8>::new(&queue, kind, usize::MAX / 2 + 1), refused, &["allows"]);
         let memory = Svm::<u32>::new(&queue, kind, 4).unwrap();
         assert_error(memory.write(&[1, 2]).offset(3).enq(), refused, &["2 elements at offset 3"]);
         assert_error(memory.slice(..2).unwrap().read(&mut [0; 3]).enq(), refused, &["memory of 2"]);

@@ -115,10 +115,15 @@ fn options_for_source_do_not_reach_a_lowered_module() {
 }
 
 #[test]
-fn a_32_bit_module_is_refused_with_the_remedy() {
-    let module = compile_to_spirv_with("kernel void k(void) {}", &["--target=spir"], &[]);
+fn a_module_of_the_other_width_is_refused_with_the_remedy() {
+    let [other, remedy] = if usize::BITS == 64 {
+        ["--target=spir", "`spir64`"]
+    } else {
+        ["--target=spir64", "`spir`"]
+    };
+    let module = compile_to_spirv_with("kernel void k(void) {}", &[other], &[]);
     let result = Program::builder().il(module).build(context());
-    assert_error(result, InvalidInput, &["32-bit", "64-bit", "spir64"]);
+    assert_error(result, InvalidInput, &["32-bit", "64-bit", remedy]);
 }
 
 #[test]

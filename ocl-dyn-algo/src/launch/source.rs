@@ -178,7 +178,7 @@ impl Source {
             }
             Kind::Load(buffer) if buffer.mem_flags().contains(MemFlags::WRITE_ONLY) => {
                 return Err(Error::invalid(
-                    "a sequence",
+                    "an algorithm's input",
                     "kernels may not read its buffer, which is write-only",
                 )
                 .into());

@@ -61,6 +61,9 @@ const FLOATS: [f32; 10] =
 
 #[test]
 fn floats_round_as_on_the_host() {
+    if cfg!(target_arch = "x86") {
+        testkit::skip_on!(Pocl: "computes with the x87's excess precision on i686");
+    }
     let cases = cases(&FLOATS, 8);
     let got = on_device(&cases, |a, b| {
         vec![

@@ -86,5 +86,7 @@ fn load() -> Result<Library, LoadError> {
     calls::activate(&library.entry);
     #[cfg(unix)]
     fork::watch();
+    #[cfg(windows)]
+    module::pin_own();
     Ok(library)
 }

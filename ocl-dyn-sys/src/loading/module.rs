@@ -68,6 +68,8 @@ impl Module {
 }
 
 pub(super) use os::file_of;
+#[cfg(windows)]
+pub(super) use os::pin_own;
 
 #[cfg(unix)]
 mod os {
@@ -123,6 +125,13 @@ mod os {
         };
         // SAFETY: the caller trusts the library.
         unsafe { Library::load_with_flags(name, flags) }.map(Into::into)
+    }
+
+    /// Keeps a DLL that has this code from being unloaded under our threads and exit handlers.
+    pub fn pin_own() {
+        let flags = GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN;
+        // SAFETY: the address is in this module, and there is a place for the handle.
+        unsafe { GetModuleHandleExW(flags, pin_own as *const u16, &mut ptr::null_mut()) };
     }
 
     /// Windows has no symbols of the whole process. Opening `OpenCL.dll` finds a loaded one first.

@@ -16,9 +16,9 @@ impl ProgramBuilder<'_> {
     /// Compiles the OpenCL C to SPIR-V with clang, as a [`checked`](Self::checked) build does. This
     /// needs no driver, and the module can be given to `il` where there is no clang.
     ///
-    /// The module is for devices with 64-bit addresses. The source sees every extension as offered.
+    /// The module is for devices whose addresses are as wide as this program's. The source sees every extension as offered.
     pub fn to_spirv(&self) -> Result<Vec<u8>> {
-        self.with_clang(|clang, text, arguments, _| clang.compile(text, arguments, 64))
+        self.with_clang(|clang, text, arguments, _| clang.compile(text, arguments, usize::BITS))
     }
 
     /// Gives `compile` the whole text, clang's arguments, and the files that the text was made from.

@@ -1,7 +1,7 @@
 //! The named arguments of a kernel.
 
 use crate::core::{self, ArgVal, KernelGuard, Mem};
-use crate::kernel::{ArgValConverter, SetAll};
+use crate::kernel::ArgValConverter;
 use crate::{Buffer, Image, LocalMem, OclPrm};
 
 /// A struct with a field for each parameter of one kernel.
@@ -44,7 +44,7 @@ impl<T: OclPrm> AnyImage for Image<T> {
 }
 
 /// The parameters of a kernel that is about to be launched.
-pub struct Parameters<'g, 'k>(&'g mut KernelGuard<'k>);
+pub struct Parameters<'g, 'k>(pub(super) &'g mut KernelGuard<'k>);
 
 impl Parameters<'_, '_> {
     /// Sets one argument, as [`Kernel::set_arg`](crate::Kernel::set_arg) does.
@@ -67,18 +67,5 @@ impl Parameters<'_, '_> {
         let bytes = memory.0.saturating_mul(size_of::<T>());
         // SAFETY: a null value is local memory, and nothing is read through it.
         self.0.set_arg(index, unsafe { ArgVal::from_raw(bytes, std::ptr::null(), false) })
-    }
-}
-
-/// Lets [`Arguments`] stand for a tuple.
-pub(super) struct Named<A>(pub(super) A);
-
-impl<A: Arguments> SetAll<()> for Named<A> {
-    /// Nothing counts them: a launch finds any that is not set.
-    const COUNT: usize = 0;
-
-    #[inline(always)]
-    fn set_all(self, kernel: &mut KernelGuard<'_>) -> core::Result<()> {
-        self.0.set(&mut Parameters(kernel))
     }
 }

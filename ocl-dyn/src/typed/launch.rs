@@ -1,6 +1,6 @@
 //! One launch of a typed kernel.
 
-use super::arguments::{AnyGroupSize, Arguments, Named};
+use super::arguments::{AnyGroupSize, Arguments, Parameters};
 use crate::future::started;
 use crate::kernel::KernelCmd;
 use crate::schedule::schedule_methods;
@@ -63,12 +63,13 @@ impl<'k, A: Arguments> Launch<'k, A> {
     /// Enqueues the kernel. A fault comes from a later wait, as for [`Kernel::run`].
     #[inline]
     pub fn run(self) -> Result<()> {
-        self.cmd.with_arguments(Named(self.arguments), |guard, on, range| {
-            let launched = match self.is_trusted {
-                // SAFETY: the caller of `unchecked` made the promise.
-                true => unsafe { guard.launch(on, range) },
-                false => guard.run(on, range),
-            };
+        self.cmd.with_arguments((), |guard, on, range| {
+            let launched =
+                self.arguments.set(&mut Parameters(guard)).and_then(|()| match self.is_trusted {
+                    // SAFETY: the caller of `unchecked` made the promise.
+                    true => unsafe { guard.launch(on, range) },
+                    false => guard.run(on, range),
+                });
             // The arguments were borrowed for this launch alone.
             guard.unset_memory();
             launched

@@ -243,6 +243,8 @@ fn the_reports_are_whole_when_a_thread_that_made_no_call_exits() {
                 clEnqueueMarkerWithWaitList(session.queue, 0, null(), null_mut());
                 clFinish(session.queue);
             }
+            // Windows ends this thread before the reports are written, and its lock stays taken.
+            let _locked = cfg!(windows).then(|| io::stderr().lock());
             waiting.send(()).unwrap();
             loop {
                 std::thread::park();

@@ -100,7 +100,8 @@ fn a_misaligned_pointer_is_unmapped_and_never_shown() {
         };
         let words =
             Buffer::<u64>::from_core(builder.build().unwrap().as_core().clone(), Some(queue));
-        assert_error(words.unwrap().map_read(..), ErrorKind::Unsupported, &["aligned to 8 bytes"]);
+        let aligned = format!("aligned to {} bytes", align_of::<u64>());
+        assert_error(words.unwrap().map_read(..), ErrorKind::Unsupported, &[&aligned]);
         assert_eq!(fake.count(UNMAP), 1);
         fake.assert_clean();
     });

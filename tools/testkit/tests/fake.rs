@@ -5,14 +5,15 @@ use std::sync::atomic::{AtomicI32, Ordering};
 use libloading::Library;
 use testkit::{Config, FailedEvents, Kind, Schedule, on_fake};
 
-/// Calls a function of the library under test. Arguments and the result are words.
+/// Calls a function of the library under test. Arguments and the result are words, but for flags.
 macro_rules! cl {
-    ($name:ident($($argument:expr),*)) => {{
-        type Function = unsafe extern "C" fn($(cl!(@word $argument)),*) -> usize;
-        // SAFETY: the tests pass what each function asks for, and a word holds any parameter.
-        unsafe { library().get::<Function>(stringify!($name)).unwrap()($($argument as usize),*) }
+    ($name:ident($($argument:expr $(=> $ty:ty)?),*)) => {{
+        type Function = unsafe extern "C" fn($(cl!(@type $($ty)?)),*) -> usize;
+        // SAFETY: the tests pass what each function asks for, and a word holds any other parameter.
+        unsafe { library().get::<Function>(stringify!($name)).unwrap()($($argument as cl!(@type $($ty)?)),*) }
     }};
-    (@word $argument:expr) => { usize };
+    (@type) => { usize };
+    (@type $ty:ty) => { $ty };
 }
 
 fn library() -> &'static Library {
@@ -26,12 +27,12 @@ fn library() -> &'static Library {
 fn set_up() -> [usize; 3] {
     let (mut platform, mut device) = (0usize, 0usize);
     cl!(clGetPlatformIDs(1, &raw mut platform, 0));
-    cl!(clGetDeviceIDs(platform, 4, 1, &raw mut device, 0));
+    cl!(clGetDeviceIDs(platform, 4 => u64, 1, &raw mut device, 0));
     let context = cl!(clCreateContext(0, 1, &raw const device, 0, 0, 0));
     [
         context,
-        cl!(clCreateCommandQueue(context, device, 0, 0)),
-        cl!(clCreateBuffer(context, 0, 8, 0, 0)),
+        cl!(clCreateCommandQueue(context, device, 0 => u64, 0)),
+        cl!(clCreateBuffer(context, 0 => u64, 8, 0, 0)),
     ]
 }
 
@@ -86,7 +87,7 @@ fn calls_fail_on_request() {
         assert_eq!([(); 3].map(|()| cl!(clFlush(queue)) as i32), [0, -5, 0]);
         assert_eq!((fake.heal(), fake.count("clFlush")), (vec!["clFlush"], 3));
         let mut status = 0;
-        assert_eq!(cl!(clCreateBuffer(context, 0, 9, 0, &raw mut status)), 0);
+        assert_eq!(cl!(clCreateBuffer(context, 0 => u64, 9, 0, &raw mut status)), 0);
         assert_eq!(status, -4);
     });
 }

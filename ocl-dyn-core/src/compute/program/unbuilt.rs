@@ -199,6 +199,9 @@ impl UnbuiltProgram {
     fn add_stand_in(&self, devices: &[DeviceId], options: &str) -> Result<()> {
         let Input::Source { text, .. } = &self.1 else { return Ok(()) };
         let (padded, macros) = arg_info::pad_empty_kernels(&self.0)?;
+        if padded.is_empty() {
+            return Ok(());
+        }
         let copy = Self::with_source(self.0.context(), &(macros + text))?;
         match copy.build_with(devices, options, true) {
             Ok(()) => _ = self.0.0.stand_in.set(StandIn { program: copy.0, padded }),
