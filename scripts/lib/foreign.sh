@@ -127,7 +127,7 @@ spirv_corpus() {
     mkdir -p "$store"
     cp -ru "$target/debug/deps/testkit/spirv-proof" "$store"
     SPIRV_PROOF_REFERENCE=Portable emulated "${nextest[@]}" --binaries-metadata "$logs/$1.json" \
-        --run-ignored only --success-output final -E 'test(=all_agree_with_the_reference)'
+        -P aarch64 --ignore-default-filter --run-ignored only --success-output final -E 'test(=all_agree_with_the_reference)'
 }
 
 build_for() {

@@ -3,7 +3,7 @@
 use ocl_dyn::ErrorKind::{CommandFailed, Driver, InvalidInput};
 use ocl_dyn::core::{CommandType, EventInfo, EventInfoResult};
 use ocl_dyn::{CommandQueueProperties, Event, EventArray, EventList, Queue};
-use testkit::{require, skip_on, spawn_until_blocked, within};
+use testkit::{require, spawn_until_blocked, within};
 
 use crate::errors::assert_error;
 use crate::setup::{holding, lone_queue, out_of_order, queue, zeros};

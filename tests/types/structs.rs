@@ -56,9 +56,11 @@ static PROGRAM: Shared<ProQue> = Shared::new(|| {
 
 #[test]
 fn the_device_compiler_finds_the_same_offsets() {
+    // PoCL on Arm aligns wide vectors less. With no gaps in the struct, that moves no field.
+    let most = if cfg!(target_arch = "aarch64") { 16 } else { usize::MAX };
     macro_rules! layouts {
         ($($ty:ident: $($field:ident)+;)+) => {
-            [$(size_of::<$ty>(), $ty::DEVICE_ALIGN, $(offset_of!($ty, $field),)+)+]
+            [$(size_of::<$ty>(), $ty::DEVICE_ALIGN.min(most), $(offset_of!($ty, $field),)+)+]
         };
     }
     let host = layouts! {

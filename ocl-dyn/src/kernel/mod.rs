@@ -16,5 +16,3 @@ pub use cmd::KernelCmd;
 pub use handle::Kernel;
 pub use index::ArgIdxSpecifier;
 pub use tuple::KernelArgs;
-#[cfg(feature = "checked")]
-pub(crate) use tuple::sealed::SetAll;

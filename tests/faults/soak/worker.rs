@@ -40,7 +40,9 @@ impl Common {
         properties.set(properties.out_of_order(), device.supports_out_of_order_queues());
         let pool = BufferPool::new(&pro_que)?;
         pool.set_max_spare_bytes(16 * 4 * LEN);
-        let checked = kernels_run.then(|| {
+        // It needs clang, which a run of other operations can do without.
+        let is_used = CHOSEN.iter().any(|(name, _)| name.ends_with("_launch"));
+        let checked = (kernels_run && is_used).then(|| {
             let program = Program::builder().src(source).checked().build(pro_que.context())?;
             Kernel::builder().program(&program).name("add").defer_args().build()
         });
