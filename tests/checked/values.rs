@@ -126,7 +126,7 @@ fn large_private_arrays_get_groups_that_fit() {
 }
 
 #[test]
-fn once_clang_alone_converts_integers_by_the_sign_of_the_source() {
+fn once_the_faults_of_clangs_own_back_end_are_avoided() {
     if !testkit::is_installed("clang-22") {
         testkit::skip!("clang-22 is not installed");
     }
@@ -140,10 +140,12 @@ fn once_clang_alone_converts_integers_by_the_sign_of_the_source() {
                 x[4] = convert_uchar3_sat((uint3)u).z;
                 x[5] = convert_int_sat_rte(u);
                 x[6] = convert_uint_sat(c);
+                ushort halves[8] = { 0, 0, 0, 0x3c00, 0x4000 };
+                x[7] = vloada_half3(1, (half*)halves).x;
             }",
         );
-        let x = buffer(&pro_que, &[9i64; 7]);
+        let x = buffer(&pro_que, &[9i64; 8]);
         kernel(&pro_que, "k").run_with((&x, -3i8, u32::MAX)).unwrap();
-        assert_eq!(x.to_vec().unwrap(), [-3, u32::MAX.into(), -3, -3, 255, i32::MAX.into(), 0]);
+        assert_eq!(x.to_vec().unwrap(), [-3, u32::MAX.into(), -3, -3, 255, i32::MAX.into(), 0, 2]);
     });
 }

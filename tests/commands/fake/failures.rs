@@ -57,8 +57,23 @@ fn intels_driver_is_never_left_to_wait_for_an_out_of_order_queue() {
                 _ => drop((queue, marker)),
             });
             assert_eq!((fake.pending(), waits.try_recv()), (0, Ok(0)), "way {way}");
+            assert_eq!(fake.count("clWaitForEvents") + fake.count("clFinish"), 0, "way {way}");
         }
     });
+}
+
+#[test]
+fn a_polled_command_that_a_query_calls_complete_still_fails() {
+    let intel = Platform::new().name("Intel(R) OpenCL");
+    on_fake(
+        Config::new().platform(intel).failed_events(testkit::FailedEvents::LikeIntelCpu),
+        |fake| {
+            let queue = out_of_order(pro_que().context()).unwrap();
+            fake.fail_command("clEnqueueMarkerWithWaitList", CL_OUT_OF_RESOURCES);
+            let outcome = queue.enqueue_marker(None::<&Event>).unwrap().wait();
+            assert_error(outcome, ErrorKind::CommandFailed, &["CL_OUT_OF_RESOURCES"]);
+        },
+    );
 }
 
 #[test]

@@ -140,6 +140,18 @@ fn a_failure_of_any_one_call_leaks_nothing() {
 }
 
 #[test]
+fn a_driver_that_leaks_with_each_fill_gets_none() {
+    on_fake(Config::new().platform(testkit::Platform::new().name("NVIDIA CUDA")), |fake| {
+        let memory = Svm::<[u8; 3]>::new(&lone_queue(), SvmKind::Coarse, 4).unwrap();
+        memory.slice(1..3).unwrap().cmd().fill([1, 2, 3], None).enq().unwrap();
+        assert_eq!(*memory.map_read(..).unwrap(), [[0; 3], [1, 2, 3], [1, 2, 3], [0; 3]]);
+        assert_eq!(fake.count("clEnqueueSVMMemFill"), 0);
+        drop(memory);
+        fake.assert_clean();
+    });
+}
+
+#[test]
 fn a_driver_that_leaks_with_each_block_is_asked_for_few() {
     on_fake(Config::new().platform(testkit::Platform::new().name("NVIDIA CUDA")), |fake| {
         let queue = lone_queue();

@@ -134,6 +134,10 @@ impl Case {
     /// The modules, or what the tool said that could not make one.
     pub fn modules(&self) -> Result<Vec<Vec<u8>>, String> {
         let stored = |unit: &Unit| {
+            // It changes with the library.
+            if matches!(unit, Unit::Library(_)) {
+                return unit.module();
+            }
             let mut made =
                 store::remember(hash(unit), || vec![unit.module().map(|bytes| vec![bytes])]);
             made.remove(0).map(|mut parts| parts.remove(0))

@@ -29,6 +29,11 @@ pub fn chunks() -> Vec<String> {
     chunks
 }
 
+/// Whether the calls of a chunk need `cl_khr_fp16`.
+pub fn has_half(chunk: &str) -> bool {
+    CALLS[chunk.split('+').next().unwrap().parse::<usize>().unwrap()].precisions()[0]
+}
+
 /// Calls from all over the part of the table that every device can run.
 pub fn sample(random: &mut Random) -> String {
     let count = 24;

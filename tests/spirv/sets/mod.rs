@@ -13,6 +13,8 @@ mod real;
 
 use std::env;
 
+use testkit::Driver;
+
 use crate::harness::case::Case;
 use crate::harness::numbers::Random;
 use crate::harness::translate;
@@ -86,8 +88,11 @@ pub fn all(set: &str, seed: u64) -> Vec<String> {
         let other = ["O1", "O2-g", "O3", "O0-g", "Os"][at % 5];
         let levels: &[&str] = match set {
             "zig" => &["Debug", "ReleaseFast"],
-            "sycl" => &["O0", "O2"],
-            "builtins" => &["O0", "O2", "library"],
+            // It tests the compiler, so one driver is enough. That back end has no conversions to half.
+            "builtins" if testkit::driver() == Driver::Intel && !builtins::has_half(stem) => {
+                &["O0", "O2", "library"]
+            }
+            "sycl" | "builtins" => &["O0", "O2"],
             "language" if files::is_cpp(stem) => &["cpp-O0", "cpp-O2"],
             "language" => &["O0", "O2", other, "c-O0", "c-O2", "cpp-O0", "cpp-O2"],
             _ => &["O0", "O2", "c-O0", "c-O2"],

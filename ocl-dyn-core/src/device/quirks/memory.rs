@@ -91,9 +91,15 @@ impl Context {
         if self.driver() == Driver::Nvidia { 32 } else { 1 }
     }
 
-    /// Whether the driver loses host memory for each block of SVM that is made and freed. NVIDIA 580
-    /// loses 0.7 KiB or more.
+    /// Whether the driver loses host memory for each block of SVM that is made, used and freed. NVIDIA 580
+    /// loses 1.2 KiB, and takes 1.6 ms.
     pub(crate) fn leaks_with_each_svm_block(&self) -> bool {
+        self.driver() == Driver::Nvidia
+    }
+
+    /// Whether each `clEnqueueSVMMemFill` loses host memory. NVIDIA 580 loses 0.6 KiB, and nothing when
+    /// a buffer over the same memory is filled.
+    pub(crate) fn leaks_with_each_svm_fill(&self) -> bool {
         self.driver() == Driver::Nvidia
     }
 

@@ -111,12 +111,42 @@ impl Call<'_> {
     /// A buffer that holds `data`, for this command alone. Locks are held, so unlike other buffers it
     /// does not wait for a pool's memory.
     pub(crate) fn scratch<T: Copy>(&self, data: &[T]) -> Result<Handle> {
-        let (context, host) = (self.context(), data.as_ptr().cast_mut().cast());
-        let flags = ffi::CL_MEM_READ_WRITE | ffi::CL_MEM_COPY_HOST_PTR;
-        // SAFETY: the driver only reads `data`, during the call, and the new reference is ours.
+        // SAFETY: the driver only reads `data`, during the call.
+        unsafe {
+            self.buffer(
+                ffi::CL_MEM_COPY_HOST_PTR,
+                data.as_ptr().cast_mut().cast(),
+                size_of_val(data),
+            )
+        }
+    }
+
+    /// A buffer for this command alone, whose memory is the `size` bytes at `start`.
+    ///
+    /// # Safety
+    /// That memory lasts until the command has ended.
+    pub(crate) unsafe fn buffer_over(
+        &self,
+        start: *mut ffi::c_void,
+        size: usize,
+    ) -> Result<Handle> {
+        // SAFETY: the caller's promise.
+        unsafe { self.buffer(ffi::CL_MEM_USE_HOST_PTR, start, size) }
+    }
+
+    /// # Safety
+    /// `host` has `size` bytes, for as long as `usage` needs them.
+    unsafe fn buffer(
+        &self,
+        usage: ffi::cl_mem_flags,
+        host: *mut ffi::c_void,
+        size: usize,
+    ) -> Result<Handle> {
+        let (context, flags) = (self.context(), ffi::CL_MEM_READ_WRITE | usage);
+        // SAFETY: the caller's promise, and the new reference is ours.
         unsafe {
             let raw = create(CALL, |status| {
-                ffi::clCreateBuffer(context.as_ptr(), flags, size_of_val(data), host, status)
+                ffi::clCreateBuffer(context.as_ptr(), flags, size, host, status)
             });
             Ok(Handle::adopt(Kind::Mem, raw?, context))
         }

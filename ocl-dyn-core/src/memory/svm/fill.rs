@@ -1,12 +1,13 @@
 //! Filling shared memory with one value.
 
 use std::ffi::c_void;
+use std::ops::Range;
 
 use super::Svm;
 use super::api::Api;
 use crate::base::CommandType;
 use crate::base::{OclPrm, Result};
-use crate::memory::buffer::{BEST_PATTERN, MAX_PATTERN, Pattern};
+use crate::memory::buffer::{BEST_PATTERN, MAX_PATTERN, Pattern, fill_buffer};
 use crate::order::enqueue::Call;
 use crate::order::{Event, Submission};
 
@@ -24,7 +25,7 @@ impl Svm {
         let (access, whole) = (self.writing(&bytes), self.whole());
         // SAFETY: `bytes` are whole elements of the allocation, which outlives its commands.
         on.enqueue((CALL, CommandType::SvmMemfill), [access], move |call| unsafe {
-            whole.block.api.fill_with(call, whole.at(bytes.start), Pattern::of(&value), bytes.len())
+            whole.block.api.fill_with(call, whole.at(0), Pattern::of(&value), bytes.clone())
         })
     }
 }
@@ -33,15 +34,23 @@ impl Api {
     /// Issues the calls that fill with a pattern of any size.
     ///
     /// # Safety
-    /// The command may write `size` bytes of this API's memory at `start`: one pattern or more.
+    /// `block` is an allocation of this API, and the command may write its `bytes`: one pattern or more.
     pub(super) unsafe fn fill_with(
         self,
         call: &mut Call<'_>,
-        start: *mut c_void,
+        block: *mut c_void,
         pattern: Pattern<'_>,
-        size: usize,
+        bytes: Range<usize>,
     ) -> Result<()> {
-        let element = pattern.bytes().len();
+        let (start, size, element) =
+            (block.wrapping_byte_add(bytes.start), bytes.len(), pattern.bytes().len());
+        if call.context().leaks_with_each_svm_fill() && bytes.start.is_multiple_of(element) {
+            // SAFETY: a buffer over SVM is that memory, and the driver keeps it for its commands.
+            return unsafe {
+                let buffer = call.buffer_over(block, bytes.end)?;
+                fill_buffer(call, buffer.as_ptr(), pattern, bytes)
+            };
+        }
         let lowest_bit = |bits: usize| 1 << bits.trailing_zeros();
         let fill = |call: &mut Call<'_>, offset: usize, width: usize, size| {
             let wide = pattern.piece(offset, width);

@@ -214,7 +214,7 @@ fn zeroer(api: Api, start: Raw, size: usize) -> Zeroer {
     Box::new(move |call| {
         let start = start;
         // SAFETY: a zeroer runs only while its view is in use, and so before the block is freed.
-        unsafe { api.fill_with(call, start.0, Pattern::of(&0u8), size) }
+        unsafe { api.fill_with(call, start.0, Pattern::of(&0u8), 0..size) }
     })
 }
 

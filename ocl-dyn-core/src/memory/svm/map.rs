@@ -116,7 +116,14 @@ impl Target for Mapped {
 
     fn zero(&self, call: &mut Call<'_>) -> Result<()> {
         // SAFETY: these are bytes of the allocation, which outlives its commands.
-        unsafe { self.0.api().fill_with(call, self.0.raw(), Pattern::of(&0u8), self.0.size()) }
+        unsafe {
+            self.0.api().fill_with(
+                call,
+                self.0.0.whole.at(0),
+                Pattern::of(&0u8),
+                self.0.0.bytes.clone(),
+            )
+        }
     }
 
     fn needs_unmap(&self) -> bool {

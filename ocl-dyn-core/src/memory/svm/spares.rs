@@ -8,7 +8,7 @@ use super::SvmKind;
 use super::block::Block;
 use crate::device::Context;
 
-/// Beside a larger allocation, what the driver loses is less than one part in 20,000.
+/// Beside a larger allocation, what the driver loses is less than one part in 10,000.
 const LARGEST_BYTES: usize = 16 << 20;
 const SPARE_BYTES: usize = 64 << 20;
 const SMALLEST_BYTES: usize = 64 << 10;

@@ -162,8 +162,11 @@ impl Inner {
     }
 
     fn wait_in_driver(&self, handle: &Handle) -> Result<cl_int> {
-        if self.queue.as_ref().is_some_and(|queue| queue.is_polled()) && self.flush().is_ok() {
-            queue::poll(handle);
+        if self.queue.as_ref().is_some_and(|queue| queue.is_polled())
+            && self.flush().is_ok()
+            && let Some(status) = queue::poll(handle)
+        {
+            return Ok(status);
         }
         // SAFETY: the list is one live event.
         let waited = unsafe { ffi::clWaitForEvents(1, &handle.as_ptr()) };

@@ -1,11 +1,13 @@
 //! Waiting for commands without waiting in the driver, on the queues where that can deadlock.
 
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use std::{ptr, thread};
 
 use super::raw::flush;
+use crate::base::Result;
 use crate::base::error::check;
-use crate::base::{Result, ffi};
+use crate::base::ffi::{self, c_void, cl_int};
 use crate::device::handle::{Handle, Kind, non_null};
 use crate::order::event;
 
@@ -15,9 +17,31 @@ const SLEEP_AFTER: Duration = Duration::from_micros(100);
 const LATENESS: u32 = 16;
 const LONGEST_SLEEP: Duration = Duration::from_millis(1);
 
-/// Returns when the flushed command of `event` has ended, or when the driver will not say.
-pub(crate) fn poll(event: &Handle) {
+/// The final status of the flushed command of `event`, once it has ended, unless the driver will not say.
+///
+/// A query calls a failed command complete, and a wait can deadlock even now. A callback has neither fault.
+pub(crate) fn poll(event: &Handle) -> Option<cl_int> {
+    extern "system" fn note(_event: ffi::cl_event, status: cl_int, place: *mut c_void) {
+        // SAFETY: this is the one call, and `place` is the reference that was given up for it.
+        let _ = unsafe { Arc::from_raw(place.cast::<OnceLock<cl_int>>()) }.set(status);
+    }
     poll_while(|| matches!(event::query_status(event), Ok(1..)));
+    if let failure @ ..0 = event::query_status(event).ok()? {
+        return Some(failure);
+    }
+    let status = Arc::new(OnceLock::<cl_int>::new());
+    let place = Arc::into_raw(status.clone()).cast_mut();
+    // SAFETY: the event is live. The reference goes to the callback, or else is taken back.
+    unsafe {
+        if ffi::clSetEventCallback(event.as_ptr(), ffi::CL_COMPLETE, Some(note), place.cast())
+            != ffi::CL_SUCCESS
+        {
+            drop(Arc::from_raw(place));
+            return None;
+        }
+    }
+    poll_while(|| status.get().is_none());
+    status.get().copied()
 }
 
 /// Waits with little use of the processor, and ends little later than `is_pending` turns false.
@@ -53,7 +77,9 @@ pub(super) fn flushed_marker(queue: &Handle) -> Result<Handle> {
 /// Does the work of `clFinish` with a marker. After an error, commands may still run.
 pub(super) fn finish(queue: &Handle) -> Result<()> {
     let marker = flushed_marker(queue)?;
-    poll(&marker);
-    // SAFETY: the list is one live event. Only a wait makes the commands' writes visible.
+    if poll(&marker) == Some(ffi::CL_COMPLETE) {
+        return Ok(());
+    }
+    // SAFETY: the list is one live event.
     check("clWaitForEvents", unsafe { ffi::clWaitForEvents(1, &marker.as_ptr()) })
 }
