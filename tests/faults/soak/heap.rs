@@ -30,7 +30,12 @@ pub fn in_use() -> usize {
     IN_USE.load(Relaxed)
 }
 
-/// The resident size of the process in KiB.
+/// The resident size of the process in KiB, without the free pages that the allocator keeps.
 pub fn resident_kib() -> usize {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointer, and any thread may call it at any time.
+    unsafe {
+        libc::malloc_trim(0)
+    };
     memory_stats::memory_stats().unwrap().physical_mem >> 10
 }
