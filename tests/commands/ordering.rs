@@ -274,3 +274,29 @@ fn a_long_chain_of_commands_across_two_queues_is_freed() {
     gate.set_complete().unwrap();
     assert_eq!(within(120, || buffer.to_vec().unwrap()), [20_000]);
 }
+
+#[test]
+fn a_read_has_its_data_while_another_thread_flushes_the_queue() {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    testkit::skip_on!(Oclgrind: "is not thread-safe");
+    let (queue, is_done) = (crate::setup::lone_queue(), AtomicBool::new(false));
+    let buffer = crate::setup::holding(&queue, &[7u32; 4]);
+    // It outlives the queue's commands, so that a late write harms nothing.
+    let mut results = vec![[0; 4]; 3000];
+    let wrong = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while !is_done.load(Relaxed) {
+                let _ = queue.flush();
+                std::thread::yield_now();
+            }
+        });
+        let is_wrong =
+            |data: &mut [u32; 4]| buffer.read(&mut data[..]).enq().is_err() || *data != [7; 4];
+        let wrong = results.iter_mut().map(is_wrong).filter(|wrong| *wrong).count();
+        is_done.store(true, Relaxed);
+        wrong
+    });
+    queue.finish().unwrap();
+    assert_eq!(wrong, 0);
+}

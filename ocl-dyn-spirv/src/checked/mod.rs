@@ -1,4 +1,4 @@
-//! Turns kernels into ones that cannot leave their memory. `docs/checked.md` has the argument.
+//! Turns kernels into ones that cannot leave their memory. `soundness.md` has the argument.
 //!
 //! Calls are inlined and variables promoted, so that a kernel is one function of values. Then
 //! [`address`] turns each pointer into an object and an offset, [`ranges`] finds which offsets can be

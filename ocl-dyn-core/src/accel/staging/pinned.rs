@@ -83,6 +83,7 @@ impl<T: OclPrm> PinnedMem<T> {
         })?;
         let start = NonNull::new(start.cast()).ok_or_else(|| Error::bad_answer(CALL, "null"))?;
         let pinned = Self { start, len, buffer, queue };
+        pinned.queue.raw_queue().end_blocking_call()?;
         if !start.is_aligned() {
             let problem = format!("{start:p} is not aligned to {} bytes", align_of::<T>());
             return Err(Error::bad_answer(CALL, problem));

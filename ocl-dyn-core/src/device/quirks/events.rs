@@ -66,7 +66,8 @@ impl Context {
 
     /// Whether `clFinish` waits only for the commands that have not been flushed, as in rusticl 22.
     /// A marker stands in for it, in a flush of its own: the commands of one flush may report their
-    /// ends in any order.
+    /// ends in any order. A blocking call has the same fault: it returns early if another thread has
+    /// flushed its command, so a wait must follow it.
     pub(crate) fn finish_skips_flushed(&self) -> bool {
         self.driver() == Driver::Rusticl
     }

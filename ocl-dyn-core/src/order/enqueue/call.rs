@@ -37,7 +37,8 @@ impl<'a> Call<'a> {
     }
 
     pub(crate) fn blocking(self) -> Self {
-        Self { blocking: true, ..self }
+        let wants_event = self.wants_event || self.context().finish_skips_flushed();
+        Self { blocking: true, wants_event, ..self }
     }
 
     pub(crate) fn raw_queue(&self) -> &'a Arc<RawQueue> {
@@ -103,10 +104,14 @@ impl<'a> Call<'a> {
 
     /// Runs `issue`, and once more if its first call lacked memory that a pool could free.
     pub(crate) fn run(&mut self, issue: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
-        match issue(self) {
+        let result = match issue(self) {
             Err(error) if !self.begun && self.context().free_spare_memory(&error) => issue(self),
             result => result,
+        };
+        if self.blocking && self.context().finish_skips_flushed() && self.event.is_valid() {
+            return result.and(self.event.wait_out());
         }
+        result
     }
 
     /// The event of the last call that succeeded, or a null one.

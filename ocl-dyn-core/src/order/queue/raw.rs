@@ -110,6 +110,11 @@ impl RawQueue {
         !self.is_in_order() && self.context().out_of_order_waits_deadlock()
     }
 
+    /// Follows a blocking call that has no event, in case the driver has returned too early.
+    pub(crate) fn end_blocking_call(self: &Arc<Self>) -> Result<()> {
+        if self.context().finish_skips_flushed() { self.finish() } else { Ok(()) }
+    }
+
     pub(crate) fn is_profiling(&self) -> bool {
         self.properties.contains(CommandQueueProperties::PROFILING_ENABLE)
     }

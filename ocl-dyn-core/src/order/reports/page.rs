@@ -68,7 +68,9 @@ impl Page {
             };
             (queue, Raw(create("clEnqueueMapBuffer", map)?))
         };
-        Ok(Self(Arc::new(Memory { device, pinned, host, queue, last_reads: Mutex::default() })))
+        let page =
+            Self(Arc::new(Memory { device, pinned, host, queue, last_reads: Mutex::default() }));
+        library.raw_queue().end_blocking_call().map(|()| page)
     }
 
     pub(super) fn buffer(&self) -> &Raw {
