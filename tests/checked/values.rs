@@ -141,11 +141,16 @@ fn once_the_faults_of_clangs_own_back_end_are_avoided() {
                 x[5] = convert_int_sat_rte(u);
                 x[6] = convert_uint_sat(c);
                 ushort halves[8] = { 0, 0, 0, 0x3c00, 0x4000 };
-                x[7] = vloada_half3(1, (half*)halves).x;
+                x[7] = vloada_half3(1, (void*)halves).x + 10 * vload_half3(1, (half*)halves).x;
+                x[8] = 0x4200;
+                x[8] = vloada_half3(8, (global half*)x).x;
             }",
         );
-        let x = buffer(&pro_que, &[9i64; 8]);
+        let x = buffer(&pro_que, &[9i64; 9]);
         kernel(&pro_que, "k").run_with((&x, -3i8, u32::MAX)).unwrap();
-        assert_eq!(x.to_vec().unwrap(), [-3, u32::MAX.into(), -3, -3, 255, i32::MAX.into(), 0, 2]);
+        assert_eq!(
+            x.to_vec().unwrap(),
+            [-3, u32::MAX.into(), -3, -3, 255, i32::MAX.into(), 0, 12, 3]
+        );
     });
 }

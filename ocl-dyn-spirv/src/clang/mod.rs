@@ -1,6 +1,6 @@
 //! Compiles OpenCL C to a module, with a clang that is on the machine.
 
-mod conversions;
+mod built_ins;
 
 use std::env;
 use std::ffi::OsString;
@@ -13,9 +13,6 @@ use crate::{Error, Lowering, Module, Result};
 const VARIABLE: &str = "OCL_DYN_CLANG";
 /// The first version whose own SPIR-V back end is tried.
 const FIRST_BACK_END: u32 = 20;
-
-/// Clang 22's back end takes this function for `vload_half3`, whose offset counts in threes.
-const ALIGNED_HALVES: &str = "-Dvloada_half3(at,start)=vload_half3(0,(start)+4*(size_t)(at))";
 
 /// The compilers on this machine that can make SPIR-V of OpenCL C.
 ///
@@ -184,13 +181,9 @@ impl Clang {
 impl Toolchain {
     fn compile(&self, source: &str, arguments: &[OsString], address_bits: u32) -> Result<Vec<u8>> {
         let Some(translator) = &self.translator else {
-            let (llvm, _) = self.run_clang(
-                source,
-                &["-S", "-emit-llvm", ALIGNED_HALVES],
-                arguments,
-                address_bits,
-            )?;
-            let llvm = conversions::define(&String::from_utf8_lossy(&llvm));
+            let (llvm, _) =
+                self.run_clang(source, &["-S", "-emit-llvm"], arguments, address_bits)?;
+            let llvm = built_ins::define(&String::from_utf8_lossy(&llvm));
             let more = ["-c", "-o", "-", "-x", "ir", "-"];
             return Ok(run(self.command(address_bits).args(more), llvm.as_bytes())?.0);
         };

@@ -1,7 +1,4 @@
-//! Definitions of the conversions between integers, which clang's own back end gets wrong.
-//!
-//! Clang 22 chooses the instruction for `convert_int(x)` by the sign of the result alone. So a negative
-//! `char` is widened with zeros, and a large `uint` becomes a `ulong` with its top bits set.
+//! Definitions of the built-in functions that clang's own back end gets wrong.
 
 use crate::analysis::mangling::Mangled;
 
@@ -32,7 +29,7 @@ pub(super) fn define(llvm: &str) -> String {
     let (mut text, mut symbols) = (String::new(), Vec::new());
     for line in llvm.lines() {
         let symbol = line.strip_prefix("declare ").and_then(|rest| rest.split(['@', '(']).nth(1));
-        match symbol.and_then(definition) {
+        match symbol.and_then(|it| conversion(it).or_else(|| aligned_halves(it, llvm))) {
             Some(defined) => {
                 symbols.extend(symbol);
                 text += &defined;
@@ -50,7 +47,31 @@ pub(super) fn define(llvm: &str) -> String {
     text.split_inclusive('\n').map(call).collect()
 }
 
-fn definition(symbol: &str) -> Option<String> {
+/// Clang 22 takes `vloada_half3` for `vload_half3`, whose offset counts in threes and not in fours.
+fn aligned_halves(symbol: &str, llvm: &str) -> Option<String> {
+    let parameters = symbol.strip_prefix("_Z12vloada_half3")?;
+    let index = if parameters.starts_with('m') { "i64" } else { "i32" };
+    let space = parameters.split_once("U3AS").map_or(Some("0"), |(_, rest)| rest.get(..1))?;
+    let pointer = format!("ptr addrspace({space})");
+    let plain = format!("spir_func <3 x float> @_Z11vload_half3{parameters}(");
+    let text = format!(
+        "define internal spir_func <3 x float> {OWN}{symbol}({index} %at, {pointer} %start) {{
+           %halves = shl {index} %at, 2
+           %first = getelementptr half, {pointer} %start, {index} %halves
+           %result = call {plain}{index} 0, {pointer} %first)
+           ret <3 x float> %result
+         }}\n"
+    );
+    Some(if llvm.contains(&plain) {
+        text
+    } else {
+        format!("declare {plain}{index}, {pointer})\n{text}")
+    })
+}
+
+/// Clang 22 chooses the instruction for `convert_int(x)` by the sign of the result alone. So a negative
+/// `char` is widened with zeros, and a large `uint` becomes a `ulong` with its top bits set.
+fn conversion(symbol: &str) -> Option<String> {
     let Mangled { name, parameters } = Mangled::parse(symbol)?;
     let [parameter] = parameters[..] else { return None };
     let result = name.strip_prefix("convert_")?.split(|c: char| !c.is_ascii_alphabetic()).next()?;
