@@ -92,6 +92,26 @@ fn a_fill_takes_an_element_of_any_size() {
 }
 
 #[test]
+fn a_fill_leaves_alone_what_comes_before_it() {
+    const HALF: usize = 1 << 18;
+    let queue = svm_queue!();
+    let other = queue_in(&queue.context());
+    for kind in kinds(&queue) {
+        let memory = Svm::<u32>::new(&queue, kind, 2 * HALF).unwrap();
+        let [low, high] = [0, HALF].map(|start| memory.slice(start..start + HALF).unwrap());
+        for round in 1..10 {
+            high.cmd().fill(round, None).queue(&other).enq().unwrap();
+            low.write(&vec![round; HALF]).enq().unwrap();
+            assert!(memory.to_vec().unwrap() == vec![round; 2 * HALF], "{kind:?}, written");
+
+            high.cmd().fill(!round, None).queue(&other).enq().unwrap();
+            low.cmd().fill(!round, None).enq().unwrap();
+            assert!(memory.to_vec().unwrap() == vec![!round; 2 * HALF], "{kind:?}, filled");
+        }
+    }
+}
+
+#[test]
 fn guards_exclude_commands_through_every_handle() {
     let queue = svm_queue!();
     for kind in mappable(&queue) {
