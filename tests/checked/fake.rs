@@ -1,7 +1,8 @@
 //! What a launch asks of the driver, and a stored checked program.
 
-use ocl_dyn::{Context, Kernel, ProQue, Program, ProgramContainer};
-use testkit::{Config, Device, on_fake};
+use ocl_dyn::flags::QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+use ocl_dyn::{Context, Kernel, ProQue, Program, ProgramContainer, Queue};
+use testkit::{Config, Device, Platform, on_fake};
 
 use crate::setup::{PUT, SCALE, buffer, checked, kernel};
 
@@ -41,6 +42,23 @@ fn launches_that_may_fault_are_not_waited_for() {
         assert_eq!((fake.count("clEnqueueNDRangeKernel"), others), (100, [0; 3]));
         x.to_vec().unwrap();
         assert_eq!(fake.count("clEnqueueReadBuffer"), 2);
+    });
+}
+
+#[test]
+fn a_report_is_not_waited_for_in_intels_driver_on_an_out_of_order_queue() {
+    let intel = Platform::new().name("Intel(R) OpenCL");
+    on_fake(Config::new().platform(intel).needs_flush(true), |fake| {
+        let pro_que = checked(PUT);
+        let (context, device) = (pro_que.context(), pro_que.device());
+        let queue = Queue::new(context, device, Some(QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)).unwrap();
+        let (kernel, x, at) =
+            (kernel(&pro_que, "put"), buffer(&pro_que, &[0]), buffer(&pro_que, &[0]));
+        fake.reset_calls();
+        kernel.cmd().queue(&queue).run_with((&x, &at)).unwrap();
+        queue.finish().unwrap();
+        let calls = ["clEnqueueReadBuffer", "clFinish", "clWaitForEvents"];
+        assert_eq!(calls.map(|call| fake.count(call)), [1, 0, 0]);
     });
 }
 

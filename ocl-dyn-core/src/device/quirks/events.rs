@@ -45,9 +45,9 @@ impl Context {
         self.driver() == Driver::IntelCpu
     }
 
-    /// Whether a wait for a command, even a complete one, of an out-of-order queue can deadlock while another
-    /// thread waits for any command. Intel's CPU driver puts waiting threads to work, and may hand
-    /// that wait to one that is in the middle of running the very queue.
+    /// Whether a wait for a command of an out-of-order queue, even a complete one, can deadlock while
+    /// another thread waits for any command. Intel's CPU driver puts waiting threads to work, and may
+    /// hand that wait to one that is in the middle of running the very queue.
     pub(crate) fn out_of_order_waits_deadlock(&self) -> bool {
         self.driver() == Driver::IntelCpu
     }

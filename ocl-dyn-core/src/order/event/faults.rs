@@ -23,7 +23,7 @@ impl Inner {
 
     /// Whether [`confirm`](Self::confirm) would not block. If it would, `waker` is woken when to ask again.
     pub(super) fn has_reports(&self, waker: Option<&Waker>) -> Result<bool> {
-        while let Some((_, read)) = self.suspects().map_or(Ok(None), Suspects::awaited)? {
+        while let Some(read) = self.suspects().map_or(Ok(None), Suspects::awaited)? {
             let Some(waker) = waker.cloned() else { return Ok(false) };
             if read.live(WAIT)?.final_status_soon()?.is_none() {
                 return read.on_end(Thread::Watcher, move |_| waker.wake()).map(|()| false);

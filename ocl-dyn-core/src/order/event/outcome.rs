@@ -2,7 +2,8 @@
 //!
 //! Drivers disagree about a failed command: one answers a query with success, others call back with
 //! success. So success is believed only when `clWaitForEvents` and a query both report it. That wait
-//! is also what makes the command's writes visible, which a query does not.
+//! is also what makes the command's writes visible, which a query does not. Where a wait can deadlock,
+//! a callback stands in for it.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -162,7 +163,9 @@ impl Inner {
     }
 
     fn wait_in_driver(&self, handle: &Handle) -> Result<cl_int> {
-        if self.queue.as_ref().is_some_and(|queue| queue.is_polled())
+        // A queue that is not known may be out of order.
+        let unknown = || !self.is_user && handle.context().out_of_order_waits_deadlock();
+        if self.queue.as_ref().map_or_else(unknown, |queue| queue.is_polled())
             && self.flush().is_ok()
             && let Some(status) = queue::poll(handle)
         {

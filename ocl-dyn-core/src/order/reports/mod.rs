@@ -86,14 +86,14 @@ impl Suspects {
         unread.into_iter().try_for_each(|group| group.queue.reports().request(&group.queue))
     }
 
-    /// Takes in the reports that have arrived, and returns the read of one that has not, with its
-    /// queue. All of the launches have ended.
-    pub(crate) fn awaited(&self) -> Result<Option<(&Arc<RawQueue>, Event)>> {
+    /// Takes in the reports that have arrived, and returns the read of one that has not.
+    /// All of the launches have ended.
+    pub(crate) fn awaited(&self) -> Result<Option<Event>> {
         for group in &self.0 {
             if group.launches & !group.outcomes.lock().read != 0
                 && let Some(read) = group.queue.reports().awaited(group)?
             {
-                return group.queue.flush().map(|()| Some((&group.queue, read)));
+                return group.queue.flush().map(|()| Some(read));
             }
         }
         Ok(None)
@@ -101,10 +101,7 @@ impl Suspects {
 
     /// Blocks until the reports have been read. All of the launches have ended.
     pub(crate) fn wait(&self) -> Result<()> {
-        while let Some((queue, read)) = self.awaited()? {
-            while queue.is_polled() && !read.is_complete().unwrap_or(true) {
-                std::thread::yield_now();
-            }
+        while let Some(read) = self.awaited()? {
             read.wait_quietly()?;
         }
         Ok(())

@@ -156,7 +156,8 @@ impl Drop for Memory {
         if status != ffi::CL_SUCCESS {
             // Nothing keeps the buffer now, so the reads must end first.
             // SAFETY: the queue is live.
-            unsafe { ffi::clFinish(queue) };
+            unsafe { ffi::clFlush(queue) };
+            self.last_reads.get_mut().iter().for_each(|read| drop(read.wait_out()));
         }
     }
 }
