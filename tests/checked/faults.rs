@@ -78,7 +78,9 @@ fn every_address_space_is_checked() {
                 "tile[4], but `tile` has 4",
             ),
             ("x[i + ((ptrdiff_t)n << (8 * sizeof(size_t) - 3))] = 0;", 0, 1, "wrote x["),
+            #[cfg(target_pointer_width = "64")]
             ("x[i + ((long)n << 30)] = 0;", 0, 1, "wrote x[1073741824]"),
+            #[cfg(target_pointer_width = "64")]
             ("x[(uint)(i + n)] = 0;", 0, -1, "wrote x[4294967295]"),
         ],
     );

@@ -138,7 +138,7 @@ fn the_rest_of_the_preprocessor_sees_the_same_files() {
 #[test]
 fn errors_name_the_users_file_and_line() {
     let folder = tempdir().unwrap();
-    let within = |name| format!("{}/{name}", if cfg!(windows) { "a 'b'" } else { "a \"b\"" });
+    let within = |name| format!("{}{name}", if cfg!(windows) { "a 'b'\\" } else { "a \"b\"/" });
     let header = write(&folder, &within("inner.h"), "\n\nconstant int a = first_typo;");
     write(&folder, &within("unused.h"), "\n\n\n\n\n\n\n\n");
     let source = "#include \"inner.h\"\nconstant int b = second_typo;\n\
