@@ -286,7 +286,9 @@ fn a_read_has_its_data_while_another_thread_flushes_the_queue() {
     let mut results = vec![[0; 4]; 3000];
     let wrong = std::thread::scope(|scope| {
         scope.spawn(|| {
-            while !is_done.load(Relaxed) {
+            // NVIDIA's driver lets hardly any read through meanwhile, so this stops by itself.
+            let start = std::time::Instant::now();
+            while !is_done.load(Relaxed) && start.elapsed().as_secs() < 2 {
                 let _ = queue.flush();
                 std::thread::yield_now();
             }
