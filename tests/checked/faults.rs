@@ -63,7 +63,7 @@ fn assert_faults(head: &str, cases: &[(&str, i32, i32, &str)]) {
 
 #[test]
 fn every_address_space_is_checked() {
-    let head = "constant int table[3] = {1, 2, 3};";
+    let (head, is_wide) = ("constant int table[3] = {1, 2, 3};", usize::BITS == 64);
     assert_faults(
         head,
         &[
@@ -80,8 +80,12 @@ fn every_address_space_is_checked() {
             ("x[i + ((ptrdiff_t)n << (8 * sizeof(size_t) - 3))] = 0;", 0, 1, "wrote x["),
             #[cfg(target_pointer_width = "64")]
             ("x[i + ((long)n << 30)] = 0;", 0, 1, "wrote x[1073741824]"),
-            #[cfg(target_pointer_width = "64")]
-            ("x[(uint)(i + n)] = 0;", 0, -1, "wrote x[4294967295]"),
+            (
+                "x[(uint)(i + n)] = 0;",
+                0,
+                -1,
+                if is_wide { "wrote x[4294967295]" } else { "wrote x[" },
+            ),
         ],
     );
 }

@@ -154,3 +154,23 @@ fn once_the_faults_of_clangs_own_back_end_are_avoided() {
         );
     });
 }
+
+#[test]
+fn once_those_faults_are_avoided_under_any_options() {
+    if !testkit::is_installed("clang-22") {
+        testkit::skip!("clang-22 is not installed");
+    }
+    let clang = ocl_dyn_spirv::Clang::at("clang-22".as_ref()).unwrap();
+    let source = "kernel void k(global float* x, global half* h) {
+        x[0] = vloada_half3(1, h).x + 10 * vload_half3(1, h).x;
+    }";
+    for option in ["-cl-fast-relaxed-math", "-cl-std=clc++"] {
+        let mut program = ocl_dyn::Program::builder();
+        program.il(clang.compile(source, &[option.into()], usize::BITS).unwrap()).checked();
+        let pro_que = ocl_dyn::ProQue::builder().prog_bldr(program).dims(1).build().unwrap();
+        let halves = buffer(&pro_que, &[0u16, 0, 0, 0x3c00, 0x4000, 0, 0, 0]);
+        let x = buffer(&pro_que, &[0f32]);
+        kernel(&pro_que, "k").run_with((&x, &halves)).unwrap();
+        assert_eq!(x.to_vec().unwrap(), [12.0], "{option}");
+    }
+}

@@ -28,7 +28,7 @@ impl Integer {
 pub(super) fn define(llvm: &str) -> String {
     let (mut text, mut symbols) = (String::new(), Vec::new());
     for line in llvm.lines() {
-        let symbol = line.strip_prefix("declare ").and_then(|rest| rest.split(['@', '(']).nth(1));
+        let symbol = line.strip_prefix("declare ").and_then(function_in);
         match symbol.and_then(|it| conversion(it).or_else(|| aligned_halves(it, llvm))) {
             Some(defined) => {
                 symbols.extend(symbol);
@@ -38,7 +38,7 @@ pub(super) fn define(llvm: &str) -> String {
         }
     }
     let call = |line: &str| {
-        let called = line.split_once(" call ").and_then(|(_, rest)| rest.split(['@', '(']).nth(1));
+        let called = line.split_once(" call ").and_then(|(_, rest)| function_in(rest));
         match called.filter(|it| line.starts_with(' ') && symbols.contains(it)) {
             Some(_) => line.replacen('@', OWN, 1),
             None => line.to_owned(),
@@ -47,25 +47,30 @@ pub(super) fn define(llvm: &str) -> String {
     text.split_inclusive('\n').map(call).collect()
 }
 
+/// The function that a declaration or a call names.
+fn function_in(line: &str) -> Option<&str> {
+    Some(line.split_once('@')?.1.split_once('(')?.0)
+}
+
 /// Clang 22 takes `vloada_half3` for `vload_half3`, whose offset counts in threes and not in fours.
 fn aligned_halves(symbol: &str, llvm: &str) -> Option<String> {
     let parameters = symbol.strip_prefix("_Z12vloada_half3")?;
     let index = if parameters.starts_with('m') { "i64" } else { "i32" };
     let space = parameters.split_once("U3AS").map_or(Some("0"), |(_, rest)| rest.get(..1))?;
     let pointer = format!("ptr addrspace({space})");
-    let plain = format!("spir_func <3 x float> @_Z11vload_half3{parameters}(");
+    let plain = format!("@_Z11vload_half3{parameters}(");
     let text = format!(
         "define internal spir_func <3 x float> {OWN}{symbol}({index} %at, {pointer} %start) {{
            %halves = shl {index} %at, 2
            %first = getelementptr half, {pointer} %start, {index} %halves
-           %result = call {plain}{index} 0, {pointer} %first)
+           %result = call spir_func <3 x float> {plain}{index} 0, {pointer} %first)
            ret <3 x float> %result
          }}\n"
     );
     Some(if llvm.contains(&plain) {
         text
     } else {
-        format!("declare {plain}{index}, {pointer})\n{text}")
+        format!("declare spir_func <3 x float> {plain}{index}, {pointer})\n{text}")
     })
 }
 
