@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, channel};
 
 use fake_driver::Platform;
-use ocl_dyn::ffi::CL_OUT_OF_RESOURCES;
+use ocl_dyn::ffi::{CL_OUT_OF_RESOURCES, clEnqueueMarkerWithWaitList};
 use ocl_dyn::{ErrorKind, Event};
 use testkit::{Config, Fake, on_fake, within};
 
@@ -59,6 +59,21 @@ fn intels_driver_is_never_left_to_wait_for_an_out_of_order_queue() {
             assert_eq!((fake.pending(), waits.try_recv()), (0, Ok(0)), "way {way}");
             assert_eq!(fake.count("clWaitForEvents") + fake.count("clFinish"), 0, "way {way}");
         }
+    });
+}
+
+#[test]
+fn a_wait_on_intels_driver_flushes_a_command_that_c_code_has_not() {
+    let config = Config::new().platform(Platform::new().name("Intel(R) OpenCL")).needs_flush(true);
+    on_fake(config, |fake| {
+        let (pro_que, mut raw) = (pro_que(), std::ptr::null_mut());
+        // SAFETY: the queue is live, and the new event's reference is handed over.
+        let marker = unsafe {
+            clEnqueueMarkerWithWaitList(pro_que.queue().as_ptr(), 0, std::ptr::null(), &mut raw);
+            Event::from_raw(raw)
+        };
+        assert_eq!(fake.pending(), 1);
+        within(20, || marker.wait_for()).unwrap();
     });
 }
 

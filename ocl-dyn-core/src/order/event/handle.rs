@@ -36,7 +36,8 @@ pub(super) struct Inner {
     pub(super) is_user: bool,
     /// Whether a call is setting this user event, or has.
     pub(super) is_set: AtomicBool,
-    flushed: AtomicBool,
+    /// Whether its command is sure to reach the device with no further flush.
+    pub(super) flushed: AtomicBool,
     /// How many commands in a row, each waiting on the one before, lead up to its command.
     chain: AtomicU32,
     /// Its number with the watcher, or 0 if it was never watched.
@@ -139,8 +140,15 @@ impl Event {
     }
 
     /// The driver's event `handle`, whose queue this does not know or keep.
-    pub(crate) fn without_queue(handle: Handle, is_user: bool) -> Self {
+    pub(super) fn without_queue(handle: Handle, is_user: bool) -> Self {
         Self::over(Inner::new(Source::Driver(handle), None, is_user))
+    }
+
+    /// The same for a command whose queue the caller flushes before any wait.
+    pub(crate) fn flushed_by_caller(handle: Handle) -> Self {
+        let inner = Inner::new(Source::Driver(handle), None, false);
+        inner.flushed.store(true, Ordering::Release);
+        Self::over(inner)
     }
 
     /// The context that the event belongs to.

@@ -162,11 +162,21 @@ impl Inner {
         Ok(self.settle(status))
     }
 
+    /// Whether to poll in place of a wait. If so, the command is on its way.
+    fn readies_for_polling(&self, handle: &Handle) -> bool {
+        if let Some(queue) = &self.queue {
+            return queue.is_polled() && self.flush().is_ok();
+        }
+        // A queue that is not known may be out of order. Only a wait can flush it.
+        let is_on_its_way = || {
+            self.flushed.load(Ordering::Acquire)
+                || query_status(handle).is_ok_and(|status| status != ffi::CL_QUEUED)
+        };
+        !self.is_user && handle.context().out_of_order_waits_deadlock() && is_on_its_way()
+    }
+
     fn wait_in_driver(&self, handle: &Handle) -> Result<cl_int> {
-        // A queue that is not known may be out of order.
-        let unknown = || !self.is_user && handle.context().out_of_order_waits_deadlock();
-        if self.queue.as_ref().map_or_else(unknown, |queue| queue.is_polled())
-            && self.flush().is_ok()
+        if self.readies_for_polling(handle)
             && let Some(status) = queue::poll(handle)
         {
             return Ok(status);

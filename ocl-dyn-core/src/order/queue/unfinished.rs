@@ -106,7 +106,7 @@ pub(super) fn leave(id: u64, queue: &Handle, follow: bool) {
     let marker = follow.then(|| polling::flushed_marker(queue).ok()).flatten();
     let mut work = queue.context().slot::<Unfinished>().0.lock();
     work.queues.remove(&id);
-    work.markers.extend(marker.map(|marker| Event::without_queue(marker, false)));
+    work.markers.extend(marker.map(Event::flushed_by_caller));
     while work.markers.front().is_some_and(Event::has_ended) {
         work.markers.pop_front();
     }

@@ -116,10 +116,7 @@ impl Page {
             return Err(Error::bad_answer(CALL, "the driver reported success and gave no event"));
         }
         // SAFETY: the call has just given us this event.
-        Ok(Event::without_queue(
-            unsafe { Handle::adopt(Kind::Event, event, queue.context()) },
-            false,
-        ))
+        Ok(Event::flushed_by_caller(unsafe { Handle::adopt(Kind::Event, event, queue.context()) }))
     }
 
     /// The report of a launch.
