@@ -75,7 +75,8 @@ use_system() {
     windows)
         triple=x86_64-pc-windows-gnu gnu=x86_64-w64-mingw32 runner=wine
         apt_install wine wine64 gcc-mingw-w64-x86-64-win32
-        export WINEPREFIX=$drivers_dir/wine WINEDEBUG=-all
+        # As on Windows, an OpenCL.dll beside the program comes before the system's.
+        export WINEPREFIX=$drivers_dir/wine WINEDEBUG=-all WINEDLLOVERRIDES=opencl=n,b
         once "$WINEPREFIX" make_wine_prefix
         write_compiler cc-windows
         # With random addresses, Debian's Wine sometimes finds its own taken, and starts no process.

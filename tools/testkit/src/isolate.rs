@@ -98,8 +98,7 @@ impl Isolated {
             let copy = folder.join("child.exe");
             fs::copy(env::current_exe().expect("the test binary's path"), &copy)
                 .expect("copying it");
-            // Wine would take its own library of that name.
-            return Self::running(&copy).env("WINEDLLOVERRIDES", "opencl=n");
+            return Self::running(&copy);
         }
         let variable =
             if cfg!(target_os = "macos") { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
