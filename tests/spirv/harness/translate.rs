@@ -59,7 +59,10 @@ impl Folder {
     /// takes must give the right results.
     fn module(&self) -> Result<Vec<u8>, String> {
         let module = fs::read(self.path("out.spv")).unwrap();
-        if let Err(error) = Module::parse(&module).and_then(|it| Lowering::new(&it).lower()) {
+        if let Err(error) = Module::parse(&module).and_then(|it| Lowering::new(&it).lower())
+            // One of several modules may need the others.
+            && !matches!(error, ocl_dyn_spirv::Error::Link { .. })
+        {
             self.run("spirv-val", "out.spv").map_err(|said| format!("{error}\n{said}"))?;
         }
         Ok(module)
