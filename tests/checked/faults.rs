@@ -84,7 +84,7 @@ fn every_address_space_is_checked() {
                 "x[(uint)(i + n)] = 0;",
                 0,
                 -1,
-                if is_wide { "wrote x[4294967295]" } else { "wrote x[" },
+                if is_wide { "wrote x[4294967295]" } else { "wrote x[-1]" },
             ),
         ],
     );

@@ -38,13 +38,15 @@ fn the_watchdog_ends_a_hang() {
 
 #[test]
 fn a_lack_is_a_skip_only_where_it_is_declared() {
+    // Wine counts as held to 1.2 unless a version is named.
+    let unheld = if cfg!(windows) { "3.0" } else { "" };
     for (driver, held, code, says) in [
         ("rusticl", "", 0, "[Rusticl] SVM: has none"),
-        ("", "3.0", 0, "[Unknown] SVM: not offered"),
+        ("", unheld, 0, "[Unknown] SVM: not offered"),
         ("pocl", "1.2", 0, "[Pocl] SVM: held"),
         ("oclgrind", "", 0, "[Oclgrind] hangs"),
         ("pocl", "2.0", 101, "does not declare"),
-        ("intel", "3.0", 101, "does not declare"),
+        ("intel", unheld, 101, "does not declare"),
     ] {
         let child = Isolated::new().env("TEST_DRIVER", driver).env("OCL_DYN_MAX_VERSION", held);
         let outcome = child.env_remove("TEST_SKIP_LOG").run(|| {
