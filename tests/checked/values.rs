@@ -156,7 +156,7 @@ fn once_the_faults_of_clangs_own_back_end_are_avoided() {
 }
 
 #[test]
-fn once_those_faults_are_avoided_under_any_options() {
+fn once_vloada_half3_is_right_under_fast_maths_and_in_cpp() {
     if !testkit::is_installed("clang-22") {
         testkit::skip!("clang-22 is not installed");
     }

@@ -277,20 +277,18 @@ fn a_long_chain_of_commands_across_two_queues_is_freed() {
 
 #[test]
 fn a_read_has_its_data_while_another_thread_flushes_the_queue() {
-    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-    testkit::skip_on!(Oclgrind: "is not thread-safe");
-    let (queue, is_done) = (crate::setup::lone_queue(), AtomicBool::new(false));
-    let buffer = crate::setup::holding(&queue, &[7u32; 4]);
+    skip_on!(Oclgrind: "is not thread-safe");
+    let (queue, is_done) = (lone_queue(), AtomicBool::new(false));
+    let buffer = holding(&queue, &[7u32; 4]);
     // It outlives the queue's commands, so that a late write harms nothing.
     let mut results = vec![[0; 4]; 3000];
-    let wrong = std::thread::scope(|scope| {
+    let wrong = thread::scope(|scope| {
         scope.spawn(|| {
             // NVIDIA's driver lets hardly any read through meanwhile, so this stops by itself.
             let start = std::time::Instant::now();
             while !is_done.load(Relaxed) && start.elapsed().as_secs() < 2 {
                 let _ = queue.flush();
-                std::thread::yield_now();
+                thread::yield_now();
             }
         });
         let is_wrong =
